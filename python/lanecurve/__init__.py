@@ -1,0 +1,1 @@
+"""Batch elliptic-curve cryptography for NumPy, one operation per SIMD lane."""
