@@ -1,0 +1,110 @@
+"""A column of messages of any lengths, held in one buffer."""
+
+import operator
+from collections.abc import Iterator
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._runs import MISSING, Run, end_to_end, packed
+from ._types import Bytes, Integers
+from ._values import byte_view, describe
+
+_PICKLE_FORMAT = 1
+
+
+class Messages:
+    """n messages of any lengths: message i is `data[offsets[i] : offsets[i + 1]]`.
+
+    `data` is one contiguous byte buffer (bytes, an mmap, a 1-D uint8 array), which is not copied. `offsets`
+    holds n + 1 integers, which are copied. Other types raise TypeError, and offsets that run backwards or
+    leave the buffer raise ValueError.
+
+    An integer index gives `bytes`, or None for a row that `decode` left missing. A slice, a mask or an array
+    of indices gives `Messages` over the same buffer.
+
+    >>> messages = Messages(b"yesno", [0, 3, 3, 5])
+    >>> len(messages), messages[0], list(messages[1:])
+    (3, b'yes', [b'', b'no'])
+    """
+
+    __slots__ = ("_run",)
+    _run: Run
+
+    def __init__(self, data: Any, offsets: ArrayLike) -> None:
+        buffer = _buffer(data)
+        edges = _edges(offsets, len(buffer))
+        self._run = Run(buffer, edges[:-1], np.diff(edges), type(data) is bytes)
+
+    @classmethod
+    def _of(cls, run: Run) -> "Messages":
+        """Wrap a run that is known to be sound."""
+        self = object.__new__(cls)
+        self._run = run
+        return self
+
+    def __len__(self) -> int:
+        return len(self._run.starts)
+
+    @overload
+    def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> "Messages": ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> bytes | None: ...
+    def __getitem__(self, index: Any) -> "Messages | bytes | None":
+        if isinstance(index, slice | list) or (isinstance(index, np.ndarray) and index.ndim):
+            run = self._run.part(index)
+            if run.starts.ndim != 1:
+                raise IndexError("an index into Messages must have one dimension")
+            return self._of(run)
+        row = operator.index(index)
+        if not -len(self) <= row < len(self):
+            raise IndexError(f"row {row} is outside {len(self)} messages")
+        start, length = self._run.starts[row], self._run.lengths[row]
+        return None if length == MISSING else self._run.data[start : start + length].tobytes()
+
+    def __iter__(self) -> Iterator[bytes | None]:
+        return (self[row] for row in range(len(self)))
+
+    def __repr__(self) -> str:
+        missing = np.count_nonzero(self._run.lengths == MISSING)
+        return f"<Messages: {len(self)} rows{f', {missing} missing' if missing else ''}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Only the rows themselves: the rest of the buffer may be large, or none of the reader's business.
+        return _unpickle, (_PICKLE_FORMAT, packed(self._run).data.tobytes(), self._run.lengths)
+
+
+def _unpickle(version: int, data: bytes, lengths: Integers) -> Messages:
+    if version != _PICKLE_FORMAT:
+        raise ValueError(f"these Messages were pickled in format {version}, which needs a newer lanecurve")
+    starts, total = end_to_end(lengths)
+    run = Messages(data, np.append(starts, total))._run
+    run.lengths[lengths < 0] = MISSING
+    return Messages._of(run)
+
+
+def _buffer(data: object) -> Bytes:
+    view = byte_view(data)
+    if view is None:
+        raise TypeError(f"data must be bytes or another 1-D buffer of bytes, got {describe(data)}")
+    if len(view) and not view.c_contiguous:
+        raise ValueError("data must be contiguous, since it is not copied: pass np.ascontiguousarray(data)")
+    return np.frombuffer(view or b"", np.uint8)
+
+
+def _edges(offsets: ArrayLike, size: int) -> Integers:
+    edges = np.array(offsets)  # the copy comes first, so what is checked is what is used
+    if edges.size and edges.dtype.kind not in "iu":
+        raise TypeError(f"offsets must be integers, got {edges.dtype}")
+    if edges.ndim != 1 or edges.size == 0:
+        raise ValueError(f"offsets must have shape (n + 1,) for n messages, got {edges.shape}")
+    backwards = edges[1:] < edges[:-1]
+    if backwards.any():
+        at = int(backwards.argmax())
+        raise ValueError(
+            f"offsets run backwards: offsets[{at}] is {edges[at]} and the next is {edges[at + 1]}"
+        )
+    if int(edges[0]) < 0 or int(edges[-1]) > size:
+        raise ValueError(f"offsets must lie within the {size} bytes of data, got {edges[0]} to {edges[-1]}")
+    return edges.astype(np.int64, copy=False)

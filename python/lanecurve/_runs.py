@@ -1,0 +1,96 @@
+"""Runs of rows of any lengths inside one buffer, and how to move them with no Python loop over rows."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._types import Bytes, Integers
+
+MISSING = -1  # the length of a missing row
+PIECE_BYTES = 1 << 22
+NO_BYTES: Bytes = np.frombuffer(b"", np.uint8)
+
+
+class Run(NamedTuple):
+    """Row i is `data[starts[i]:][:lengths[i]]`. Every start, a missing row's too, is within 0..len(data)."""
+
+    data: Bytes  # 1-D and contiguous
+    starts: Integers
+    lengths: Integers
+    frozen: bool = False  # nobody else can write to data
+
+    def part(self, which: Any) -> "Run":
+        return Run(self.data, self.starts[which], self.lengths[which], self.frozen)
+
+
+def end_to_end(lengths: Integers) -> tuple[Integers, int]:
+    """Return the starts of rows laid end to end, and their total size."""
+    sizes = np.maximum(lengths, 0)
+    ends = sizes.cumsum()
+    return ends - sizes, int(ends[-1]) if len(ends) else 0
+
+
+def cuts(lengths: Integers, limit: int = PIECE_BYTES) -> Iterator[slice]:
+    """Cut rows into slices of at most `limit` bytes. A longer row gets a slice to itself."""
+    count = len(lengths)
+    if count == 0:
+        return
+    if count == 1 or int(lengths.max()) * count <= limit:
+        yield slice(0, count)
+        return
+    ends = np.maximum(lengths, 0).cumsum()
+    first = 0
+    while first < count:
+        before = ends[first - 1] if first else 0
+        last = max(int(ends.searchsorted(before + limit, "right")), first + 1)
+        yield slice(first, last)
+        first = last
+
+
+def _windows(data: Bytes, width: int) -> NDArray[np.void]:
+    """View `data` so that item i is `data[i : i + width]`. Indexing the view checks bounds."""
+    return np.ndarray((max(len(data) - width + 1, 0),), f"V{width}", data, strides=(1,))
+
+
+def take_rows(data: Bytes, starts: Integers, width: int) -> Bytes:
+    """Return the `width` bytes at each start, as (k, width): a view if they already lie end to end."""
+    count = len(starts)
+    if count == 0 or width == 0:
+        return np.empty((count, width), np.uint8)
+    if (starts[1:] - starts[:-1] == width).all():
+        return data[starts[0] : starts[0] + count * width].reshape(count, width)
+    return _windows(data, width)[starts].view(np.uint8).reshape(count, width)
+
+
+def copy_rows(target: Bytes, places: Integers, run: Run) -> None:
+    """Copy each row of `run` to its place in `target`."""
+    for cut in cuts(run.lengths):
+        starts, lengths, to = run.starts[cut], run.lengths[cut], places[cut]
+        size = int(lengths.max())
+        if size > 0 and len(lengths) == 1:
+            target[to[0] : to[0] + size] = run.data[starts[0] : starts[0] + size]
+            continue
+        # Rows of over half the longest's size are covered by two blocks, one from each end.
+        while size > 0:
+            rows = np.flatnonzero((lengths > size // 2) & (lengths <= size))
+            block = int(lengths[rows].min())
+            source, sink = _windows(run.data, block), _windows(target, block)
+            sink[to[rows]] = source[starts[rows]]
+            if block < size:
+                rest = lengths[rows] - block
+                sink[to[rows] + rest] = source[starts[rows] + rest]
+            size = int(lengths.max(initial=0, where=lengths < block))
+
+
+def packed(run: Run) -> Run:
+    """Return a private copy of `run`, with its rows end to end."""
+    starts, total = end_to_end(run.lengths)
+    shift = (run.starts - starts)[run.lengths > 0]
+    if total and (shift == shift[0]).all():
+        data = run.data[shift[0] : shift[0] + total].copy()
+    else:
+        data = np.empty(total, np.uint8)
+        copy_rows(data, starts, run)
+    return Run(data, starts, run.lengths, True)

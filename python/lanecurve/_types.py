@@ -1,0 +1,110 @@
+"""The small types that the public functions return and raise."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Flags: TypeAlias = NDArray[np.bool_]
+Integers: TypeAlias = NDArray[np.int64]
+
+_ROWS_NAMED = 5
+
+
+def _outline(value: object) -> str:
+    """Describe a value by its type and shape alone, since it may be secret."""
+    if isinstance(value, np.ndarray):
+        return f"<{value.dtype} array of shape {value.shape}>"
+    return f"<{type(value).__name__}>"
+
+
+class Checked(NamedTuple):
+    """A `value` with one row per input row, and `ok`, a bool array (n,) that is False where a row failed.
+
+    Passed on as a column, it stands for `value` with the failed rows missing. `bool()` of it raises
+    TypeError, and its `repr` hides the value.
+
+    >>> import lanecurve
+    >>> value, ok = lanecurve.decode(["00ff", "oops"], "hex", width=2)
+    >>> ok.tolist(), value[ok].tolist()
+    ([True, False], [[0, 255]])
+    """
+
+    value: Any
+    ok: Flags
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a Checked result is neither true nor false: test its .ok, which has a flag per row")
+
+    def __repr__(self) -> str:
+        passed = f"{np.count_nonzero(self.ok)} of {np.size(self.ok)}"
+        return f"Checked(value={_outline(self.value)}, ok=<{passed}>)"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))  # a notebook must not take the tuple apart
+
+
+class KeyPairs(NamedTuple):
+    """Secret keys and their public keys, as uint8 arrays with a row per pair. The `repr` hides both.
+
+    >>> KeyPairs(np.zeros((1, 32), np.uint8), np.zeros((1, 32), np.uint8))  # doctest: +ELLIPSIS
+    KeyPairs(secret_keys=<uint8 array of shape (1, 32)>, public_keys=<...>)
+    """
+
+    secret_keys: Bytes
+    public_keys: Bytes
+
+    def __repr__(self) -> str:
+        return f"KeyPairs(secret_keys={_outline(self.secret_keys)}, public_keys={_outline(self.public_keys)})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+
+class Verdict(IntEnum):
+    """Why a signature was refused. The first reason that applies wins.
+
+    >>> Verdict(6).name
+    'MISMATCH'
+    """
+
+    VALID = 0
+    MALFORMED = 1  # a missing value, or one of the wrong length
+    BAD_SCALAR = 2  # S >= L
+    BAD_PUBLIC_KEY = 3  # off the curve, or non-canonical where the rules refuse that
+    WEAK_PUBLIC_KEY = 4  # of small order, where the rules refuse that
+    BAD_COMMITMENT = 5  # R fails the same tests
+    MISMATCH = 6  # the equation does not hold
+
+
+class InvalidSignature(ValueError):
+    """Some rows did not verify: `rows` holds their indices and `verdicts` the `Verdict` code of each.
+
+    Both are empty if there was nothing to verify.
+
+    >>> print(InvalidSignature([3, 8], [6, 1]))
+    2 invalid signatures: row 3 (MISMATCH), row 8 (MALFORMED)
+    """
+
+    def __init__(self, rows: ArrayLike, verdicts: ArrayLike) -> None:
+        self.rows: Integers = np.array(rows, np.int64, ndmin=1)
+        self.verdicts: Bytes = np.array(verdicts, np.uint8, ndmin=1)
+        if self.rows.shape != self.verdicts.shape:
+            raise ValueError(
+                f"expected a verdict for each of {self.rows.size} rows, got {self.verdicts.size}"
+            )
+        super().__init__(self._summary())
+
+    def _summary(self) -> str:
+        count = len(self.rows)
+        if count == 0:
+            return "there are no signatures to verify, so none is valid"
+        first = zip(self.rows[:_ROWS_NAMED].tolist(), self.verdicts[:_ROWS_NAMED].tolist(), strict=True)
+        named = ", ".join(f"row {row} ({Verdict(code).name})" for row, code in first)
+        rest = f" and {count - _ROWS_NAMED:,} more" if count > _ROWS_NAMED else ""
+        return f"{count:,} invalid signature{'s' * (count > 1)}: {named}{rest}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rows, self.verdicts), self.__dict__
