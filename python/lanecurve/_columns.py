@@ -11,7 +11,8 @@ import numpy as np
 
 from ._forms import source_of
 from ._runs import MISSING, PIECE_BYTES, Run, cuts, packed
-from ._sources import Masked, Matrix, Source
+from ._sources import Source
+from ._texts import Reading
 from ._types import Bytes, Flags, Integers
 from ._values import encoded_hint
 
@@ -36,8 +37,6 @@ class Spans(NamedTuple):
 
 
 class _Named:
-    __slots__ = ("_required", "_source", "count", "name")
-
     def __init__(self, name: str, source: Source, required: bool) -> None:
         self.name = name
         self.count = source.count  # None for a single value
@@ -61,8 +60,6 @@ class _Named:
 class Column(_Named):
     """A column of values that should each be `width` bytes long."""
 
-    __slots__ = ("_widths", "width")
-
     def __init__(self, name: str, source: Source, width: int, widths: tuple[int, ...] = ()) -> None:
         super().__init__(name, source, bool(widths))
         self.width = width
@@ -80,8 +77,6 @@ class Column(_Named):
 
 class MessageColumn(_Named):
     """A column of values of any lengths."""
-
-    __slots__ = ("_width",)
 
     def __init__(self, name: str, source: Source, required: bool = False, width: int | None = None) -> None:
         super().__init__(name, source, required)
@@ -103,16 +98,14 @@ class MessageColumn(_Named):
                 start = last
 
     def _spans(self, run: Run, start: int) -> Spans:
-        good = run.lengths != MISSING if self._width is None else run.lengths == self._width
-        expected = "bytes" if self._width is None else f"{self._width} bytes"
-        present = self._present(good, start, run.lengths, expected)
-        starts, lengths = run.starts.copy(), run.lengths * good
-        # C trusts these. As unsigned numbers, negative ones are too large.
-        size = len(run.data)
-        if (
-            starts.view(np.uint64).max() > size
-            or (lengths.view(np.uint64) > (size - starts).view(np.uint64)).any()
-        ):
+        starts, lengths, present = run.starts.copy(), run.lengths.copy(), None
+        if self._width is not None or lengths.min() < 0:
+            good = lengths != MISSING if self._width is None else lengths == self._width
+            expected = "bytes" if self._width is None else f"{self._width} bytes"
+            present = self._present(good, start, lengths, expected)
+            lengths *= good
+        # Each source promises this, but C trusts it blindly.
+        if starts.min() < 0 or (starts + lengths).max() > len(run.data):
             raise ValueError(f"{self.name} has rows that lie outside its buffer")
         return Spans(run.data, starts, lengths, present)
 
@@ -120,20 +113,20 @@ class MessageColumn(_Named):
 def untrusted(name: str, value: object, width: int) -> Column:
     """Read public keys, signatures or encodings: a missing or wrong-length row is merely not present."""
     source = source_of(name, value)
-    if (matrix := _matrix(source)) is not None and matrix.array.shape[1] != width:
-        raise _bad_width(name, matrix, (width,))
+    if source.width not in (None, width):
+        raise _bad_width(name, source, (width,))
     return Column(name, source, width)
 
 
 def trusted(name: str, value: object, widths: tuple[int, ...], *, secret: bool = False) -> Column:
     """Read the caller's own values, all of one of the `widths`. Any other row raises, here or in `rows`."""
     source = source_of(name, value)
-    if (matrix := _matrix(source)) is not None:
-        if secret and matrix.padded:
+    if source.width is not None:
+        if secret and source.padded:
             raise _padded(name, "a short secret would be padded with zeros unnoticed")
-        width = matrix.array.shape[1]
+        width = source.width
         if width not in widths:
-            raise _bad_width(name, matrix, widths)
+            raise _bad_width(name, source, widths)
     else:
         width = widths[0] if source.count == 0 else source.first_length()
         if width not in widths:
@@ -149,12 +142,17 @@ def messages(name: str, value: object, *, required: bool = False, width: int | N
             f"{name} is a 1-D uint8 array, which could be one message or a byte for each row: "
             "pass array.tobytes() for the first, or array[:, None] for the second"
         )
-    if (matrix := _matrix(source)) is not None:
-        if matrix.padded:
+    if source.width is not None:
+        if source.padded:
             raise _padded(name, "the length of each message is lost")
-        if width is not None and matrix.array.shape[1] != width:
-            raise _bad_width(name, matrix, (width,))
+        if width is not None and source.width != width:
+            raise _bad_width(name, source, (width,))
     return MessageColumn(name, source, required, width)
+
+
+def texts(name: str, value: object, reading: Reading) -> Source:
+    """Read a column of `str` or bytes, for a decoder. A `str` stands for its UTF-8."""
+    return source_of(name, value, reading)
 
 
 def common_count(*columns: Column | MessageColumn) -> int | None:
@@ -165,12 +163,6 @@ def common_count(*columns: Column | MessageColumn) -> int | None:
         hint = " (to use one value for every row, pass it as bytes, not as a column)" if 1 in counts else ""
         raise ValueError(f"columns must have the same number of rows, but {found}{hint}")
     return counts.pop() if counts else None
-
-
-def _matrix(source: Source) -> Matrix | None:
-    while isinstance(source, Masked):
-        source = source.inner
-    return source if isinstance(source, Matrix) else None
 
 
 def _either(widths: tuple[int, ...]) -> str:
@@ -187,12 +179,12 @@ def _hint(source: Source, row: int) -> str:
     return encoded_hint(sample.tobytes().rstrip(b"\0"))
 
 
-def _bad_width(name: str, matrix: Matrix, widths: tuple[int, ...]) -> ValueError:
-    hint = _hint(matrix, 0) if matrix.count else ""
+def _bad_width(name: str, source: Source, widths: tuple[int, ...]) -> ValueError:
+    hint = _hint(source, 0) if source.count else ""
     shapes = " or ".join(f"(n, {width})" for width in widths)
     return ValueError(
         f"{name} must have {_either(widths)} bytes a row, as in shape {shapes}, "
-        f"got {matrix.array.shape[1]} bytes a row in shape {matrix.array.shape}{hint}"
+        f"got {source.width} bytes a row in shape {(source.count, source.width)}{hint}"
     )
 
 

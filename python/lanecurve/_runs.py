@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._types import Bytes, Integers
+from ._types import Bytes, Flags, Integers
 
 MISSING = -1  # the length of a missing row
 PIECE_BYTES = 1 << 22
@@ -65,13 +65,17 @@ def take_rows(data: Bytes, starts: Integers, width: int) -> Bytes:
 
 
 def copy_rows(target: Bytes, places: Integers, run: Run) -> None:
-    """Copy each row of `run` to its place in `target`."""
+    """Copy each row of `run` to its place in `target`. Places are in order, and only the rows are written."""
+    filled = run.lengths > 0
+    if not filled.all():
+        places, run = places[filled], run.part(filled)
     for cut in cuts(run.lengths):
         starts, lengths, to = run.starts[cut], run.lengths[cut], places[cut]
-        size = int(lengths.max())
-        if size > 0 and len(lengths) == 1:
-            target[to[0] : to[0] + size] = run.data[starts[0] : starts[0] + size]
+        if (np.diff(starts) == lengths[:-1]).all() and (np.diff(to) == lengths[:-1]).all():
+            total = int(lengths.sum())
+            target[to[0] : to[0] + total] = run.data[starts[0] : starts[0] + total]
             continue
+        size = int(lengths.max())
         # Rows of over half the longest's size are covered by two blocks, one from each end.
         while size > 0:
             rows = np.flatnonzero((lengths > size // 2) & (lengths <= size))
@@ -87,10 +91,11 @@ def copy_rows(target: Bytes, places: Integers, run: Run) -> None:
 def packed(run: Run) -> Run:
     """Return a private copy of `run`, with its rows end to end."""
     starts, total = end_to_end(run.lengths)
-    shift = (run.starts - starts)[run.lengths > 0]
-    if total and (shift == shift[0]).all():
-        data = run.data[shift[0] : shift[0] + total].copy()
-    else:
-        data = np.empty(total, np.uint8)
-        copy_rows(data, starts, run)
+    data = np.empty(total, np.uint8)
+    copy_rows(data, starts, run)
     return Run(data, starts, run.lengths, True)
+
+
+def rows_with(run: Run, marks: Flags) -> Integers:
+    """Return the row of each byte of `run.data` that `marks` flags. The rows must be in order."""
+    return run.starts.searchsorted(np.flatnonzero(marks), "right") - 1

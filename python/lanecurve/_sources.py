@@ -4,11 +4,10 @@ A source holds no state that reading changes, so threads may share it. It only r
 `_columns` decides whether a missing or wrong-length row is an error.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._runs import MISSING, PIECE_BYTES, Run, cuts, end_to_end, take_rows
 from ._types import Bytes, Flags, Integers
@@ -18,8 +17,10 @@ from ._values import byte_view, is_missing, not_bytes
 class Source:
     """A column of byte strings."""
 
-    __slots__ = ()
     count: int | None  # None for a single value, which fills any range of rows
+    width: int | None = None  # the length of every row, where the type fixes it
+    padded = False  # it came as an S array, whose short values end in zeros that nobody wrote
+    textual = False  # its type says that every row is text
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         """Cover start..stop with runs, none empty. A run that had to be copied is at most one piece."""
@@ -51,8 +52,6 @@ class Source:
 class Single(Source):
     """One value, used for every row."""
 
-    __slots__ = ("count", "value")
-
     def __init__(self, value: bytes | memoryview) -> None:
         self.count = None
         self.value = value if isinstance(value, bytes) or (value and value.c_contiguous) else value.tobytes()
@@ -75,12 +74,11 @@ class Single(Source):
 class Matrix(Source):
     """A uint8 array (n, width) with any strides."""
 
-    __slots__ = ("array", "count", "padded")
-
     def __init__(self, array: Bytes, *, padded: bool = False) -> None:
         self.count = len(array)
         self.array = array
-        self.padded = padded  # it came as an S array, whose short values end in zeros that nobody wrote
+        self.width = array.shape[1]
+        self.padded = padded
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         width = self.array.shape[1]
@@ -100,8 +98,6 @@ class Matrix(Source):
 class Ragged(Source):
     """Rows that already lie in one buffer."""
 
-    __slots__ = ("count", "run")
-
     def __init__(self, run: Run) -> None:
         self.count = len(run.starts)
         self.run = run
@@ -114,10 +110,9 @@ class Ragged(Source):
 class Masked(Source):
     """Another source, in which only the rows flagged by `keep(start, stop)` are present."""
 
-    __slots__ = ("count", "inner", "keep")
-
     def __init__(self, inner: Source, keep: Callable[[int, int], Flags]) -> None:
-        self.count = inner.count
+        self.count, self.width = inner.count, inner.width
+        self.padded, self.textual = inner.padded, inner.textual
         self.inner = inner
         self.keep = keep
 
@@ -135,16 +130,20 @@ class Masked(Source):
         return data, np.where(keep, np.int64(width) if lengths is None else lengths, MISSING)
 
 
+class Items(Protocol):
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: slice, /) -> Any: ...
+
+
 class Objects(Source):
-    """Python objects, one a row. With `text`, a `str` stands for its UTF-8."""
+    """Python objects, one a row."""
 
-    __slots__ = ("count", "items", "name", "text")
+    expected = "bytes or None"
 
-    def __init__(self, name: str, items: Sequence[Any] | NDArray[Any], *, text: bool = False) -> None:
+    def __init__(self, name: str, items: Items) -> None:
         self.count = len(items)
         self.name = name
         self.items = items
-        self.text = text
 
     def _slice(self, start: int, stop: int) -> list[Any]:
         """Return a list that no other thread can change."""
@@ -159,25 +158,22 @@ class Objects(Source):
         missing = []
         for i in [i for i, item in enumerate(items) if type(item) is not bytes]:
             item = items[i]
-            if self.text and isinstance(item, str | np.bytes_):
-                items[i] = _utf8(item)
-            elif item is None or is_missing(item):
-                items[i] = None
+            if is_missing(item):
+                items[i] = b""
+                missing.append(i)
             elif (view := byte_view(item)) is not None:
                 items[i] = view if view.c_contiguous else view.tobytes()
             else:
-                expected = "str, bytes or None" if self.text else "bytes or None"
-                raise not_bytes(f"{self.name}[{start + i}]", item, expected)
-            if items[i] is None:
-                items[i] = b""
-                missing.append(i)
-        lengths = _lengths(items)
+                raise not_bytes(f"{self.name}[{start + i}]", item, self.expected)
+        lengths = lengths_of(items)
         lengths[missing] = MISSING
         return lengths
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
-        items = self._slice(start, stop)
-        lengths = _lengths(items) if _all_bytes(items) else self._settle(items, start)
+        return self._joined(self._slice(start, stop), start)
+
+    def _joined(self, items: list[Any], start: int) -> Iterator[Run]:
+        lengths = lengths_of(items) if _all_bytes(items) else self._settle(items, start)
         for cut in cuts(lengths):
             part = items if cut.stop - cut.start == len(items) else items[cut]
             joined = part[0] if len(part) == 1 else b"".join(part)
@@ -200,12 +196,5 @@ def _all_bytes(items: list[Any]) -> bool:
     return list(map(type, items)).count(bytes) == len(items)
 
 
-def _lengths(items: list[Any]) -> Integers:
+def lengths_of(items: list[Any]) -> Integers:
     return np.fromiter(map(len, items), np.int64, len(items))
-
-
-def _utf8(item: str | np.bytes_) -> bytes | None:
-    try:
-        return item.encode() if isinstance(item, str) else bytes(item)
-    except UnicodeEncodeError:  # a lone surrogate
-        return None

@@ -40,7 +40,7 @@ def byte_view(value: Any) -> memoryview | None:
         return memoryview(value.tobytes()) if type(value) is np.void and value.dtype.names is None else None
     try:
         view = memoryview(value)
-    except TypeError:
+    except (TypeError, ValueError):  # no buffer, or none that can be described
         return None
     return view if view.ndim == 1 and view.format.lstrip("@=<>!") in ("B", "b", "c") else None
 
