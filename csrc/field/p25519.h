@@ -1,0 +1,172 @@
+/* The field modulo p = 2^255 - 19, one element per lane, in any radix. All of it is constant time.
+ *
+ * A radix header defines the following and then includes this one:
+ *   FE_LIMBS, FE_SHIFT(i)   limb i has the weight 2^FE_SHIFT(i)
+ *   FE_WRAP, limbs_wrap     2^FE_SHIFT(FE_LIMBS) mod p, and the product of a carry with it
+ *   FE_UNIT(i)              an element has magnitude m if each limb i is at most m FE_UNIT(i)
+ *   FE_MUL_FITS(m, n)       which magnitudes may be multiplied; at least 3 x 2
+ *   limbs_mul, limbs_sqr, limbs_mul_small   products, of magnitude 1
+ * A radix whose multiplier takes magnitude 1 alone also defines FE_LOOSE_MAG, limbs_mul_loose and
+ * limbs_sqr_loose. There sums and differences carry, so a product that only feeds them need not.
+ *
+ * Formulas are written once, for the radix with least headroom: products have magnitude 1, a sum of two 2,
+ * a difference 3. Magnitudes depend on the formula and not on the values, so one run of the checked build
+ * covers the worst case. Outputs may alias inputs. */
+#ifndef LC_FIELD_P25519_H
+#define LC_FIELD_P25519_H
+
+#define FE_BITS(i) (FE_SHIFT((i) + 1) - FE_SHIFT(i))
+#define FE_MASK(i) ((UINT64_C(1) << FE_BITS(i)) - 1)
+#define EACH_LIMB(i) UNROLLED(int i = 0; i < FE_LIMBS; i++)
+
+#ifdef FE_LOOSE_MAG
+#define FE_SUMS_CARRY true
+#else
+#define FE_SUMS_CARRY false
+#define FE_LOOSE_MAG 1
+#endif
+
+typedef struct {
+    vec limb[FE_LIMBS];
+    CHECKED(uint64_t mag;)
+} fe;
+
+#ifdef LC_CHECKED
+OUTLINE void fe_set_mag(fe *r, uint64_t mag) {
+    r->mag = mag;
+    for (int i = 0; i < FE_LIMBS; i++) {
+        uint64_t limb[LANES];
+        v_store(limb, r->limb[i]);
+        CHECK(mag >= 1 && mag <= (UINT64_MAX / 2) / FE_UNIT(i));
+        EACH_LANE(lane) CHECK(limb[lane] <= mag * FE_UNIT(i));
+    }
+}
+#endif
+
+/* Limb i of a multiple of p that covers, limb by limb, any element of the given magnitude. */
+INLINE uint64_t fe_bias(int i, uint64_t mag) {
+    return (mag + 1 + mag * (FE_UNIT(i) - FE_MASK(i)) / FE_MASK(i)) * (FE_MASK(i) - (i ? 0 : FE_WRAP - 1));
+}
+
+INLINE void fe_set_small(fe *r, uint32_t value) {
+    EACH_LIMB(i) r->limb[i] = v_set(i ? 0 : value);
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+/* Brings any magnitude down to 1. */
+INLINE void fe_carry(fe *r) {
+    vec carry = limbs_wrap(r->limb[FE_LIMBS - 1] >> FE_BITS(FE_LIMBS - 1));
+    EACH_LIMB(i) {
+        vec limb = r->limb[i];
+        r->limb[i] = (limb & FE_MASK(i)) + carry;
+        carry = limb >> FE_BITS(i);
+    }
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+/* Makes a difference fit to square, or to multiply by another difference. Free if the radix has room. */
+INLINE void fe_settle(fe *r) {
+    if (!FE_SUMS_CARRY && !FE_MUL_FITS(3, 3)) fe_carry(r);
+}
+
+INLINE void fe_add(fe *r, const fe *a, const fe *b) {
+    EACH_LIMB(i) r->limb[i] = a->limb[i] + b->limb[i];
+    CHECKED(fe_set_mag(r, a->mag + b->mag);)
+    if (FE_SUMS_CARRY) fe_carry(r);
+}
+
+/* b is a product, loose or not. */
+INLINE void fe_sub(fe *r, const fe *a, const fe *b) {
+    CHECK(b->mag <= FE_LOOSE_MAG);
+    EACH_LIMB(i) r->limb[i] = a->limb[i] + fe_bias(i, FE_LOOSE_MAG) - b->limb[i];
+    CHECKED(fe_set_mag(r, a->mag + 1 + fe_bias(1, FE_LOOSE_MAG) / FE_UNIT(1));)
+    if (FE_SUMS_CARRY) fe_carry(r);
+}
+
+/* r = a where the mask is all ones, b where it is zero. */
+INLINE void fe_select(fe *r, vec mask, const fe *a, const fe *b) {
+    EACH_LIMB(i) r->limb[i] = v_select(mask, a->limb[i], b->limb[i]);
+    CHECKED(fe_set_mag(r, a->mag > b->mag ? a->mag : b->mag);)
+}
+
+INLINE void fe_swap_if(fe *a, fe *b, vec mask) {
+    EACH_LIMB(i) {
+        vec change = (a->limb[i] ^ b->limb[i]) & mask;
+        a->limb[i] ^= change, b->limb[i] ^= change;
+    }
+    CHECKED(fe_set_mag(a, a->mag > b->mag ? a->mag : b->mag); fe_set_mag(b, a->mag);)
+}
+
+/* Negates the masked lanes. Magnitude 1 becomes 2. */
+INLINE void fe_negate_if(fe *r, vec mask) {
+    CHECK(r->mag == 1);
+    EACH_LIMB(i) r->limb[i] = v_select(mask, fe_bias(i, 1) - r->limb[i], r->limb[i]);
+    CHECKED(fe_set_mag(r, 2);)
+    if (FE_SUMS_CARRY) fe_carry(r);
+}
+
+/* The products are functions, so that a point formula fits the micro-operation cache. They write limbs
+ * while still reading, so FE_UNALIASED goes through a copy when the result is also an operand. */
+#define FE_UNALIASED(function, r, a, b, ...)                                                                 \
+    do {                                                                                                     \
+        fe copy;                                                                                             \
+        bool aliased = r == a || r == b;                                                                     \
+        function(aliased ? &copy : r, __VA_ARGS__);                                                          \
+        if (aliased)                                                                                         \
+            EACH_LIMB(i) r->limb[i] = copy.limb[i];                                                          \
+        CHECKED(if (aliased) r->mag = copy.mag;)                                                             \
+    } while (0)
+
+OUTLINE void fe_mul_apart(fe *restrict r, const fe *a, const fe *b) {
+    CHECK(FE_MUL_FITS(a->mag, b->mag));
+    limbs_mul(r->limb, a->limb, b->limb);
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+OUTLINE void fe_sqr_apart(fe *restrict r, const fe *a) {
+    CHECK(FE_MUL_FITS(a->mag, a->mag));
+    limbs_sqr(r->limb, a->limb, false, NULL);
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+INLINE void fe_mul(fe *r, const fe *a, const fe *b) { FE_UNALIASED(fe_mul_apart, r, a, b, a, b); }
+INLINE void fe_sqr(fe *r, const fe *a) { FE_UNALIASED(fe_sqr_apart, r, a, a, a); }
+
+/* Products that go only into fe_add and fe_sub. r is no operand. */
+#if FE_SUMS_CARRY
+INLINE void fe_mul_loose(fe *restrict r, const fe *a, const fe *b) {
+    CHECK(FE_MUL_FITS(a->mag, b->mag));
+    limbs_mul_loose(r->limb, a->limb, b->limb);
+    CHECKED(fe_set_mag(r, FE_LOOSE_MAG);)
+}
+
+INLINE void fe_sqr_loose(fe *restrict r, const fe *a) {
+    CHECK(FE_MUL_FITS(a->mag, a->mag));
+    limbs_sqr_loose(r->limb, a->limb);
+    CHECKED(fe_set_mag(r, FE_LOOSE_MAG);)
+}
+#else
+#define fe_mul_loose fe_mul_apart
+#define fe_sqr_loose fe_sqr_apart
+#endif
+
+/* r = a^2 - c or, if twice, 2 a^2 - c, of magnitude 1: c shares the square's carries. r is no operand. */
+INLINE void fe_sqr_sub(fe *restrict r, const fe *a, bool twice, const fe *c) {
+    CHECK(FE_MUL_FITS(a->mag, a->mag) && (!twice || a->mag == 1) && c->mag <= 3);
+    vec minus[FE_LIMBS];
+    EACH_LIMB(i) minus[i] = fe_bias(i, 3) - c->limb[i];
+    limbs_sqr(r->limb, a->limb, twice, minus);
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+/* r = a k + c, of magnitude 1, for k below 2^17. r is no operand. */
+INLINE void fe_mul_small_add(fe *restrict r, const fe *a, uint32_t k, const fe *c) {
+    CHECK(FE_MUL_FITS(a->mag, 1) && k < 1 << 17 && c->mag <= 3 * FE_LOOSE_MAG);
+    limbs_mul_small(r->limb, a->limb, k, c->limb);
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+#include "field/p25519_io.h"
+#include "field/p25519_pow.h"
+
+#endif

@@ -1,0 +1,129 @@
+/* Modulo 2^255 - 19 in nine limbs of 29 bits, for 32 x 32 -> 64 multipliers. See field/p25519.h.
+ *
+ * A limb of magnitude m is at most m (17/16) 2^29. A column has up to nine products, so magnitudes whose
+ * product is at most 6 give less than 61 x 2^58, which leaves room for a carry. */
+#ifndef LC_FIELD_P25519_R29_H
+#define LC_FIELD_P25519_R29_H
+
+#define FE_LIMBS 9
+#define FE_SHIFT(i) (29 * (i))
+#define FE_WRAP 1216 /* 2^261 mod p */
+#define FE_UNIT(i) (UINT64_C(17) << 25)
+#define FE_MUL_FITS(m, n) ((m) <= 3 && (n) <= 3 && (m) * (n) <= 6)
+
+#define R29_MASK ((UINT64_C(1) << 29) - 1)
+
+/* a times 2^261, for a below 2^32. */
+INLINE vec limbs_wrap(vec a) { return v_mul32(a, v_set(FE_WRAP)); }
+
+/* Carries columns 0 to 8 into r. Column 8 is below 2^43 + 2^35 by now, so limb 0 gains less than 2^25. */
+INLINE void r29_carry(vec *restrict r, const vec c[9]) {
+    vec sum = c[0], first = sum & R29_MASK;
+    UNROLLED(int k = 1; k < 9; k++) {
+        sum = c[k] + (sum >> 29);
+        r[k] = sum & R29_MASK;
+    }
+    r[0] = first + limbs_wrap(sum >> 29);
+}
+
+/* Column k of a0 b0 + x a1 b1 + x^2 a2 b2, where a0, a1, a2 are the thirds of a and x = 2^87. */
+INLINE vec r29_diagonal(const vec *a, const vec *b, int k) {
+    vec sum = v_set(0);
+    UNROLLED(int i = 0; i < 9; i++) {
+        int third = i - i % 3, j = k - i;
+        if (j >= 0 && j < 3) sum = v_opaque(sum + v_mul32(a[i], b[third + j]));
+    }
+    return sum;
+}
+
+/* Subtracts the product of the differences of two thirds. Limbs below 2^31 differ by a signed 32-bit word. */
+INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
+    vec db[3];
+    reload_operands();
+    UNROLLED(int j = 0; j < 3; j++) db[j] = b[s + j] - b[t + j];
+    UNROLLED(int i = 0; i < 3; i++) {
+        vec da = a[s + i] - a[t + i];
+        UNROLLED(int j = 0; j < 3; j++)
+            c[s + t + i + j] = v_opaque(c[s + t + i + j] - v_mul32_signed(da, db[j]));
+    }
+}
+
+/* Three-way Karatsuba, 54 products for 81 and fewer instructions in all:
+ *   a b = (1 + x + x^2) (a0 b0 + x a1 b1 + x^2 a2 b2) - sum over s < t of x^(s+t) (as - at) (bs - bt).
+ * Partial sums may wrap modulo 2^64; the finished columns are the schoolbook's. The high columns come
+ * first, so that their carry chain overlaps the products of the low ones. */
+INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
+    vec q[11], c[17];
+    UNROLLED(int k = 2; k < 11; k++) q[k] = r29_diagonal(a, b, k);
+    UNROLLED(int k = 0; k < 3; k++) {
+        vec middle = q[k + 3] + q[k + 6];
+        if (k < 2) {
+            c[k + 3] = q[k + 3], c[k + 6] = middle, c[k + 9] = middle + q[k + 9];
+            c[k + 12] = q[k + 6] + q[k + 9], c[k + 15] = q[k + 9];
+        } else {
+            c[2] = q[2], c[5] = q[2] + q[5], c[8] = q[2] + middle, c[11] = middle, c[14] = q[8];
+        }
+    }
+    r29_cross(c, a, b, 0, 6);
+    r29_cross(c, a, b, 3, 6);
+    vec high = c[8];
+    c[8] &= R29_MASK;
+    UNROLLED(int k = 0; k < 8; k++) {
+        high = c[k + 9] + (high >> 29);
+        c[k] = k < 2 ? limbs_wrap(high & R29_MASK) : v_opaque(c[k] + limbs_wrap(high & R29_MASK));
+    }
+    c[8] += limbs_wrap(high >> 29); /* column 16 is one product, so this carry is below 2^32 */
+    UNROLLED(int k = 0; k < 2; k++) {
+        q[k] = r29_diagonal(a, b, k);
+        c[k] += q[k], c[k + 3] += q[k], c[k + 6] += q[k];
+    }
+    r29_cross(c, a, b, 0, 3);
+    r29_carry(r, c);
+}
+
+/* Column k of a square. Mixed terms multiply by `mixed` and the pure term by `pure`. */
+INLINE vec r29_square_column(const vec *a, const vec *pure, const vec *mixed, int k) {
+    vec sum = v_set(0);
+    UNROLLED(int i = 0; i < 9; i++) {
+        int j = k - i;
+        if (j >= i && j < 9) sum = v_opaque(sum + v_mul32(i == j ? pure[i] : mixed[i], a[j]));
+    }
+    return sum;
+}
+
+/* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. Columns k + 9 and k are finished together. */
+INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
+    vec doubled[9], mixed[9];
+    UNROLLED(int i = 0; i < 9; i++) doubled[i] = a[i] + a[i];
+    UNROLLED(int i = 0; i < 8; i++) mixed[i] = v_opaque(twice ? doubled[i] + doubled[i] : doubled[i]);
+    const vec *pure = twice ? doubled : a;
+    vec high = r29_square_column(a, pure, mixed, 8), top = high & R29_MASK, low = v_set(0);
+    UNROLLED(int k = 0; k < 8; k++) {
+        reload_operands();
+        high = r29_square_column(a, pure, mixed, k + 9) + (high >> 29);
+        vec column = r29_square_column(a, pure, mixed, k);
+        if (plus) column += plus[k];
+        low = v_opaque(column + limbs_wrap(high & R29_MASK)) + (low >> 29);
+        r[k] = low & R29_MASK;
+    }
+    if (plus) top += plus[8];
+    low = top + limbs_wrap(high >> 29) + (low >> 29);
+    r[8] = low & R29_MASK;
+    r[0] += limbs_wrap(low >> 29);
+}
+
+/* r = a k + plus, for k below 2^17. The top limb wraps first, and keeps the last carry, below 2^20. */
+INLINE void limbs_mul_small(vec *restrict r, const vec *a, uint32_t k, const vec *plus) {
+    vec top = v_mul32(a[8], v_set(k)) + plus[8], c[9];
+    UNROLLED(int i = 0; i < 8; i++) c[i] = v_mul32(a[i], v_set(k)) + plus[i];
+    vec sum = c[0] + limbs_wrap(top >> 29);
+    UNROLLED(int i = 0; i < 8; i++) {
+        r[i] = sum & R29_MASK;
+        sum = (i < 7 ? c[i + 1] : top & R29_MASK) + (sum >> 29);
+    }
+    r[8] = sum;
+}
+
+#include "field/p25519.h"
+
+#endif

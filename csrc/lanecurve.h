@@ -1,0 +1,144 @@
+/* The whole C interface. cffi reads this file without its preprocessor lines.
+ *
+ * The core allocates nothing, calls no operating system service and has no mutable globals. The caller
+ * provides all memory: `scratch` is scratch_size bytes, and it and every opaque object are aligned to 64.
+ * A column is a pointer and a stride; a stride of 0 gives every row the same value. Outputs are dense and
+ * overlap no input. A count is at least 1. Functions that end in _vartime must never see a secret. */
+#ifndef LANECURVE_H
+#define LANECURVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Message i is the lengths[i] bytes at data + starts[i]. */
+typedef struct {
+    const uint8_t *data;
+    const int64_t *starts, *lengths;
+} lc_messages;
+
+/* Tables of the base point, in the form of the back end that built them. */
+typedef struct lc_public_base lc_public_base;
+typedef struct lc_secret_base lc_secret_base;
+
+enum { LC_COMB_MIN_WIDTH = 4, LC_COMB_MAX_WIDTH = 10 };
+
+/* ---- Ed25519 ---- */
+
+enum {
+    LC_VALID,
+    LC_MALFORMED,
+    LC_BAD_SCALAR,
+    LC_BAD_PUBLIC_KEY,
+    LC_WEAK_PUBLIC_KEY,
+    LC_BAD_COMMITMENT,
+    LC_MISMATCH,
+    LC_UNDECIDED /* only from verify_tabled_vartime */
+};
+
+/* A rule set is a sum of these. */
+enum {
+    LC_REFUSE_NONCANONICAL_KEY = 1,
+    LC_REFUSE_NONCANONICAL_COMMITMENT = 2,
+    LC_REFUSE_SMALL_ORDER = 4,
+    LC_COFACTORED = 8
+};
+
+/* RFC 8032's dom2, or nothing. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} lc_domain;
+
+/* A decoded point, or the identity if the encoding is off the curve. */
+typedef struct {
+    uint8_t x[32], y[32], flaws;
+} lc_decoded;
+
+/* Signed rows. The last three columns are dense; each kernel names those that it reads. */
+typedef struct {
+    const uint8_t *keys, *signatures;
+    size_t key_stride, signature_stride;
+    const uint8_t *challenges; /* h, reduced */
+    const lc_decoded *key_points, *commitments;
+} lc_signed;
+
+/* Row i is signed by points[index[i]], whose table has the same index. */
+typedef struct {
+    const void *tables;
+    const lc_decoded *points;
+    const int64_t *index;
+    unsigned width;
+} lc_key_tables;
+
+typedef struct {
+    /* A stride may be 64: the bytes after a seed are not read. */
+    void (*public_keys)(uint8_t *keys, const uint8_t *seeds, size_t stride, size_t count,
+                        const lc_secret_base *base, void *scratch);
+    /* Also writes the keys that it derived: one if the stride is 0. The messages must not change meanwhile.
+     */
+    void (*sign)(uint8_t *signatures, uint8_t *keys, const uint8_t *seeds, size_t stride,
+                 const lc_domain *domain, const lc_messages *messages, size_t count,
+                 const lc_secret_base *base, void *scratch);
+    void (*prehash)(uint8_t *digests, const lc_messages *messages, size_t count);
+    /* Reads keys and signatures. */
+    void (*challenges)(uint8_t *challenges, const lc_signed *in, const lc_domain *domain,
+                       const lc_messages *messages, size_t count, void *scratch);
+    void (*decode_vartime)(lc_decoded *out, const uint8_t *encodings, size_t stride, size_t count);
+    /* Verdicts as if every equation held. Reads signatures, key_points and commitments. */
+    void (*screen_vartime)(uint8_t *verdicts, const lc_signed *in, size_t count, unsigned rules);
+    /* Reads all but keys. */
+    void (*verify_halved_vartime)(uint8_t *verdicts, const lc_signed *in, size_t count, unsigned rules,
+                                  const lc_public_base *base, void *scratch);
+    /* Each table takes comb_table_size(width) bytes. */
+    void (*key_tables_vartime)(void *tables, const lc_decoded *keys, size_t count, unsigned width,
+                               void *scratch);
+    /* Reads signatures and challenges. LC_UNDECIDED: S and A pass, but R is not the encoding of SB - hA. */
+    void (*verify_tabled_vartime)(uint8_t *verdicts, const lc_signed *in, const lc_key_tables *keys,
+                                  size_t count, unsigned rules, const lc_public_base *base, void *scratch);
+} lc_ed25519;
+
+/* ---- One equation for many Ed25519 rows, all of which passed the screen ---- */
+
+/* A weight is a row of 32 bytes; a row's own weight is random in the first LC_WEIGHT_BYTES and zero after. */
+enum { LC_WEIGHT_BYTES = 16 };
+
+typedef struct lc_sums lc_sums;
+
+typedef struct {
+    size_t sums_size;
+    /* One term for each row, from challenges, key_points and commitments. */
+    void (*row_terms_vartime)(void *terms, const lc_signed *in, size_t count, unsigned rules, void *scratch);
+    void (*key_terms)(void *terms, const lc_decoded *keys, size_t count);
+    /* Starts the sums, and writes a weight for each key. key_index rises by 0 or 1 from row to row. Reads
+     * signatures and challenges. */
+    void (*weigh_vartime)(lc_sums *sums, uint8_t *key_weights, const lc_signed *in, const uint8_t *weights,
+                          const int64_t *key_index, size_t count, unsigned rules);
+    /* Call it for step 0, 1, ... until it returns false: once for the rows' terms and once for the keys'. */
+    bool (*sum_step_vartime)(lc_sums *sums, bool of_keys, const void *terms, const uint8_t *weights,
+                             size_t count, unsigned step, void *buckets);
+    void (*subtract)(lc_sums *sums, const lc_sums *part);
+    bool (*balances_vartime)(const lc_sums *sums, const lc_public_base *base, void *scratch);
+    bool (*is_torsion_free_vartime)(const lc_sums *sums, void *scratch);
+} lc_equation;
+
+/* ---- Back ends ---- */
+
+typedef struct {
+    const char *name;
+    size_t lanes, scratch_size, public_base_size, secret_base_size;
+    size_t term_size, buckets_size; /* of a multi-scalar product */
+    size_t (*comb_table_size)(unsigned width);
+    void (*build_public_base)(lc_public_base *table, void *scratch);
+    void (*build_secret_base)(lc_secret_base *table, void *scratch);
+    lc_ed25519 ed25519;
+    lc_equation equation;
+} lc_backend;
+
+/* What the CPU and the operating system both support, for lc_backend_at. */
+unsigned lc_cpu_features(void);
+
+/* The back ends that these features can run, fastest first, and then NULL. */
+const lc_backend *lc_backend_at(unsigned features, size_t index);
+
+#endif

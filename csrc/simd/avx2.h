@@ -1,0 +1,73 @@
+/* Four lanes in a 256-bit register. */
+#ifndef LC_SIMD_AVX2_H
+#define LC_SIMD_AVX2_H
+
+#include "common.h"
+
+#define LANES 4
+typedef uint64_t vec __attribute__((vector_size(32)));
+
+INLINE vec v_opaque(vec a) {
+    __asm__ volatile("" : "+x"(a));
+    return a;
+}
+
+INLINE vec v_select(vec mask, vec a, vec b) {
+    return (vec)_mm256_blendv_pd((__m256d)b, (__m256d)a, (__m256d)mask);
+}
+
+INLINE vec v_ror(vec a, int n) {
+    const vec next_byte = {0x0007060504030201, 0x080f0e0d0c0b0a09, 0x0007060504030201, 0x080f0e0d0c0b0a09};
+    return n == 8 ? (vec)_mm256_shuffle_epi8((__m256i)a, (__m256i)next_byte) : a >> n | a << (64 - n);
+}
+
+/* Products of the low 32 bits of each lane, unsigned and signed. */
+INLINE vec v_mul32(vec a, vec b) { return (vec)_mm256_mul_epu32((__m256i)a, (__m256i)b); }
+INLINE vec v_mul32_signed(vec a, vec b) { return (vec)_mm256_mul_epi32((__m256i)a, (__m256i)b); }
+
+/* Loads and unpacks beat vpgatherqq on AMD, and on Intel with the Downfall microcode. */
+INLINE void v_gather5(vec out[5], const uint64_t *const rows[LANES]) {
+    UNROLLED(int i = 0; i < 5; i += 2) {
+        int at = i < 4 ? i : 3;
+        __m256i even = _mm256_loadu2_m128i((const __m128i *)(rows[2] + at), (const __m128i *)(rows[0] + at));
+        __m256i odd = _mm256_loadu2_m128i((const __m128i *)(rows[3] + at), (const __m128i *)(rows[1] + at));
+        if (i < 4) out[at] = (vec)_mm256_unpacklo_epi64(even, odd);
+        out[at + 1] = (vec)_mm256_unpackhi_epi64(even, odd);
+    }
+}
+
+INLINE void v_scatter5(uint64_t *const rows[LANES], const vec in[5]) {
+    UNROLLED(int i = 0; i < 4; i += 2) {
+        __m256i even = _mm256_unpacklo_epi64((__m256i)in[i], (__m256i)in[i + 1]);
+        __m256i odd = _mm256_unpackhi_epi64((__m256i)in[i], (__m256i)in[i + 1]);
+        _mm256_storeu2_m128i((__m128i *)(rows[2] + i), (__m128i *)(rows[0] + i), even);
+        _mm256_storeu2_m128i((__m128i *)(rows[3] + i), (__m128i *)(rows[1] + i), odd);
+    }
+    UNROLLED(int lane = 0; lane < LANES; lane++) rows[lane][4] = in[4][lane];
+}
+
+#define PICK_BITS 4
+
+typedef struct {
+    vec halves, bit2, bit3;
+} v_picker;
+
+/* vpermd moves 32-bit halves within a register, so the index reaches no address. */
+INLINE void v_picker_set(v_picker *p, vec index) {
+    p->halves = (index << 1 & 6) | (index << 1 | 1) << 32;
+    p->bit2 = v_opaque(index << 61); /* v_select reads the top bit alone */
+    p->bit3 = v_opaque(index << 60);
+}
+
+INLINE vec v_pick(const v_picker *p, const uint64_t words[1 << PICK_BITS]) {
+    vec q[4];
+    UNROLLED(int i = 0; i < 4; i++) {
+        __m256i four = _mm256_loadu_si256((const __m256i *)(words + 4 * i));
+        q[i] = (vec)_mm256_permutevar8x32_epi32(four, (__m256i)p->halves);
+    }
+    return v_select(p->bit3, v_select(p->bit2, q[3], q[2]), v_select(p->bit2, q[1], q[0]));
+}
+
+#include "simd/lanes.h"
+
+#endif

@@ -1,0 +1,61 @@
+/* Helpers over the vocabulary that every instruction-set header defines before including this one:
+ *
+ *   LANES, vec           LANES unsigned 64-bit words, with C's operators + - & | ^ ~ << >>
+ *   v_opaque(a)          a, hidden from the optimiser and computed in source order
+ *   v_select(m, a, b)    a in the lanes where the mask m is all ones, b where it is zero
+ *   v_ror(a, n)          rotation to the right
+ *   v_gather5, v_scatter5   five consecutive words at one address per lane, to and from five vectors
+ *   PICK_BITS, v_picker, v_pick   constant-time choice of one of 2^PICK_BITS words in each lane
+ *
+ * and whichever products its field needs. simd/fallback.h has plain versions of the last three. */
+#ifndef LC_SIMD_LANES_H
+#define LC_SIMD_LANES_H
+
+#define EACH_LANE(lane) for (size_t lane = 0; lane < LANES; lane++)
+
+/* Written out in full, as a broadcast in a function would not fold into constants under clang. */
+#define v_set(x) ((vec){0} + (uint64_t)(x))
+
+INLINE vec v_load(const uint64_t words[LANES]) {
+    vec a;
+    memcpy(&a, words, sizeof a);
+    return a;
+}
+
+INLINE void v_store(uint64_t words[LANES], vec a) { memcpy(words, &a, sizeof a); }
+
+/* All ones in the lanes that hold 1, zero in those that hold 0. Every secret vector mask is made here. */
+INLINE vec v_mask(vec bit) { return v_opaque(v_set(0) - bit); }
+
+INLINE vec v_is_zero(vec a) { return v_mask((~a & (a - 1)) >> 63); }
+
+/* The row that a lane works on. Past the end it repeats the last row, so a short tail needs no code of its
+ * own: it reads real rows, and writes the last row's result again. */
+INLINE size_t lane_row(size_t first, size_t lane, size_t count) { return min_size(first + lane, count - 1); }
+
+/* Reads `words` little-endian words from each of the rows that the lanes work on. */
+INLINE void v_read_rows(vec *out, int words, const uint8_t *rows, size_t stride, size_t first, size_t count) {
+    for (int i = 0; i < words; i++) {
+        uint64_t word[LANES];
+        EACH_LANE(lane) word[lane] = load64(rows + lane_row(first, lane, count) * stride + 8 * i);
+        out[i] = v_load(word);
+    }
+}
+
+/* The inverse of v_read_rows. Lanes past the end write nothing. */
+INLINE void v_write_rows(uint8_t *rows, size_t stride, size_t first, size_t count, const vec *in, int words) {
+    for (int i = 0; i < words; i++) {
+        uint64_t word[LANES];
+        v_store(word, in[i]);
+        EACH_LANE(lane)
+            if (first + lane < count) store64(rows + (first + lane) * stride + 8 * i, word[lane]);
+    }
+}
+
+/* Overwrites the stack that a finished kernel used. Call it from the function that called the kernel. */
+OUTLINE void wipe_stack(void) {
+    vec below[256 + 1024 / LANES];
+    wipe(below, sizeof below);
+}
+
+#endif

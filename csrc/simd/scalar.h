@@ -1,0 +1,21 @@
+/* One lane in a general register. */
+#ifndef LC_SIMD_SCALAR_H
+#define LC_SIMD_SCALAR_H
+
+#include "common.h"
+
+#define LANES 1
+typedef uint64_t vec;
+
+INLINE vec v_opaque(vec a) {
+    __asm__ volatile("" : "+r"(a));
+    return a;
+}
+
+INLINE vec v_select(vec mask, vec a, vec b) { return b ^ (mask & (a ^ b)); }
+
+INLINE vec v_ror(vec a, int n) { return a >> n | a << (64 - n); }
+
+#include "simd/fallback.h"
+
+#endif
