@@ -1,0 +1,12 @@
+#include "common.h"
+
+#if ARCH_X86_64
+#include <immintrin.h>
+TARGET_BEGIN("avx2,bmi,bmi2")
+#define BACKEND lc_backend_avx2
+#define BACKEND_NAME "avx2"
+#include "simd/avx2.h"
+#include "field/p25519_r29.h"
+#include "backends/kernels.h"
+TARGET_END
+#endif

@@ -1,0 +1,49 @@
+/* Every kernel, over the simd and field headers already included, as the table named BACKEND. */
+#include "scheme/ed25519_equation.h"
+#include "scheme/ed25519_sign.h"
+#include "scheme/ed25519_verify.h"
+
+typedef union {
+    base_scratch base;
+    sign_scratch sign;
+    halved_scratch halved;
+    tabled_scratch tabled;
+    terms_scratch terms;
+    balance_scratch balance;
+} any_scratch;
+
+const lc_backend BACKEND = {
+    .name = BACKEND_NAME,
+    .lanes = LANES,
+    .scratch_size = sizeof(any_scratch),
+    .public_base_size = sizeof(lc_public_base),
+    .secret_base_size = sizeof(lc_secret_base),
+    .term_size = sizeof(ge_niels_row),
+    .buckets_size = sizeof(pippenger_buckets),
+    .comb_table_size = comb_table_size,
+    .build_public_base = base_build_public,
+    .build_secret_base = base_build_secret,
+    .ed25519 =
+        {
+            .public_keys = ed25519_public_keys,
+            .sign = ed25519_sign,
+            .prehash = ed25519_prehash,
+            .challenges = ed25519_challenges,
+            .decode_vartime = ed25519_decode_vartime,
+            .screen_vartime = ed25519_screen_vartime,
+            .verify_halved_vartime = ed25519_verify_halved_vartime,
+            .key_tables_vartime = ed25519_key_tables_vartime,
+            .verify_tabled_vartime = ed25519_verify_tabled_vartime,
+        },
+    .equation =
+        {
+            .sums_size = sizeof(lc_sums),
+            .row_terms_vartime = equation_row_terms_vartime,
+            .key_terms = equation_point_terms,
+            .weigh_vartime = equation_weigh_vartime,
+            .sum_step_vartime = equation_sum_step_vartime,
+            .subtract = equation_subtract,
+            .balances_vartime = equation_balances_vartime,
+            .is_torsion_free_vartime = equation_is_torsion_free_vartime,
+        },
+};

@@ -1,0 +1,7 @@
+#include "common.h"
+
+#define BACKEND lc_backend_portable
+#define BACKEND_NAME "portable"
+#include "simd/scalar.h"
+#include "field/p25519_r51.h"
+#include "backends/kernels.h"

@@ -1,0 +1,32 @@
+"""Describes the extension `lanecurve._core` to cffi. Paths are relative to the project's root."""
+
+from pathlib import Path
+
+from cffi import FFI
+
+CORE = Path("csrc")
+INTERFACE = (CORE / "lanecurve.h").read_text(encoding="utf-8")
+
+
+def files(pattern: str) -> list[str]:
+    return sorted(path.as_posix() for path in CORE.rglob(pattern))
+
+
+ffi = FFI()
+ffi.cdef("\n".join(line for line in INTERFACE.splitlines() if not line.startswith("#")))
+ffi.set_source(
+    "lanecurve._core",
+    '#include "lanecurve.h"',
+    sources=files("*.c"),
+    depends=files("*.h") + files("*.py"),
+    include_dirs=[CORE.as_posix()],
+    # These come after CFLAGS, which replace Python's own flags when a user sets them.
+    extra_compile_args=[
+        "-std=c11",
+        "-O2",
+        "-g0",
+        "-fvisibility=hidden",
+        "-fno-fast-math",
+        "-fno-tree-vectorize",
+    ],
+)

@@ -1,0 +1,12 @@
+/* The bits of lc_cpu_features. */
+#ifndef LC_CPU_H
+#define LC_CPU_H
+
+#include "common.h"
+
+enum { CPU_AVX2 = 1 /* with BMI1 and BMI2 */ };
+
+/* The features that x86 registers promise: CPUID leaf 1's ECX, leaf 7's EBX, and XCR0. */
+unsigned lc_x86_features(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t xcr0);
+
+#endif

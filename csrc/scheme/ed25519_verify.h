@@ -1,0 +1,102 @@
+/* Deterministic verification, row by row. docs/verification.md shows that both methods are exact. */
+#ifndef LC_SCHEME_ED25519_VERIFY_H
+#define LC_SCHEME_ED25519_VERIFY_H
+
+#include "curve/base.h"
+#include "curve/straus.h"
+#include "scalar/halve.h"
+#include "scheme/ed25519_screen.h"
+
+#define HALVED_WIDTH 4
+
+typedef struct {
+    straus_term term[2];
+} halved_scratch;
+
+/* With u = v h modulo 8L and v prime to 8L, (v S) B - u A - v R is v times S B - h A - R. */
+static void ed25519_verify_halved_vartime(uint8_t *verdicts, const lc_signed *in, size_t count,
+                                          unsigned rules, const lc_public_base *base, void *scratch) {
+    straus_term *term = ((halved_scratch *)scratch)->term;
+    ed25519_screen_vartime(verdicts, in, count, rules);
+    for (size_t first = 0; first < count; first += LANES) {
+        sc weight[LANES];
+        EACH_LANE(lane) {
+            size_t row = lane_row(first, lane, count);
+            sc h = sc_load(in->challenges + 32 * row);
+            sc_halves halves;
+            sc_halve_vartime(&halves, &h);
+            /* The equation times the sign of v, so that only A's term has a sign to choose. */
+            term[0].k[lane] = halves.u,
+            term[0].negative[lane] = halves.u_negative == halves.v_negative ? UINT64_MAX : 0;
+            term[1].k[lane] = halves.v, term[1].negative[lane] = UINT64_MAX;
+            ed25519_read_response(&weight[lane], in, row);
+            sc_mul(&weight[lane], &weight[lane], &halves.v);
+        }
+        ge p;
+        ge_read_decoded(&p, in->key_points, first, count), straus_prepare(&term[0], &p, HALVED_WIDTH);
+        ge_read_decoded(&p, in->commitments, first, count), straus_prepare(&term[1], &p, HALVED_WIDTH);
+        straus_vartime(&p, term, 2, HALVED_WIDTH);
+        base_add_vartime(&p, base, weight);
+        uint64_t holds[LANES];
+        v_store(holds, rules & LC_COFACTORED ? ge_is_small(&p) : ge_is_identity(&p));
+        for (size_t i = first; i < min_size(first + LANES, count); i++) {
+            if (verdicts[i] == LC_VALID && !holds[i - first]) verdicts[i] = LC_MISMATCH;
+        }
+    }
+}
+
+static size_t comb_table_size(unsigned width) { return COMB_ROWS(width) * sizeof(ge_niels_row); }
+
+/* The tables are of -A, so that adding from them subtracts h A. */
+static void ed25519_key_tables_vartime(void *tables, const lc_decoded *keys, size_t count, unsigned width,
+                                       void *scratch) {
+    for (size_t first = 0; first < count; first += LANES) {
+        ge p;
+        ge_read_decoded(&p, keys, first, count);
+        ge_negate_if(&p, v_set(UINT64_MAX));
+        comb_build((ge_niels_row *)tables + first * COMB_ROWS(width), &p, min_size(count - first, LANES),
+                   width, scratch);
+    }
+}
+
+typedef struct {
+    ge_block block;
+    uint8_t expected[BLOCK_ROWS][32];
+    bool reduced[BLOCK_ROWS];
+} tabled_scratch;
+
+/* Encodes S B - h A and compares it with the bytes of R, which then needs no decoding if they are equal. */
+static void ed25519_verify_tabled_vartime(uint8_t *verdicts, const lc_signed *in, const lc_key_tables *keys,
+                                          size_t count, unsigned rules, const lc_public_base *base,
+                                          void *scratch) {
+    tabled_scratch *s = scratch;
+    for (size_t start = 0; start < count; start += BLOCK_ROWS) {
+        const size_t rows = min_size(count - start, BLOCK_ROWS);
+        for (size_t first = 0; first < rows; first += LANES) {
+            const ge_niels_row *table[LANES];
+            sc h[LANES], response[LANES];
+            EACH_LANE(lane) {
+                size_t i = lane_row(first, lane, rows);
+                table[lane] = (const ge_niels_row *)keys->tables +
+                              (size_t)keys->index[start + i] * COMB_ROWS(keys->width);
+                h[lane] = sc_load(in->challenges + 32 * (start + i));
+                s->reduced[i] = ed25519_read_response(&response[lane], in, start + i);
+            }
+            ge p;
+            ge_identity(&p);
+            comb_add_vartime(&p, table, h, keys->width);
+            base_add_vartime(&p, base, response);
+            ge_block_put(&s->block, first / LANES, &p);
+        }
+        ge_block_encode(s->expected[0], 32, &s->block, rows);
+        for (size_t i = 0; i < rows; i++) {
+            bool equal = !memcmp(s->expected[i], in->signatures + (start + i) * in->signature_stride, 32);
+            unsigned flaws = equal ? ge_encoding_flaws_vartime(s->expected[i]) : 0;
+            uint8_t reason =
+                ed25519_reason(s->reduced[i], keys->points[keys->index[start + i]].flaws, flaws, rules);
+            verdicts[start + i] = reason == LC_VALID && !equal ? LC_UNDECIDED : reason;
+        }
+    }
+}
+
+#endif
