@@ -1,1 +1,39 @@
-"""Batch elliptic-curve cryptography for NumPy, one operation per SIMD lane."""
+"""Batch elliptic-curve cryptography for NumPy, one operation per SIMD lane.
+
+>>> from lanecurve import ed25519
+>>> secret_keys, public_keys = ed25519.generate(1000)
+>>> signatures = ed25519.sign(secret_keys, b"yes")
+>>> ed25519.require_valid(public_keys, b"yes", signatures)
+"""
+
+import importlib as _importlib
+import types as _module_types
+import typing as _typing
+
+from ._decode import decode
+from ._messages import Messages
+from ._options import backends, options
+from ._types import Checked, InvalidSignature
+from ._version import __version__
+
+__all__ = ["Checked", "InvalidSignature", "Messages", "__version__", "backends", "decode", "options"]
+
+_MODULES = (
+    "ballots",
+    "bench",
+    "ed25519",
+    "edwards25519",
+    "kummer",
+    "reference",
+    "ristretto255",
+    "scalars",
+    "x25519",
+)
+
+if not _typing.TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> _module_types.ModuleType:
+        """Import a public module when it is first named, to keep `import lanecurve` quick."""
+        if name not in _MODULES:
+            raise AttributeError(f"module 'lanecurve' has no attribute {name!r}")
+        return _importlib.import_module(f"lanecurve.{name}")

@@ -1,0 +1,60 @@
+"""The variants of RFC 8032: what is hashed before R and A, and whether the message is hashed first."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import _columns
+from .._arguments import one_of
+from .._columns import MessageColumn, Spans
+from .._engine import Struct, Worker, messages_struct
+
+_VARIANTS = ("pure", "ctx", "ph", "ph-digest")
+
+
+class Variant(NamedTuple):
+    name: str
+    domain: bytes
+
+    @classmethod
+    def of(cls, variant: object, context: object) -> "Variant":
+        name = one_of("variant", variant, _VARIANTS)
+        if not isinstance(context, bytes | bytearray | memoryview) or isinstance(context, np.bytes_):
+            raise TypeError(f"context must be bytes, got {type(context).__name__}")
+        label = bytes(context)
+        if name == "pure":
+            if label:
+                raise ValueError('variant "pure" takes no context: use variant="ctx" or "ph"')
+            return cls(name, b"")
+        least = int(name == "ctx")
+        if not least <= len(label) <= 255:
+            raise ValueError(
+                f"context must have {least} to 255 bytes under variant {name!r}, got {len(label)}"
+            )
+        return cls(name, b"SigEd25519 no Ed25519 collisions" + bytes([name != "ctx", len(label)]) + label)
+
+    @property
+    def struct(self) -> Struct:
+        return Struct(
+            "lc_domain *", {"bytes": np.frombuffer(self.domain, np.uint8), "size": len(self.domain)}
+        )
+
+    def column(self, messages: object, *, required: bool = False) -> MessageColumn:
+        width = 64 if self.name == "ph-digest" else None
+        return _columns.messages("messages", messages, required=required, width=width)
+
+    def pieces(
+        self, worker: Worker, messages: MessageColumn, start: int, stop: int, *, private: bool = False
+    ) -> Iterator[tuple[slice, Spans]]:
+        """Yield the bytes that are signed, and their place among the rows from `start`."""
+        prehash = self.name == "ph"  # which reads each message once, so it needs no copy
+        for first, last, spans in messages.spans(start, stop, private=private and not prehash):
+            yield slice(first - start, last - start), _digests(worker, spans) if prehash else spans
+
+
+def _digests(worker: Worker, spans: Spans) -> Spans:
+    count = len(spans.starts)
+    digests = np.empty(64 * count, np.uint8)
+    worker.call_on(spans, worker.c.ed25519.prehash, digests, messages_struct(spans), count)
+    return Spans(digests, 64 * np.arange(count, dtype=np.int64), np.full(count, 64, np.int64), spans.present)

@@ -1,0 +1,76 @@
+"""Verdicts for a chunk of rows: hash them, set aside the malformed, group by key, and apply a method."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .._columns import Column, MessageColumn, Rows
+from .._engine import Struct, Worker, messages_struct
+from .._types import Bytes, Verdict
+from .auto import verify_auto
+from .batch import Batch, Job, Rules, decode, group
+from .each import verify_each
+from .variants import Variant
+
+CHUNK = 32768
+METHODS = {"auto": verify_auto, "each": verify_each}
+
+
+def _dense(rows: Rows, count: int) -> Bytes:
+    return rows.data if rows.stride else rows.data.repeat(count, axis=0)
+
+
+class Request(NamedTuple):
+    keys: Column
+    messages: MessageColumn
+    signatures: Column
+    variant: Variant
+    rules: Rules
+    method: Callable[[Job, Batch], None]
+
+    def verdicts(self, worker: Worker, start: int, stop: int) -> Bytes:
+        verdicts = np.full(stop - start, Verdict.MALFORMED, np.uint8)
+        batch = self._batch(worker, start, stop)
+        if batch.size:
+            self.method(Job(worker, self.rules, verdicts), batch)
+        return verdicts
+
+    def _batch(self, worker: Worker, start: int, stop: int) -> Batch:
+        count = stop - start
+        present = np.ones(count, np.bool_)
+        columns = self.keys.rows(start, stop), self.signatures.rows(start, stop)
+        for rows in columns:
+            if rows.present is not None:
+                present &= rows.present
+        keys, signatures = (_dense(rows, count) for rows in columns)
+        challenges = np.empty((count, 32), np.uint8)
+        for place, spans in self.variant.pieces(worker, self.messages, start, stop):
+            signed = {
+                "keys": keys[place],
+                "key_stride": 32,
+                "signatures": signatures[place],
+                "signature_stride": 64,
+            }
+            worker.call_on(
+                spans,
+                worker.c.ed25519.challenges,
+                challenges[place],
+                Struct("lc_signed *", signed),
+                self.variant.struct,
+                messages_struct(spans),
+                len(spans.starts),
+                worker.scratch,
+            )
+            if spans.present is not None:
+                present[place] &= spans.present
+        places = np.flatnonzero(present)
+        order, starts = group(keys.take(places, axis=0))
+        places = places[order]
+        return Batch(
+            places,
+            signatures.take(places, axis=0),
+            challenges.take(places, axis=0),
+            np.cumsum(starts, dtype=np.int64) - 1,
+            decode(worker, keys.take(places[starts], axis=0)),
+        )

@@ -1,0 +1,184 @@
+"""Ed25519 signatures (RFC 8032) for whole columns of keys, messages and signatures.
+
+A column has one value a row: an (n, width) uint8 array, a list of bytes, and the other forms in
+docs/inputs.md. One `bytes` value stands for every row; if all inputs are such, the row axis is dropped.
+"""
+
+import numpy as _np
+
+from . import _arguments, _columns, _engine, _types
+from ._ed25519 import batch as _batch
+from ._ed25519 import signing as _signing
+from ._ed25519 import variants as _variants
+from ._ed25519 import verifying as _verifying
+from ._keys import load_public_keys
+from ._types import KeyPairs, Verdict
+
+__all__ = [
+    "KeyPairs",
+    "Verdict",
+    "diagnose",
+    "generate",
+    "load_public_keys",
+    "public_key",
+    "require_valid",
+    "sign",
+    "verify",
+]
+
+
+def generate(n: int) -> KeyPairs:
+    """Make n key pairs from the operating system's randomness, as two uint8 arrays (n, 32).
+
+    Raises TypeError or ValueError unless n is an integer from 0 up.
+
+    >>> secret_keys, public_keys = generate(3)
+    >>> public_keys.shape
+    (3, 32)
+    """
+    seeds = _engine.random_rows(_arguments.whole_number("n", n), 32)
+    return KeyPairs(seeds, public_key(seeds))
+
+
+def _secrets(secret_keys: object) -> _columns.Column:
+    return _columns.trusted("secret_keys", secret_keys, (32, 64), secret=True)
+
+
+def public_key(secret_keys: object) -> _types.Bytes:
+    """Return the public keys, uint8 (n, 32), in constant time.
+
+    A secret key is a 32-byte seed, or 64 bytes of seed and public key. Raises ValueError for one that is
+    missing, has another length, or holds the wrong public key.
+
+    >>> public_key(bytes(32)).tobytes().hex()[:16]
+    '3b6a27bcceb6a42d'
+    """
+    secrets = _secrets(secret_keys)
+    keys: _types.Bytes = _engine.output(secrets.count, 32)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        _signing.public_keys(worker, keys[start:stop], secrets, start, stop)
+
+    _engine.run(secrets.count, task, chunk=_signing.CHUNK)
+    return _engine.result(secrets.count, keys)
+
+
+def sign(
+    secret_keys: object, messages: object, *, variant: str = "pure", context: bytes = b""
+) -> _types.Bytes:
+    """Return the signatures, uint8 (n, 64), in constant time.
+
+    `variant` is "pure" (no context), "ctx" (a context of 1 to 255 bytes), "ph" (0 to 255; messages are hashed
+    first) or "ph-digest" (as "ph", each message already its SHA-512). Raises ValueError for a bad secret key,
+    as `public_key` does, for a missing message, and for columns of unequal lengths.
+
+    >>> sign(generate(1).secret_keys[0], [b"yes", b"no"]).shape
+    (2, 64)
+    """
+    chosen = _variants.Variant.of(variant, context)
+    secrets, texts = _secrets(secret_keys), chosen.column(messages, required=True)
+    count = _columns.common_count(secrets, texts)
+    signatures: _types.Bytes = _engine.output(count, 64)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        _signing.signatures(worker, signatures[start:stop], secrets, texts, chosen, start, stop)
+
+    _engine.run(count, task, chunk=_signing.CHUNK)
+    return _engine.result(count, signatures)
+
+
+def diagnose(
+    public_keys: object,
+    messages: object,
+    signatures: object,
+    *,
+    rules: str = "strict",
+    method: str = "auto",
+    variant: str = "pure",
+    context: bytes = b"",
+) -> _types.Bytes:
+    """Return each row's `Verdict` code, uint8 (n,). Arguments and failures are those of `verify`.
+
+    >>> secret, public = (keys[0] for keys in generate(1))
+    >>> signature = sign(secret, b"yes")
+    >>> [Verdict(code).name for code in diagnose(public, [b"yes", b"no", None], signature)]
+    ['VALID', 'MISMATCH', 'MALFORMED']
+    """
+    chosen = _variants.Variant.of(variant, context)
+    request = _verifying.Request(
+        _columns.untrusted("public_keys", public_keys, 32),
+        chosen.column(messages),
+        _columns.untrusted("signatures", signatures, 64),
+        chosen,
+        _batch.rules_named(_arguments.one_of("rules", rules, _batch.RULE_NAMES)),
+        _verifying.METHODS[_arguments.one_of("method", method, _verifying.METHODS)],
+    )
+    count = _columns.common_count(request.keys, request.messages, request.signatures)
+    verdicts: _types.Bytes = _engine.output(count)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        verdicts[start:stop] = request.verdicts(worker, start, stop)
+
+    _engine.run(count, task, chunk=_verifying.CHUNK)
+    return _engine.result(count, verdicts)
+
+
+def verify(
+    public_keys: object,
+    messages: object,
+    signatures: object,
+    *,
+    rules: str = "strict",
+    method: str = "auto",
+    variant: str = "pure",
+    context: bytes = b"",
+) -> _types.Flags:
+    """Return a verdict for each row, bool (n,).
+
+    Test the result with `.all()`, and mind that this is true of no rows; `require_valid` does both. A bad row
+    gives False and affects no other. A wrong call raises TypeError or ValueError: an array of another type or
+    width, columns of unequal lengths, an unknown option.
+
+    `rules` is "strict" (libsodium's verdicts), "openssl", "rfc8032" or "zip215"; they differ only on
+    signatures that no honest signer makes. `method` is "each", which is deterministic, or "auto", which may
+    check many rows with one randomised equation and gives the same verdicts, except with probability below
+    2^-120. `variant` and `context` are as in `sign`.
+
+    >>> secret_keys, public_keys = generate(2)
+    >>> signatures = sign(secret_keys, [b"yes", b"no"])
+    >>> verify(public_keys, [b"yes", b"yes"], signatures).tolist()
+    [True, False]
+    """
+    verdicts = diagnose(
+        public_keys, messages, signatures, rules=rules, method=method, variant=variant, context=context
+    )
+    valid: _types.Flags = verdicts == 0
+    return valid
+
+
+def require_valid(
+    public_keys: object,
+    messages: object,
+    signatures: object,
+    *,
+    rules: str = "strict",
+    method: str = "auto",
+    variant: str = "pure",
+    context: bytes = b"",
+) -> None:
+    """Raise `InvalidSignature` unless there are rows and all are valid. Arguments are those of `verify`.
+
+    The error's `rows` and `verdicts` hold the index and the `Verdict` code of each bad row.
+
+    >>> require_valid(bytes(32), b"yes", bytes(64))
+    Traceback (most recent call last):
+    lanecurve._types.InvalidSignature: 1 invalid signature: row 0 (WEAK_PUBLIC_KEY)
+    """
+    verdicts = _np.atleast_1d(
+        diagnose(
+            public_keys, messages, signatures, rules=rules, method=method, variant=variant, context=context
+        )
+    )
+    rows = _np.flatnonzero(verdicts)
+    if rows.size or not verdicts.size:
+        raise _types.InvalidSignature(rows, verdicts[rows])

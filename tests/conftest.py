@@ -1,0 +1,20 @@
+import os
+
+import lanecurve
+import pytest
+
+
+@pytest.fixture(params=lanecurve.backends())
+def backend(request):
+    """Run the test on each back end that this CPU has."""
+    with lanecurve.options(backend=request.param):
+        yield request.param
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI every oracle and vector file must be there, so a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
