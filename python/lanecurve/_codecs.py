@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ._runs import MISSING, Run, copy_rows, end_to_end, packed, rows_with, take_rows
+from ._runs import MISSING, Run, copy_rows, end_to_end, packed, rows_with, take_rows, windows
 from ._types import Bytes, Flags, Integers
 
 # An alphabet is a list of ranges of characters: the first, the last, and the value of the first.
@@ -47,21 +47,39 @@ def trimmed(run: Run) -> Run:
     return run._replace(starts=starts, lengths=lengths)
 
 
-def _digits(run: Run, alphabet: _Alphabet, group: int) -> Run:
-    """Return the value of each character, with each row filled up with zeros to a whole number of groups."""
-    starts, total = end_to_end(-(-run.lengths // group) * group * (run.lengths > 0))
-    characters = np.full(total, ord(alphabet[0][0]), np.uint8)
-    copy_rows(characters, starts, run)
+def _laid_out(run: Run, zero: int, group: int, size: int | None) -> Run:
+    """Copy the rows, filling each up with `zero` to whole groups. With `size`, other lengths fail."""
+    if size is None:
+        starts, total = end_to_end((run.lengths + group - 1) & -group)
+        data = np.full(total, zero, np.uint8)
+        copy_rows(data, starts, run)
+        return Run(data, starts, np.maximum(run.lengths, MISSING))
+    count, stride, fits = len(run.lengths), (size + group - 1) & -group, run.lengths == size
+    data = np.full(count * stride, zero, np.uint8)
+    if size and fits.any():
+        windows(data, size)[::stride] = windows(run.data, size)[run.starts * fits]
+    return Run(data, np.arange(count, dtype=np.int64) * stride, np.where(fits, np.int64(size), MISSING))
+
+
+def _digits(run: Run, alphabet: _Alphabet, group: int, size: int | None = None) -> Run:
+    """Return the value of each character, in whole groups (a power of two). A foreign one fails its row."""
+    run = _laid_out(run, ord(alphabet[0][0]), group, size)
+    characters, total = run.data, len(run.data)
     # Arithmetic on whole arrays is quicker than a table, and what is decoded may be a secret.
     values = np.full(total, _FOREIGN, np.uint8)
+    place, inside = np.empty(total, np.uint8), np.empty(total, np.bool_)
     for first, last, value in alphabet:
-        place = characters - np.uint8(ord(first))
-        inside = place <= np.uint8(ord(last) - ord(first))
-        place += np.uint8(value + 1)  # the 1 cancels _FOREIGN, modulo 256
-        place *= inside.view(np.uint8)
-        values += place
-    digits = Run(values, starts, run.lengths.copy())
-    digits.lengths[rows_with(digits, values == _FOREIGN)] = MISSING
+        if first == last:
+            np.equal(characters, np.uint8(ord(first)), out=inside)
+            np.multiply(inside.view(np.uint8), np.uint8(value + 1), out=place)
+        else:
+            np.subtract(characters, np.uint8(ord(first)), out=place)
+            np.less_equal(place, np.uint8(ord(last) - ord(first)), out=inside)
+            place += np.uint8(value + 1)
+            place *= inside.view(np.uint8)
+        values += place  # the 1 added above cancels _FOREIGN, modulo 256
+    digits = run._replace(data=values)
+    digits.lengths[rows_with(digits, np.equal(values, np.uint8(_FOREIGN), out=inside))] = MISSING
     return digits
 
 
@@ -69,37 +87,45 @@ def _only(run: Run, good: Flags) -> Run:
     return run._replace(lengths=np.where(good, run.lengths, MISSING))
 
 
-def _hex(run: Run) -> Run:
+def _hex(run: Run, width: int | None) -> Run:
     run = trimmed(run)
     prefixed = (
         (run.lengths >= 2) & (_at(run, run.starts) == ord("0")) & (_at(run, run.starts + 1) | 32 == ord("x"))
     )
     run = Run(run.data, run.starts + 2 * prefixed, run.lengths - 2 * prefixed)
-    digits = _digits(_only(run, run.lengths & 1 == 0), _HEX, 2)
+    digits = _digits(_only(run, run.lengths & 1 == 0), _HEX, 2, None if width is None else 2 * width)
     pairs = digits.data.view("<u2")
     # Shifting keeps MISSING as it is.
-    return Run((pairs << 4 | pairs >> 8).astype(np.uint8), digits.starts >> 1, digits.lengths >> 1)
+    return Run((pairs * np.uint16(0x1001) >> 8).astype(np.uint8), digits.starts >> 1, digits.lengths >> 1)
 
 
-def _base64(alphabet: _Alphabet, run: Run) -> Run:
+def _base64(alphabet: _Alphabet, run: Run, width: int | None) -> Run:
     run = trimmed(run)
     ends = run.starts + run.lengths
     # Padding is optional, but must fill the last group exactly. Any other "=" is a foreign character.
     one = (run.lengths > 0) & (run.lengths & 3 == 0) & (_at(run, ends - 1) == ord("="))
     lengths = run.lengths - one - (one & (_at(run, ends - 2) == ord("=")))
-    digits = _digits(_only(run._replace(lengths=lengths), lengths & 3 != 1), alphabet, 4)
-    groups = digits.data.view("<u4")
+    size = None if width is None else (4 * width + 2) // 3
+    digits = _digits(_only(run._replace(lengths=lengths), lengths & 3 != 1), alphabet, 4, size)
+    pairs = digits.data.view("<u2")
+    halves = pairs * np.uint16(0x4001)  # the first digit's low bits, above the second digit
+    halves >>= 8
+    pairs &= 0x3C
+    pairs *= np.uint16(64)
+    pairs |= halves
+    groups = pairs.view("<u4")  # the first 12 bits of a group in the low half, the last 12 in the high
     data = np.empty(3 * len(groups), np.uint8)
-    data[0::3] = groups << 2 | groups >> 12 & 3
-    data[1::3] = groups >> 4 & 0xF0 | groups >> 18 & 15
-    data[2::3] = groups >> 10 & 0xC0 | groups >> 24
+    data[0::3], data[1::3], data[2::3] = groups >> 4, groups << 4 | groups >> 24, groups >> 16
     decoded = Run(data, (digits.starts >> 2) * 3, digits.lengths * 3 >> 2)
     # The bits left over in the last character must be zero, or several texts would give one value.
     return _only(decoded, (lengths & 3 == 0) | (_at(decoded, decoded.starts + decoded.lengths) == 0))
 
 
-def _base58(run: Run) -> Run:
-    digits = _digits(trimmed(run), _BASE58, 1)
+def _base58(run: Run, width: int | None) -> Run:
+    run = trimmed(run)
+    if width is not None:  # long rows are slow, so spare those that cannot fit
+        run = _only(run, run.lengths <= 2 * width)
+    digits = _digits(run, _BASE58, 1)
     values = np.full(len(digits.lengths), b"", object)
     for length in np.unique(digits.lengths[digits.lengths > 0]).tolist():
         rows = np.flatnonzero(digits.lengths == length)
@@ -133,7 +159,7 @@ def _is_utf8(data: Bytes) -> bool:
     return True
 
 
-def _utf8(run: Run) -> Run:
+def _utf8(run: Run, width: int | None) -> Run:
     run = packed(run)
     if run.data.max(initial=0) < 0x80:
         return run
@@ -146,7 +172,8 @@ def _utf8(run: Run) -> Run:
     return _only(run, good)
 
 
-CODECS: dict[str, Callable[[Run], Run]] = {
+# The width is that of the rows wanted, if known. A codec may use it to fail other rows early.
+CODECS: dict[str, Callable[[Run, int | None], Run]] = {
     "hex": _hex,
     "base64": partial(_base64, _BASE64),
     "base64url": partial(_base64, _BASE64URL),

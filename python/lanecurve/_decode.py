@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from . import _columns
-from ._codecs import CODECS, trimmed
+from ._codecs import CODECS
 from ._messages import Messages
-from ._runs import MISSING, Run, cuts
-from ._sources import Ragged, Source
+from ._runs import MISSING, Run, cuts, fitted
+from ._sources import Source
 from ._texts import Reading
 from ._types import Checked
 
-_STEP_ROWS = 8192
-_STEP_BYTES = 1 << 19  # a codec passes over its rows many times, so they should stay in the cache
+_STEP_ROWS = 16384
+_STEP_BYTES = 1 << 20  # a codec passes over its rows many times, so they should stay in a cache
 
 
 def decode(texts: Any, encoding: str, *, width: int | None = None) -> Checked:
@@ -47,16 +47,11 @@ def decode(texts: Any, encoding: str, *, width: int | None = None) -> Checked:
         if (width := operator.index(width)) < 0:
             raise ValueError(f"width must not be negative, got {width}")
     source = _columns.texts("texts", texts, Reading())
-    codec = CODECS[encoding]
-    if width is None:
-        return _as_messages(source, codec)
-    if encoding == "base58":  # slow on long rows, so spare those that cannot fit
-        return as_rows(source, lambda run: codec(_at_most(trimmed(run), 2 * width)), width)
-    return as_rows(source, codec, width)
 
+    def codec(run: Run) -> Run:
+        return CODECS[encoding](run, width)
 
-def _at_most(run: Run, length: int) -> Run:
-    return run._replace(lengths=np.where(run.lengths <= length, run.lengths, MISSING))
+    return _as_messages(source, codec) if width is None else as_rows(source, codec, width)
 
 
 def _decoded(source: Source, count: int, codec: Callable[[Run], Run]) -> Iterator[tuple[slice, Run]]:
@@ -74,8 +69,7 @@ def as_rows(source: Source, codec: Callable[[Run], Run], width: int) -> Checked:
     count = 1 if source.count is None else source.count
     value, ok = np.empty((count, width), np.uint8), np.empty(count, np.bool_)
     for rows, run in _decoded(source, count, codec):
-        value[rows], _ = Ragged(run).rows(0, len(run.lengths), width)
-        ok[rows] = run.lengths == width
+        value[rows], ok[rows] = fitted(run, width), run.lengths == width
     return Checked(value[0], ok[0]) if source.count is None else Checked(value, ok)
 
 

@@ -21,6 +21,7 @@ from ._extras import require
 from ._runs import MISSING, Run, packed, rows_with, take_rows
 from ._texts import Reading
 from ._types import Bytes, Checked, Flags, Integers
+from ._values import not_bytes
 
 _WIDTH = 32
 _DER = bytes.fromhex("302a300506032b6570032100")  # RFC 8410; DER allows no other spelling
@@ -64,8 +65,8 @@ def _plain(item: Any) -> Any:
     if isinstance(item, str):
         # Text of 32 bytes must not pass for a raw key, and no format is that short.
         return item if len(item) > len(_DER) + _WIDTH else None
-    if isinstance(item, np.bytes_):
-        return None if len(item) <= len(_DER) + _WIDTH else item  # a binary one may have been cut
+    if isinstance(item, np.bytes_) and len(item) <= len(_DER) + _WIDTH:
+        raise not_bytes("each binary key in items", item, "bytes")
     if isinstance(item, Mapping):
         return _from_jwk(item)
     return _from_object(item) if _is_key_object(item) else item
@@ -158,7 +159,7 @@ def _keys(run: Run, binary: bool) -> Run:
     def accept_base64(text: Run, head: bytes, size: int, tail: bytes, blob_head: bytes) -> None:
         rows, inside = _framed(text, unread(), head, size, tail)
         if len(rows):
-            accept(rows, CODECS["base64"](inside), blob_head)
+            accept(rows, CODECS["base64"](inside, len(blob_head) + _WIDTH), blob_head)
 
     for head in (b"", _DER) if binary else ():
         accept(np.arange(count), run, head)

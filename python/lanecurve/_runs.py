@@ -49,7 +49,7 @@ def cuts(lengths: Integers, limit: int = PIECE_BYTES) -> Iterator[slice]:
         first = last
 
 
-def _windows(data: Bytes, width: int) -> NDArray[np.void]:
+def windows(data: Bytes, width: int) -> NDArray[np.void]:
     """View `data` so that item i is `data[i : i + width]`. Indexing the view checks bounds."""
     return np.ndarray((max(len(data) - width + 1, 0),), f"V{width}", data, strides=(1,))
 
@@ -61,7 +61,19 @@ def take_rows(data: Bytes, starts: Integers, width: int) -> Bytes:
         return np.empty((count, width), np.uint8)
     if (starts[1:] - starts[:-1] == width).all():
         return data[starts[0] : starts[0] + count * width].reshape(count, width)
-    return _windows(data, width)[starts].view(np.uint8).reshape(count, width)
+    return windows(data, width)[starts].view(np.uint8).reshape(count, width)
+
+
+def fitted(run: Run, width: int) -> Bytes:
+    """Return the rows as (k, width), with 0xFF bytes for each row of another length."""
+    wrong = run.lengths != width
+    if not wrong.any():
+        return take_rows(run.data, run.starts, width)
+    if wrong.all() or width == 0:
+        return np.full((len(wrong), width), 0xFF, np.uint8)
+    rows = windows(run.data, width)[np.where(wrong, 0, run.starts)].view(np.uint8).reshape(-1, width)
+    rows[np.flatnonzero(wrong)] = 0xFF
+    return rows
 
 
 def copy_rows(target: Bytes, places: Integers, run: Run) -> None:
@@ -80,7 +92,7 @@ def copy_rows(target: Bytes, places: Integers, run: Run) -> None:
         while size > 0:
             rows = np.flatnonzero((lengths > size // 2) & (lengths <= size))
             block = int(lengths[rows].min())
-            source, sink = _windows(run.data, block), _windows(target, block)
+            source, sink = windows(run.data, block), windows(target, block)
             sink[to[rows]] = source[starts[rows]]
             if block < size:
                 rest = lengths[rows] - block

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ._runs import MISSING, PIECE_BYTES, Run, cuts, end_to_end, take_rows
+from ._runs import MISSING, PIECE_BYTES, Run, cuts, end_to_end, fitted
 from ._types import Bytes, Flags, Integers
 from ._values import byte_view, is_missing, not_bytes
 
@@ -27,23 +27,12 @@ class Source:
         raise NotImplementedError
 
     def rows(self, start: int, stop: int, width: int) -> tuple[Bytes, Integers | None]:
-        """Return contiguous rows of `width`, and their true lengths, or None if all have that width."""
-        shape = (stop - start, width)
-        data, lengths = np.empty(shape, np.uint8), np.empty(stop - start, np.int64)
-        first = 0
-        for run in self.runs(start, stop):
-            fits = run.lengths == width
-            last = first + len(fits)
-            if not fits.all():
-                data[first:last] = 0xFF
-                data[first:last][fits] = take_rows(run.data, run.starts[fits], width)
-            elif len(fits) == stop - start:
-                return take_rows(run.data, run.starts, width), None
-            else:
-                data[first:last] = take_rows(run.data, run.starts, width)
-            lengths[first:last] = run.lengths
-            first = last
-        return data, lengths
+        """Return contiguous rows of `width`, and their true lengths (or None, if all have that width)."""
+        parts = [(fitted(run, width), run.lengths) for run in self.runs(start, stop)]
+        if len(parts) == 1:
+            return parts[0]
+        data = np.concatenate([np.empty((0, width), np.uint8), *(part[0] for part in parts)])
+        return data, np.concatenate([np.empty(0, np.int64), *(part[1] for part in parts)])
 
     def first_length(self) -> int:
         return int(next(self.runs(0, 1)).lengths[0])
@@ -165,7 +154,7 @@ class Objects(Source):
                 items[i] = view if view.c_contiguous else view.tobytes()
             else:
                 raise not_bytes(f"{self.name}[{start + i}]", item, self.expected)
-        lengths = lengths_of(items)
+        lengths = _lengths(items)
         lengths[missing] = MISSING
         return lengths
 
@@ -173,7 +162,7 @@ class Objects(Source):
         return self._joined(self._slice(start, stop), start)
 
     def _joined(self, items: list[Any], start: int) -> Iterator[Run]:
-        lengths = lengths_of(items) if _all_bytes(items) else self._settle(items, start)
+        lengths = _lengths(items) if all_bytes(items) else self._settle(items, start)
         for cut in cuts(lengths):
             part = items if cut.stop - cut.start == len(items) else items[cut]
             joined = part[0] if len(part) == 1 else b"".join(part)
@@ -183,7 +172,7 @@ class Objects(Source):
     def rows(self, start: int, stop: int, width: int) -> tuple[Bytes, Integers | None]:
         items = self._slice(start, stop)
         lengths = None
-        if not _all_bytes(items) or list(map(len, items)).count(width) != len(items):
+        if not all_bytes(items) or list(map(len, items)).count(width) != len(items):
             lengths = self._settle(items, start)
             filler = b"\xff" * width
             for i in np.flatnonzero(lengths != width).tolist():
@@ -191,10 +180,10 @@ class Objects(Source):
         return np.frombuffer(b"".join(items), np.uint8).reshape(len(items), width), lengths
 
 
-def _all_bytes(items: list[Any]) -> bool:
+def all_bytes(items: list[Any]) -> bool:
     # Exactly bytes: only then is len() the size, and certain to stay so.
     return list(map(type, items)).count(bytes) == len(items)
 
 
-def lengths_of(items: list[Any]) -> Integers:
+def _lengths(items: list[Any]) -> Integers:
     return np.fromiter(map(len, items), np.int64, len(items))

@@ -1,13 +1,15 @@
 """Sources whose rows may be `str`, which stands for its UTF-8. Only the decoders read these."""
 
 from collections.abc import Callable, Iterator
+from operator import length_hint
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._runs import MISSING, PIECE_BYTES, Run, cuts, end_to_end
-from ._sources import Items, Objects, Source, lengths_of
+from ._sources import Items, Objects, Source, all_bytes
+from ._types import Integers
 from ._values import is_missing
 
 
@@ -19,7 +21,7 @@ class Reading(NamedTuple):
 
 
 class Texts(Objects):
-    """Python objects, one a row: `str` or bytes. A `str` that has no UTF-8 is missing."""
+    """Python objects, one a row: `str` or bytes. A lone surrogate gives bytes that are not UTF-8."""
 
     expected = "str, bytes or None"
 
@@ -31,43 +33,47 @@ class Texts(Objects):
         items = self._slice(start, stop)
         if self.convert is not None:
             items = [item if type(item) is bytes else self.convert(item) for item in items]
-        kinds = list(map(type, items))
-        if kinds.count(bytes) == len(items):
-            return self._joined(items, start)
-        odd = [] if kinds.count(str) == len(items) else [i for i, kind in enumerate(kinds) if kind is not str]
-        if all(is_missing(items[i]) for i in odd):
-            return self._strings(items, odd)
-        return self._joined(list(map(_utf8, items)), start)
-
-    def _strings(self, items: list[Any], missing: list[int]) -> Iterator[Run]:
+        if items and type(items[0]) is bytes and all_bytes(items):
+            yield from self._joined(items, start)
+            return
+        try:
+            lengths = np.fromiter(map(len, items), np.int64, len(items))
+        except TypeError:  # slower, but gives 0 for None and NaN
+            lengths = np.fromiter(map(length_hint, items), np.int64, len(items))
+        missing = [i for i in np.flatnonzero(lengths == 0).tolist() if is_missing(items[i])]
+        lengths[missing] = MISSING
         for i in missing:
             items[i] = ""
-        lengths = lengths_of(items)
-        lengths[missing] = MISSING
-        for cut in cuts(lengths):
-            part, sizes = items[cut], lengths[cut]
-            for i in [] if (text := "".join(part)).isascii() else _not_ascii(part):
-                # One character for each byte, so that the rows can still be joined as text.
-                encoded = _utf8(part[i])
-                part[i] = "" if encoded is None else encoded.decode("latin-1")
-                sizes[i] = MISSING if encoded is None else len(encoded)
-            data = (text if text.isascii() else "".join(part)).encode("latin-1")
-            yield Run(np.frombuffer(data, np.uint8), end_to_end(sizes)[0], sizes, True)
+        for cut in cuts(lengths, PIECE_BYTES // 4):
+            try:
+                text = "".join(items[cut])
+            except TypeError:  # not all are str
+                rows = zip(items[cut], lengths[cut].tolist(), strict=True)
+                yield from self._joined(
+                    [None if n < 0 else _bytes(item) for item, n in rows], start + cut.start
+                )
+            else:
+                yield _encoded(text, lengths[cut])
 
     rows = Source.rows
 
 
-def _not_ascii(items: list[str]) -> list[int]:
-    return list(np.flatnonzero(~np.frombuffer(bytes(map(str.isascii, items)), np.bool_)).tolist())
+def _bytes(item: Any) -> Any:
+    if isinstance(item, str):
+        return str.encode(item, "utf-8", "surrogatepass")
+    return bytes(item) if isinstance(item, np.bytes_) else item  # text does not end in zero bytes
 
 
-def _utf8(item: Any) -> Any:
-    if isinstance(item, np.bytes_):
-        return bytes(item)  # harmless in text, which does not end in zero bytes
-    try:
-        return str.encode(item) if isinstance(item, str) else item
-    except UnicodeEncodeError:  # a lone surrogate
-        return None
+def _encoded(text: str, lengths: Integers) -> Run:
+    """Return the UTF-8 of rows that lie end to end in `text`, given their lengths in characters."""
+    data = np.frombuffer(_bytes(text), np.uint8)
+    starts, _ = end_to_end(lengths)
+    if len(data) != len(text):
+        extra = np.flatnonzero(data.view(np.int8) < -64)  # the bytes that continue a character
+        characters = extra - np.arange(1, len(extra) + 1)
+        lengths = lengths + np.bincount(starts.searchsorted(characters, "right") - 1, minlength=len(lengths))
+        starts, _ = end_to_end(lengths)
+    return Run(data, starts, lengths, True)
 
 
 class Padded(Source):
