@@ -130,7 +130,7 @@ def borrow(name: str, value: Any) -> tuple[Type, list[Array]]:
         schema = _Schema.from_address(_pointer_in(capsules[0], b"arrow_schema"))
         return _type(schema), [Array(_Array.from_address(_pointer_in(capsules[1], b"arrow_array")), capsules)]
 
-    capsule = value.__arrow_c_stream__()
+    capsule = value.__arrow_c_stream__(None)  # early Polars has no default for the requested schema
     stream = _Stream.from_address(_pointer_in(capsule, b"arrow_array_stream"))
 
     def fill(function: Any, struct: _Array | _Schema) -> _Owner:

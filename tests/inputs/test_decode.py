@@ -1,0 +1,190 @@
+"""`decode` against the standard library, one row at a time."""
+
+import base64
+import random
+import re
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from lanecurve import decode
+from support.forms import RAGGED, contents, objects
+
+BASE58 = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+
+
+def to_base58(data):
+    number, digits = int.from_bytes(data, "big"), b""
+    while number:
+        number, digit = divmod(number, 58)
+        digits = BASE58[digit : digit + 1] + digits
+    return b"1" * (len(data) - len(data.lstrip(b"\0"))) + digits
+
+
+ENCODERS = {
+    "hex": lambda data: data.hex().encode(),
+    "base64": base64.b64encode,
+    "base64url": base64.urlsafe_b64encode,
+    "base58": to_base58,
+    "utf8": lambda data: data.decode("latin-1").encode(),
+}
+encodings = pytest.mark.parametrize("encoding", ENCODERS)
+
+
+def expected(text, encoding):
+    if encoding == "utf8":
+        return text if text.decode(errors="ignore").encode() == text else None
+    text = text.strip()
+    if encoding == "hex":
+        found = re.fullmatch(rb"(?:0[xX])?((?:[0-9a-fA-F]{2})*)", text)
+        return found and bytes.fromhex(found[1].decode())
+    if encoding == "base58":
+        if set(text) - set(BASE58):
+            return None
+        number = sum(BASE58.index(digit) * 58**place for place, digit in enumerate(text[::-1]))
+        return bytes(len(text) - len(text.lstrip(b"1"))) + number.to_bytes(len(text), "big").lstrip(b"\0")
+    try:
+        data = base64.urlsafe_b64decode(text + b"==")
+    except ValueError:
+        return None
+    canonical = ENCODERS[encoding](data)
+    return data if text in (canonical, canonical.rstrip(b"=")) else None
+
+
+def samples(encoding, count):
+    rng = random.Random(encoding)
+    extras = [
+        b" ",
+        b"\r\n",
+        b"\t" * 40,
+        b"=",
+        b"0x",
+        b"0X",
+        b"\0",
+        b"\xc3",
+        b"\xa9",
+        "é€".encode(),
+        b"A",
+        b"-",
+        b"+",
+    ]
+    for _ in range(count):
+        data = rng.choice([b"", b"\0", b"\0\0"]) + rng.randbytes(rng.choice([0, 1, 2, 30, 31, 32, 100]))
+        text = ENCODERS[encoding](data)
+        text = rng.choice([text, text, text.rstrip(b"="), text.upper(), text[:-1]])
+        for _ in range(rng.choice([0, 0, 1, 2])):
+            at = rng.choice([0, len(text), rng.randint(0, len(text))])
+            text = text[:at] + rng.choice(extras) + text[at + rng.choice([0, 0, 1]) :]
+        yield text
+
+
+@encodings
+def test_honest_and_spoiled_rows(encoding):
+    texts = list(samples(encoding, 1500))
+    wanted = [expected(text, encoding) for text in texts]
+    assert 100 < wanted.count(None) < 1400
+    result = decode(texts, encoding)
+    assert list(result.value) == contents(result) == wanted
+    for width in (0, 1, 2, 31, 32, 33):
+        result = decode(texts, encoding, width=width)
+        assert contents(result) == [row if row is not None and len(row) == width else None for row in wanted]
+        assert (result.value[~result.ok] == 0xFF).all()
+
+
+@encodings
+def test_every_byte_in_every_place(encoding):
+    good = ENCODERS[encoding](b"a\x7fcd")
+    texts = [good[:at] + bytes([byte]) + good[at + 1 :] for at in range(len(good)) for byte in range(256)]
+    assert contents(decode(texts, encoding)) == [expected(text, encoding) for text in texts]
+
+
+@encodings
+def test_rows_by_themselves(encoding):
+    for text in [b"", b" ", b"=", b"==", b"0x", b"0", *samples(encoding, 25)]:
+        assert decode(text, encoding).value == expected(text, encoding)
+
+
+TEXT_FORMS = {
+    "list": list,
+    "iterator": iter,
+    "objects": objects,
+    "NaN": lambda texts: [np.nan if text is None else text for text in texts],
+    "str and bytes": lambda texts: [
+        text.encode() if text and i % 2 else text for i, text in enumerate(texts)
+    ],
+    "U": lambda texts: np.ma.array([text or "" for text in texts], mask=[text is None for text in texts]),
+    "pandas": pd.Series,
+    "pandas python": lambda texts: pd.Series(texts, dtype="string[python]"),
+    "pandas arrow": lambda texts: pd.Series(texts, dtype="string[pyarrow]"),
+    "pandas categorical": lambda texts: pd.Series(texts, dtype="category"),
+    "polars": pl.Series,
+    "polars categorical": lambda texts: pl.Series(texts, dtype=pl.Categorical),
+    "arrow": pa.array,
+    "arrow chunks": lambda texts: pa.chunked_array([texts[:5], texts[5:]], pa.large_string()),
+    "arrow view": lambda texts: pa.array(texts, pa.string_view()),
+    "arrow binary": lambda texts: RAGGED["arrow binary"]([text and text.encode() for text in texts]),
+}
+if hasattr(np, "strings"):  # NumPy 2
+    TEXT_FORMS["StringDType"] = lambda texts: np.array(texts, np.dtypes.StringDType(na_object=None))
+
+
+@pytest.mark.parametrize("form", TEXT_FORMS.values(), ids=TEXT_FORMS)
+@pytest.mark.parametrize("encoding", ["hex", "utf8"])
+def test_forms_of_text(form, encoding):
+    ascii_only = ["00ff", None, "", " 0xAB\n", "zz", "ab" * 40, "a\0b", None, "12e4"]
+    for texts in (ascii_only, ["é", *ascii_only, "\U0001f5f3€", "", "\u0660\u0661", "\xa000", "0012"]):
+        wanted = [None if text is None else expected(text.encode(), encoding) for text in texts]
+        assert contents(decode(form(texts), encoding)) == wanted
+
+
+@pytest.mark.parametrize("dtype", ["S9", "U9", ">U9"])
+def test_padded_arrays(dtype):
+    texts = np.array(["00", "x", "ff00", "x", "", "x", "0g"], dtype)[::2]
+    assert (
+        contents(decode(texts, "hex"))
+        == contents(decode(list(texts), "hex"))
+        == [b"\0", b"\xff\0", b"", None]
+    )
+
+
+def test_a_lone_surrogate_fails_only_its_row():
+    assert contents(decode(["a", "\ud83d", "\ude00", "é"], "utf8")) == [b"a", None, None, "é".encode()]
+    assert contents(decode([b"a", "\ud83d"], "utf8")) == [b"a", None]
+
+
+def test_a_character_split_between_rows_fails_both():
+    assert contents(decode([b"\xc3", b"", b"\xa9", b"a"], "utf8")) == [None, b"", None, b"a"]
+
+
+@pytest.mark.parametrize("form", [list, pl.Series])
+def test_many_rows_and_long_rows(form):
+    rows = [None if i % 97 == 0 else i.to_bytes(8, "big") for i in range(40_000)]
+    rows[20_000] = bytes(range(256)) * 9000
+    texts = form([row and row.hex() for row in rows])
+    assert contents(decode(texts, "hex")) == rows
+    rows[20_000] = None
+    assert contents(decode(texts, "hex", width=8)) == rows
+
+
+def test_the_row_axis_is_dropped_for_a_single_value():
+    value, ok = decode("0x00ff", "hex", width=2)
+    assert (value.tolist(), ok.shape, bool(ok)) == ([0, 255], (), True)
+    assert tuple(decode("é", "utf8")) == ("é".encode(), True)
+    assert decode([], "hex", width=2).value.shape == (0, 2)
+
+
+def test_wrong_calls():
+    with pytest.raises(ValueError, match=r"encoding must be one of 'hex'.*got 'utf-16'"):
+        decode([], "utf-16")
+    with pytest.raises(ValueError, match=r"got str$"):
+        decode("hex", "5e" * 32)
+    with pytest.raises(ValueError, match="width"):
+        decode([], "hex", width=-1)
+    with pytest.raises(TypeError, match="width"):
+        decode([], "hex", width=2.0)
+    with pytest.raises(TypeError, match=r"texts\[1\] must be str, bytes or None, got int"):
+        decode(["12", 12], "hex")
+    with pytest.raises(TypeError, match="int64"):
+        decode(pd.Series([12]), "hex")
