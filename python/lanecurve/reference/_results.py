@@ -1,0 +1,18 @@
+"""The fast functions' result types. Here they hold one plain value, so type checkers are told that."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+__all__ = ["Checked", "KeyPairs"]
+
+if TYPE_CHECKING:
+
+    class Checked(NamedTuple):
+        value: Any
+        ok: bool
+
+    class KeyPairs(NamedTuple):
+        secret_keys: bytes
+        public_keys: bytes
+
+else:
+    from lanecurve._types import Checked, KeyPairs

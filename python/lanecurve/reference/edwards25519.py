@@ -1,0 +1,56 @@
+"""The group edwards25519 in plain Python, one point at a time. **Not constant time**: use no real secret.
+
+The curve has 8L points, and protocols want the L of them that are multiples of BASE. So `decode` refuses the
+others unless told not to. Scalars are 32 little-endian bytes, below L.
+
+>>> point = mul_base((5).to_bytes(32, "little"))
+>>> decoded, ok = decode(point.encode())
+>>> ok and decoded - point == IDENTITY
+True
+"""
+
+from lanecurve.reference import _bytes, _curve, _group
+from lanecurve.reference._results import Checked
+
+
+class Points(_group.Element):
+    """One point, with `+`, `-`, `==` and `encode`. Get it from `decode`, `BASE` or a product."""
+
+    _encode = staticmethod(_curve.encode)
+
+    def is_torsion_free(self) -> bool:
+        """Whether the point is a multiple of BASE. False if it is poisoned.
+
+        >>> BASE.is_torsion_free(), decode(bytes(32), subgroup=False).value.is_torsion_free()
+        (True, False)
+        """
+        return self._point is not None and _curve.is_torsion_free(self._point)
+
+
+def decode(encoding: bytes | None, *, subgroup: bool = True) -> Checked:
+    """`Checked(value, ok)`: the point with these 32 bytes, or a poisoned point and False.
+
+    It fails for None, a wrong length, a non-canonical encoding, a point off the curve and, with `subgroup`,
+    a point that is not a multiple of BASE. A poisoned point equals nothing and cannot be encoded.
+
+    >>> order_four = bytes(32)
+    >>> decode(order_four).ok, decode(order_four, subgroup=False).ok
+    (False, True)
+    """
+    encoding = _bytes.untrusted("encoding", encoding, 32)
+    point = None if encoding is None else _curve.decode(encoding, canonical=True)
+    if subgroup and point is not None and not _curve.is_torsion_free(point):
+        point = None
+    return Checked(Points(point), point is not None)
+
+
+_GROUP = _group.Group(Points)
+
+BASE = _GROUP.base
+IDENTITY = _GROUP.identity
+mul_base = _GROUP.mul_base
+mul = _GROUP.mul
+double_mul_base_vartime = _GROUP.double_mul_base_vartime
+double_mul_vartime = _GROUP.double_mul_vartime
+msm_vartime = _GROUP.msm_vartime
+sum = _GROUP.sum

@@ -1,0 +1,87 @@
+"""X25519 key exchange (RFC 7748) in plain Python, one at a time. **Not constant time**: use no real secret.
+
+The curve is v^2 = u^3 + 486662 u^2 + u modulo 2^255 - 19, and a point is known by its u alone. Each side
+multiplies the other's public point by its own secret, and both reach a(bG) = b(aG). Pass that shared value
+through a key derivation function before using it as a key.
+
+>>> alice, bob = generate(), generate()
+>>> ours = exchange(alice.secret_keys, bob.public_keys)
+>>> ours.ok and ours.value == exchange(bob.secret_keys, alice.public_keys).value
+True
+"""
+
+import os
+
+from lanecurve.reference import _bytes, _curve, _field, _ladder
+from lanecurve.reference._results import Checked, KeyPairs
+
+__all__ = ["exchange", "generate", "public_key", "scalar_mult"]
+
+_BASE = _bytes.from_int(9)
+_A24 = (486662 - 2) // 4
+
+_Fraction = tuple[int, int]  # u as (numerator, denominator); the identity is 1/0
+
+
+def _step(p: _Fraction, q: _Fraction, difference: int) -> tuple[_Fraction, _Fraction]:
+    """(2p, p + q), given the u of p - q."""
+    prime = _field.P
+    p_plus, p_minus = p[0] + p[1], p[0] - p[1]
+    q_plus, q_minus = q[0] + q[1], q[0] - q[1]
+
+    plus_squared, minus_squared = p_plus**2 % prime, p_minus**2 % prime
+    gap = plus_squared - minus_squared
+    doubled = plus_squared * minus_squared % prime, gap * (plus_squared + _A24 * gap) % prime
+
+    left, right = q_minus * p_plus % prime, q_plus * p_minus % prime
+    added = (left + right) ** 2 % prime, difference * (left - right) ** 2 % prime
+    return doubled, added
+
+
+def scalar_mult(scalar: bytes, point: bytes) -> bytes:
+    """The bare X25519 function: 32 bytes from any 32 and 32. Other lengths raise ValueError.
+
+    The scalar is clamped and the point's top bit ignored. A point of small order gives zeros.
+
+    >>> nine = bytes([9]) + bytes(31)
+    >>> scalar_mult(nine, nine).hex()[:16]
+    '422c8e7a6227d7bc'
+    """
+    n = _curve.clamp(_bytes.as_bytes("scalar", scalar, 32))
+    u = _bytes.to_int(_bytes.as_bytes("point", point, 32)) % 2**255
+    top, bottom = _ladder.ladder(n, 255, (1, 0), (u, 1), lambda p, q: _step(p, q, u))
+    return _bytes.from_int(top * _field.invert(bottom) % _field.P)
+
+
+def public_key(secret_key: bytes) -> bytes:
+    """The 32-byte public key of any 32-byte secret. Another length raises ValueError.
+
+    >>> public_key(bytes(32)).hex()[:16]
+    '2fe57da347cd6243'
+    """
+    return scalar_mult(_bytes.as_bytes("secret_key", secret_key, 32), _BASE)
+
+
+def generate() -> KeyPairs:
+    """One new key pair, 32 bytes each, from the operating system's randomness.
+
+    >>> [len(key) for key in generate()]
+    [32, 32]
+    """
+    secret_key = os.urandom(32)
+    return KeyPairs(secret_key, public_key(secret_key))
+
+
+def exchange(secret_key: bytes, public_key: bytes | None) -> Checked:
+    """`Checked(value, ok)`: the 32-byte shared value, or zeros and False.
+
+    It fails for a peer's key that is missing, is not 32 bytes or has small order, which would make the value
+    zero whatever the secret. A secret key that is not 32 bytes raises ValueError.
+
+    >>> exchange(bytes(range(32)), bytes(32)).ok
+    False
+    """
+    secret_key = _bytes.as_bytes("secret_key", secret_key, 32)
+    peer = _bytes.untrusted("public_key", public_key, 32)
+    shared = bytes(32) if peer is None else scalar_mult(secret_key, peer)
+    return Checked(shared, any(shared))
