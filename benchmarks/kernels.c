@@ -22,7 +22,6 @@ static straus_term term;
 static lc_secret_base secret_base;
 static any_scratch scratch;
 static vec words[24];
-static sc scalar = {{3, 5, 7, 11}};
 static uint64_t state = 1;
 
 static uint64_t next_random(void) { return state = state * 6364136223846793005u + 1442695040888963407u; }
@@ -58,10 +57,11 @@ static void secret_lookup(void) { base_pick(&niels, &secret_base.window[1], v_se
 static void hash_block(void) { sha512_compress_lanes(words, words + 8); }
 
 static void halving(void) {
-    sc_halves halves;
-    scalar.word[3] = next_random() >> 4, scalar.word[2] = next_random();
-    sc_halve_vartime(&halves, &scalar);
-    __asm__ volatile("" : : "r"(&halves) : "memory");
+    sc h[LANES];
+    sc_halves halves[LANES];
+    EACH_LANE(lane) h[lane] = (sc){{next_random(), next_random(), next_random(), next_random() >> 4}};
+    sc_halve_vartime(halves, h);
+    __asm__ volatile("" : : "r"(halves) : "memory");
 }
 
 static const struct {
@@ -78,7 +78,7 @@ static const struct {
     {"table lookup, public", public_lookup, 1},
     {"table lookup, secret", secret_lookup, 1},
     {"SHA-512 block", hash_block, 1},
-    {"halving, one scalar", halving, 1},
+    {"halving", halving, 1},
 };
 enum { COUNT = sizeof CASES / sizeof *CASES };
 

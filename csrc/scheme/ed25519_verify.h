@@ -19,18 +19,16 @@ static void ed25519_verify_halved_vartime(uint8_t *verdicts, const lc_signed *in
     straus_term *term = ((halved_scratch *)scratch)->term;
     ed25519_screen_vartime(verdicts, in, count, rules);
     for (size_t first = 0; first < count; first += LANES) {
-        sc weight[LANES];
+        sc h[LANES], weight[LANES];
+        sc_halves halves[LANES];
+        EACH_LANE(lane) h[lane] = sc_load(in->challenges + 32 * lane_row(first, lane, count));
+        sc_halve_vartime(halves, h);
         EACH_LANE(lane) {
-            size_t row = lane_row(first, lane, count);
-            sc h = sc_load(in->challenges + 32 * row);
-            sc_halves halves;
-            sc_halve_vartime(&halves, &h);
-            /* The equation times the sign of v, so that only A's term has a sign to choose. */
-            term[0].k[lane] = halves.u,
-            term[0].negative[lane] = halves.u_negative == halves.v_negative ? UINT64_MAX : 0;
-            term[1].k[lane] = halves.v, term[1].negative[lane] = UINT64_MAX;
-            ed25519_read_response(&weight[lane], in, row);
-            sc_mul(&weight[lane], &weight[lane], &halves.v);
+            term[0].k[lane] = halves[lane].u,
+            term[0].negative[lane] = halves[lane].u_negative ? 0 : UINT64_MAX;
+            term[1].k[lane] = halves[lane].v, term[1].negative[lane] = UINT64_MAX;
+            ed25519_read_response(&weight[lane], in, lane_row(first, lane, count));
+            sc_mul(&weight[lane], &weight[lane], &halves[lane].v);
         }
         ge p;
         ge_read_decoded(&p, in->key_points, first, count), straus_prepare(&term[0], &p, HALVED_WIDTH);
