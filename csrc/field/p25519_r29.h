@@ -81,35 +81,47 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     r29_carry(r, c);
 }
 
-/* Column k of a square. Mixed terms multiply by `mixed` and the pure term by `pure`. */
-INLINE vec r29_square_column(const vec *a, const vec *pure, const vec *mixed, int k) {
-    vec sum = v_set(0);
+/* The products in column k of a square. Mixed terms multiply by `mixed` and the pure term by `pure`. */
+INLINE void r29_square_terms(vec term[9], const vec *a, const vec *pure, const vec *mixed, int k) {
     UNROLLED(int i = 0; i < 9; i++) {
         int j = k - i;
-        if (j >= i && j < 9) sum = v_opaque(sum + v_mul32(i == j ? pure[i] : mixed[i], a[j]));
+        if (j >= i && j < 9) term[i] = v_opaque(v_mul32(i == j ? pure[i] : mixed[i], a[j]));
     }
+}
+
+INLINE vec r29_square_column(const vec term[9], int k) {
+    vec sum = v_set(0);
+    UNROLLED(int i = 0; i < 9; i++)
+        if (k - i >= i && k - i < 9) sum = v_opaque(sum + term[i]);
     return sum;
 }
 
-/* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. Columns k + 9 and k are finished together. */
+/* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. Step k carries column k + 9 and finishes column
+ * k - 1. No line needs the one just before it, which keeps a single multiplier busy behind a short queue. */
 INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
-    vec doubled[9], mixed[9];
+    vec doubled[9], mixed[9], high_terms[9], low_terms[9];
     UNROLLED(int i = 0; i < 9; i++) doubled[i] = a[i] + a[i];
     UNROLLED(int i = 0; i < 8; i++) mixed[i] = v_opaque(twice ? doubled[i] + doubled[i] : doubled[i]);
     const vec *pure = twice ? doubled : a;
-    vec high = r29_square_column(a, pure, mixed, 8), top = high & R29_MASK, low = v_set(0);
-    UNROLLED(int k = 0; k < 8; k++) {
+    vec high = v_set(0), high_carry = high, low_carry = high, first = high, top = high;
+    UNROLLED(int k = -1; k <= 9; k++) {
         reload_operands();
-        high = r29_square_column(a, pure, mixed, k + 9) + (high >> 29);
-        vec column = r29_square_column(a, pure, mixed, k);
-        if (plus) column += plus[k];
-        low = v_opaque(column + limbs_wrap(high & R29_MASK)) + (low >> 29);
-        r[k] = low & R29_MASK;
+        r29_square_terms(high_terms, a, pure, mixed, k + 9);
+        vec low = k > 0 && k < 9 ? r29_square_column(low_terms, k - 1) : top;
+        vec wrapped = k > 0 ? v_opaque(limbs_wrap(k < 9 ? high : high_carry)) : high;
+        if (k < 8) {
+            high = r29_square_column(high_terms, k + 9);
+            r29_square_terms(low_terms, a, pure, mixed, k);
+            high += high_carry;
+            high_carry = v_opaque(high >> 29), high = v_opaque(high & R29_MASK);
+        }
+        if (k < 0) top = high;
+        if (k <= 0) continue;
+        low = v_opaque(plus ? low + plus[k - 1] + wrapped : low + wrapped) + low_carry;
+        low_carry = v_opaque(low >> 29);
+        *(k == 1 ? &first : &r[k - 1]) = low & R29_MASK;
     }
-    if (plus) top += plus[8];
-    low = top + limbs_wrap(high >> 29) + (low >> 29);
-    r[8] = low & R29_MASK;
-    r[0] += limbs_wrap(low >> 29);
+    r[0] = first + limbs_wrap(low_carry);
 }
 
 /* r = a k + plus, for k below 2^17. The top limb wraps first, and keeps the last carry, below 2^20. */
