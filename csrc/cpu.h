@@ -4,7 +4,12 @@
 
 #include "common.h"
 
-enum { CPU_AVX2 = 1 /* with BMI1 and BMI2 */ };
+/* Each comes only with those before it. */
+enum {
+    CPU_AVX2 = 1,   /* with BMI1 and BMI2 */
+    CPU_AVX512 = 2, /* AVX-512F, with FMA and F16C, which clang takes it to imply */
+    CPU_IFMA = 4
+};
 
 /* The features that x86 registers promise: CPUID leaf 1's ECX, leaf 7's EBX, and XCR0. */
 unsigned lc_x86_features(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t xcr0);

@@ -24,7 +24,9 @@ INLINE void v_scatter5(uint64_t *const rows[LANES], const vec in[5]) {
 #endif
 
 #ifndef NATIVE_PICK
+#ifndef PICK_BITS
 #define PICK_BITS 3
+#endif
 
 typedef struct {
     vec chosen[1 << PICK_BITS];

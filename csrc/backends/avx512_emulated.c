@@ -1,0 +1,9 @@
+#include "common.h"
+
+#ifdef LC_EMULATED
+#define BACKEND lc_backend_avx512_emulated
+#define BACKEND_NAME "avx512_emulated"
+#include "simd/emulated.h"
+#include "field/p25519_r29.h"
+#include "backends/kernels.h"
+#endif

@@ -1,0 +1,12 @@
+#include "common.h"
+
+#if ARCH_X86_64
+#include <immintrin.h>
+TARGET_BEGIN("avx512f,avx512ifma,bmi,bmi2")
+#define BACKEND lc_backend_avx512ifma
+#define BACKEND_NAME "avx512ifma"
+#include "simd/avx512ifma.h"
+#include "field/p25519_ifma.h"
+#include "backends/kernels.h"
+TARGET_END
+#endif
