@@ -122,6 +122,23 @@ typedef struct {
     bool (*is_torsion_free_vartime)(const lc_sums *sums, void *scratch);
 } lc_equation;
 
+/* ---- Key exchange ---- */
+
+/* Secret scalars of 32 bytes, and points of 32 bytes for X25519 or 48 for Kummer. */
+typedef struct {
+    const uint8_t *scalars, *points;
+    size_t scalar_stride, point_stride;
+    bool bare; /* write even the products that are refused */
+} lc_exchanges;
+
+/* ok gets a byte for each row: 1, or 0 where the point or the product is refused and the output is zeros. */
+typedef struct {
+    void (*x25519_public_keys)(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
+                               const lc_secret_base *base, void *scratch);
+    void (*x25519)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
+    void (*kummer)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
+} lc_exchange;
+
 /* ---- Back ends ---- */
 
 typedef struct {
@@ -133,6 +150,7 @@ typedef struct {
     void (*build_secret_base)(lc_secret_base *table, void *scratch);
     lc_ed25519 ed25519;
     lc_equation equation;
+    lc_exchange exchange;
 } lc_backend;
 
 /* What the CPU and the operating system both support, for lc_backend_at. */

@@ -5,5 +5,6 @@
 #define BACKEND_NAME "avx512_emulated"
 #include "simd/emulated.h"
 #include "field/p25519_r29.h"
+#include "field/p127_r26.h"
 #include "backends/kernels.h"
 #endif

@@ -2,6 +2,8 @@
 #include "scheme/ed25519_equation.h"
 #include "scheme/ed25519_sign.h"
 #include "scheme/ed25519_verify.h"
+#include "scheme/kummer_exchange.h"
+#include "scheme/x25519.h"
 
 typedef union {
     base_scratch base;
@@ -10,6 +12,8 @@ typedef union {
     tabled_scratch tabled;
     terms_scratch terms;
     balance_scratch balance;
+    x25519_scratch x25519;
+    kummer_scratch kummer;
 } any_scratch;
 
 const lc_backend BACKEND = {
@@ -46,4 +50,5 @@ const lc_backend BACKEND = {
             .balances_vartime = equation_balances_vartime,
             .is_torsion_free_vartime = equation_is_torsion_free_vartime,
         },
+    .exchange = {.x25519_public_keys = x25519_public_keys, .x25519 = x25519_mult, .kummer = kummer_mult},
 };

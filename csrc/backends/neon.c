@@ -6,5 +6,6 @@
 #define BACKEND_NAME "neon"
 #include "simd/neon.h"
 #include "field/p25519_r25.h"
+#include "field/p127_r26.h"
 #include "backends/kernels.h"
 #endif

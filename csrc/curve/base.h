@@ -72,6 +72,13 @@ OUTLINE void base_pick(ge_niels *r, const secret_window *window, vec size, vec n
     fe_negate_if(&r->t2d, negative);
 }
 
+/* A secret scalar, clamped and then reduced, which changes no multiple of B. */
+INLINE void base_clamped_scalar(sc *r, const uint8_t bytes[32]) {
+    sc a = sc_load(bytes);
+    sc_clamp(&a);
+    sc_reduce(r, (uint64_t[8]){a.word[0], a.word[1], a.word[2], a.word[3]});
+}
+
 /* r = k B, in constant time, for scalars below 2^253. */
 OUTLINE void base_mul(ge *r, const lc_secret_base *base, const sc k[LANES]) {
     fe one_half;

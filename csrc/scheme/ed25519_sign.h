@@ -12,18 +12,11 @@ typedef struct {
     sc secret[BLOCK_ROWS], nonce[BLOCK_ROWS];
 } sign_scratch;
 
-/* The secret scalar of an expanded seed, reduced. */
-INLINE void ed25519_secret_scalar(sc *r, const uint8_t expanded[64]) {
-    sc a = sc_load(expanded);
-    sc_clamp(&a);
-    sc_reduce(r, (uint64_t[8]){a.word[0], a.word[1], a.word[2], a.word[3]});
-}
-
 /* Expands up to a block of seeds into the scratch, and writes their public keys. */
 OUTLINE void ed25519_expand(uint8_t *keys, const uint8_t *seeds, size_t stride, size_t count,
                             const lc_secret_base *base, sign_scratch *s) {
     sha512_rows(s->expanded[0], &(sha512_input){.head = {{seeds, stride, 32}}}, count);
-    for (size_t i = 0; i < count; i++) ed25519_secret_scalar(&s->secret[i], s->expanded[i]);
+    for (size_t i = 0; i < count; i++) base_clamped_scalar(&s->secret[i], s->expanded[i]);
     base_mul_block(&s->block, base, s->secret, count);
     ge_block_encode(keys, 32, &s->block, count);
 }

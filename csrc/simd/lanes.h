@@ -29,6 +29,9 @@ INLINE vec v_mask(vec bit) { return v_opaque(v_set(0) - bit); }
 
 INLINE vec v_is_zero(vec a) { return v_mask((~a & (a - 1)) >> 63); }
 
+/* A mask for bit i of each lane's little-endian words. */
+INLINE vec v_bit_mask(const vec *words, int i) { return v_mask(words[i / 64] >> (i % 64) & 1); }
+
 /* The row that a lane works on. Past the end it repeats the last row, so a short tail needs no code of its
  * own: it reads real rows, and writes the last row's result again. */
 INLINE size_t lane_row(size_t first, size_t lane, size_t count) { return min_size(first + lane, count - 1); }
@@ -50,6 +53,14 @@ INLINE void v_write_rows(uint8_t *rows, size_t stride, size_t first, size_t coun
         EACH_LANE(lane)
             if (first + lane < count) store64(rows + (first + lane) * stride + 8 * i, word[lane]);
     }
+}
+
+/* Writes a byte for each row: 1 where the mask is all ones, 0 where it is zero. */
+INLINE void v_write_flags(uint8_t *flags, size_t first, size_t count, vec mask) {
+    uint64_t word[LANES];
+    v_store(word, mask & 1);
+    EACH_LANE(lane)
+        if (first + lane < count) flags[first + lane] = (uint8_t)word[lane];
 }
 
 /* Overwrites the stack that a finished kernel used. Call it from the function that called the kernel. */

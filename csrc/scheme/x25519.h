@@ -1,0 +1,73 @@
+/* X25519 (RFC 7748), in constant time. A block holds X and Z of each result. */
+#ifndef LC_SCHEME_X25519_H
+#define LC_SCHEME_X25519_H
+
+#include "curve/base.h"
+#include "curve/montgomery.h"
+
+typedef struct {
+    ge_block block;
+    sc secret[BLOCK_ROWS];
+} x25519_scratch;
+
+/* Writes X/Z for `count` rows, and whether it is nonzero unless ok is NULL. No Z is zero. */
+OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count) {
+    fe_invert_many(b->z, b->prefix, vectors_for(count));
+    for (size_t first = 0; first < count; first += LANES) {
+        fe u;
+        vec words[4];
+        fe_mul_apart(&u, &b->x[first / LANES], &b->z[first / LANES]);
+        fe_to_words(words, &u);
+        v_write_rows(rows, 32, first, count, words, 4);
+        if (ok) v_write_flags(ok, first, count, ~v_is_zero(words[0] | words[1] | words[2] | words[3]));
+    }
+}
+
+/* u = (1 + y) / (1 - y). No clamped scalar is a multiple of L, so y is not 1. */
+OUTLINE void x25519_public_block(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
+                                 const lc_secret_base *base, x25519_scratch *s) {
+    ge_block *b = &s->block;
+    for (size_t i = 0; i < count; i++) base_clamped_scalar(&s->secret[i], secrets + i * stride);
+    base_mul_block(b, base, s->secret, count);
+    for (size_t i = 0; i < vectors_for(count); i++) {
+        fe_add(&b->x[i], &b->z[i], &b->y[i]);
+        fe_sub(&b->z[i], &b->z[i], &b->y[i]);
+        fe_carry(&b->z[i]);
+    }
+    x25519_encode(keys, NULL, b, count);
+}
+
+OUTLINE void x25519_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t start, size_t count,
+                               ge_block *b) {
+    fe zero, one;
+    fe_set_small(&zero, 0), fe_set_small(&one, 1);
+    for (size_t first = 0; first < count; first += LANES) {
+        fe u, *x = &b->x[first / LANES], *z = &b->z[first / LANES];
+        vec k[4];
+        v_read_rows(k, 4, in->scalars, in->scalar_stride, start + first, start + count);
+        fe_read_rows(&u, in->points, in->point_stride, start + first, start + count);
+        mont_ladder(x, z, k, &u);
+        vec infinite = fe_is_zero(z); /* its result is 0, and its Z must stay out of the shared inversion */
+        fe_select(x, infinite, &zero, x), fe_select(z, infinite, &one, z);
+    }
+    x25519_encode(out + 32 * start, ok + start, b, count);
+}
+
+static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
+                               const lc_secret_base *base, void *scratch) {
+    x25519_scratch *s = scratch;
+    for (size_t first = 0; first < count; first += BLOCK_ROWS) {
+        size_t rows = min_size(count - first, BLOCK_ROWS);
+        x25519_public_block(keys + 32 * first, secrets + stride * first, stride, rows, base, s);
+    }
+    size_t used = min_size(count, BLOCK_ROWS);
+    ge_block_wipe(&s->block, vectors_for(used)), wipe(s->secret, sizeof(sc) * used), wipe_stack();
+}
+
+static void x25519_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
+    for (size_t first = 0; first < count; first += BLOCK_ROWS)
+        x25519_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), scratch);
+    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS))), wipe_stack();
+}
+
+#endif
