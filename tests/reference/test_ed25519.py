@@ -42,7 +42,8 @@ def test_signing_vectors(load, limit):
 def test_verifying_vectors(load, limit):
     for case in sample(load(), limit):
         for rules, valid in case.valid.items():
-            if limit is None or rules in ("strict", "zip215"):
+            # Only the edge cases tell the rule sets apart, and the other files are long.
+            if load is vectors.edge_cases or rules == next(iter(case.valid)):
                 options = {"rules": rules, "variant": case.variant, "context": case.context}
                 assert ed25519.verify(*case[:3], **options) is valid, (rules, case.note)
 
@@ -122,3 +123,8 @@ def test_nothing_is_cast(key):
 def test_a_wrong_option_raises_even_beside_bad_data(options, named):
     with pytest.raises(ValueError, match=named):
         ed25519.verify(None, b"yes", SIGNATURE, **options)
+
+
+def test_a_secret_given_as_an_option_is_not_shown():
+    with pytest.raises(TypeError, match=r"variant must be one of .*, got bytes$"):
+        ed25519.sign(SEED, b"yes", variant=SEED)

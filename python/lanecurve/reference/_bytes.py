@@ -7,7 +7,7 @@ def as_bytes(name: str, value: object, *lengths: int) -> bytes:
     """Copy a bytes-like value, which must have one of `lengths` if any are given."""
     if value is None:
         raise ValueError(f"{name} is missing")
-    # Exact types: NumPy's subclass of bytes has already lost its trailing zeros.
+    # NumPy's subclass of bytes has already lost its trailing zeros.
     if not isinstance(value, bytes | bytearray | memoryview) or type(value).__name__ == "bytes_":
         raise TypeError(f"{name} must be bytes, got {type(value).__name__}")
     data = bytes(value)
@@ -25,8 +25,11 @@ def untrusted(name: str, value: object, *lengths: int) -> bytes | None:
 
 
 def check_option(name: str, value: object, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, got {value!r}")
+    expected = f"{name} must be one of {', '.join(map(repr, choices))}"
+    if not isinstance(value, str):
+        raise TypeError(f"{expected}, got {type(value).__name__}")
+    if value not in choices:
+        raise ValueError(f"{expected}, got {value!r}")
 
 
 def to_int(data: bytes) -> int:
