@@ -1,0 +1,194 @@
+"""Chunks, threads, progress, interruption, fork and memory."""
+
+import multiprocessing
+import signal
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import lanecurve
+import numpy as np
+import pytest
+from lanecurve import _engine, ed25519
+from support import ed25519_cases as cases
+from support import oracles
+
+
+def chunks_of(count, threads, chunk=1000):
+    seen = []
+    with lanecurve.options(threads=threads):
+        _engine.run(count, lambda _, *edges: seen.append((*edges, threading.get_ident())), chunk=chunk)
+    return sorted(seen)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 7])
+@pytest.mark.parametrize("count", [0, 1, 511, 512, 1000, 1001, 4096, 99_999])
+def test_chunks_cover_every_row_once(backend, count, threads):
+    seen = chunks_of(count, threads)
+    assert [row for start, stop, _ in seen for row in range(start, stop)] == list(range(count))
+    assert all(0 < stop - start <= 1000 for start, stop, _ in seen)
+
+
+def test_small_calls_use_no_threads():
+    assert chunks_of(300, 8) == [(0, 300, threading.get_ident())]
+
+
+def test_4096_rows_use_several_threads_at_once():
+    together = threading.Barrier(4, timeout=60)
+    with lanecurve.options(threads=4):
+        _engine.run(4096, lambda *_: together.wait(), chunk=32768)
+    assert not together.broken
+
+
+def test_kernels_release_the_gil():
+    """With switching all but off, the main thread gets on only if the other lets go inside its call."""
+    seeds, keys = np.zeros((8192, 32), np.uint8), np.zeros((8192, 32), np.uint8)
+    backend = _engine.current_backend()
+    arguments = (
+        backend.c.ed25519.public_keys,
+        keys,
+        seeds,
+        32,
+        len(seeds),
+        backend.secret_base,
+        backend.scratch(),
+    )
+    thread = threading.Thread(target=_engine.call, args=arguments)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        unfinished = not keys[-1].any()
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert unfinished
+    assert keys[-1].any()
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_progress_rises_to_the_total_on_the_calling_thread(threads):
+    seen = []
+    with lanecurve.options(
+        threads=threads, progress=lambda *args: seen.append((*args, threading.get_ident()))
+    ):
+        ed25519.generate(5000)
+    done = [report[0] for report in seen]
+    assert len(done) >= 3
+    assert done == sorted(set(done))
+    assert done[-1] == 5000
+    assert {report[1:] for report in seen} == {(5000, threading.get_ident())}
+
+
+def test_a_progress_bar_and_turning_it_off(capsys):
+    with lanecurve.options(progress=True):
+        with lanecurve.options(progress=False):
+            ed25519.generate(10)
+        assert capsys.readouterr() == ("", "")
+        ed25519.generate(10)
+    assert "100%" in capsys.readouterr().err
+
+
+def test_a_progress_bar_names_its_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tqdm.auto", None)
+    with lanecurve.options(progress=True), pytest.raises(ImportError, match="'progress' extra"):
+        ed25519.generate(1)
+
+
+def test_an_error_in_a_worker_reaches_the_caller():
+    seeds = [bytes(32)] * 3000 + [b"short"]
+    with lanecurve.options(threads=3), pytest.raises(ValueError, match="row 3000"):
+        ed25519.public_key(seeds)
+
+
+def interrupt():
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+
+@pytest.fixture
+def ctrl_c_raises():
+    """A shell starts background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_stops_a_call_between_two_steps(threads, monkeypatch, ctrl_c_raises):
+    columns = [column * 200 for column in cases.columns(cases.honest(1027))]
+    steps, call, before = [], _engine.call, threading.active_count()
+
+    def counted(*arguments):
+        steps.append(1)
+        if len(steps) == 9:
+            interrupt()
+        return call(*arguments)
+
+    monkeypatch.setattr(_engine, "call", counted)
+    with lanecurve.options(threads=threads), pytest.raises(KeyboardInterrupt):
+        ed25519.verify(*columns, method="each")
+    assert len(steps) < 30  # of about a thousand
+    assert threading.active_count() == before
+
+
+def test_ctrl_c_does_not_wait_for_one_huge_message(monkeypatch, ctrl_c_raises):
+    release, finished = threading.Event(), threading.Event()
+
+    def endless(*_):
+        interrupt()
+        release.wait(60)
+        finished.set()
+
+    monkeypatch.setattr(_engine, "call", endless)
+    with pytest.raises(KeyboardInterrupt):
+        ed25519.verify([bytes(32)], [bytes(17 << 20)], [bytes(64)])
+    assert not finished.is_set()
+    release.set()
+
+
+def test_a_huge_message_among_short_ones():
+    seed, messages = bytes(range(32)), [b"a", bytes(17 << 20), b"b"]
+    signatures = ed25519.sign(seed, messages)
+    assert [bytes(signature) for signature in signatures] == [oracles.sign(seed, m) for m in messages]
+    assert ed25519.verify(oracles.public_key(seed), messages, signatures).all()
+
+
+def bad_rows(place):
+    rows = cases.planted(cases.honest(1027), {place: cases.rows("torsion_2", 1)[0]})
+    with lanecurve.options(threads=2):
+        return np.flatnonzero(~ed25519.verify(*cases.columns(rows))).tolist()
+
+
+def test_calls_from_several_threads_at_once():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(bad_rows, range(8))) == [[place] for place in range(8)]
+
+
+def fresh_secret(_):
+    return ed25519.generate(1).secret_keys.tobytes()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*")
+def test_calls_after_fork():
+    assert bad_rows(5) == [5]
+    with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+        assert pool.map_async(bad_rows, [1, 2]).get(60) == [[1], [2]]
+        assert len(set(pool.map_async(fresh_secret, range(4), 1).get(60))) == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("count", "length", "signers"), [(131_072, 64, 131_072), (40_000, 4096, 300)])
+def test_memory_stays_under_64_mb_a_thread(count, length, signers):
+    secret_keys, keys = (column[np.arange(count) % signers] for column in ed25519.generate(signers))
+    messages = [bytearray(length)] * count
+    tracemalloc.start()
+    try:
+        with lanecurve.options(threads=1):
+            signatures = ed25519.sign(secret_keys, messages)
+            signatures[5, 40] ^= 1
+            assert ed25519.verify(keys, messages, signatures).sum() == count - 1
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak - signatures.nbytes < 64e6
