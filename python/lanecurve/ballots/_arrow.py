@@ -1,0 +1,29 @@
+"""pyarrow, and the few conversions to and from it that the readers share."""
+
+from typing import Any
+
+import numpy as np
+
+from lanecurve._extras import require
+from lanecurve._types import Flags, Integers
+
+pa = require("pyarrow", "tables")
+pc = require("pyarrow.compute", "tables")
+
+Array = Any  # a pyarrow array; pyarrow has no type annotations
+
+
+def mask(array: Array) -> Flags:
+    """A boolean array as a writable NumPy mask, in which a null is False."""
+    return np.array(array.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def lengths(cells: Array) -> Integers:
+    """The size of each cell in bytes; 0 for a null."""
+    return np.asarray(pc.binary_length(cells).fill_null(0).to_numpy(), dtype=np.int64)
+
+
+def cut(data: Any, offsets: Integers) -> Array:
+    """The cells between `offsets` in the buffer `data`, without a copy."""
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)

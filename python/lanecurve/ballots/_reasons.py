@@ -1,0 +1,80 @@
+"""Why a row was not accepted: one code a row, so that millions of rejects stay small."""
+
+from enum import IntEnum
+
+MAX_ROW_BYTES = 16 << 20
+MAX_JSON_DEPTH = 64
+
+VERIFY_CATEGORIES = ("valid", "invalid", "malformed")
+FAILURES = ("malformed", "invalid", "ineligible", "unreadable_vote", "wrong_election")
+TALLY_CATEGORIES = (*FAILURES, "replayed", "superseded", "counted")
+
+
+class Role(IntEnum):
+    """What a column holds. In lower case, the name is the column's default header."""
+
+    PUBLIC_KEY = 0
+    MESSAGE = 1
+    SIGNATURE = 2
+    VOTER = 3
+    WEIGHT = 4
+
+
+class Reason(IntEnum):
+    """A cause, with its category and its wording.
+
+    A row has one integer of detail, which the wording shows as a `{count}`, a `{role}` or an `{other}` row.
+    """
+
+    category: str
+    wording: str
+
+    def __new__(cls, category: str, wording: str) -> "Reason":
+        code = len(cls.__members__) + 1  # 0 stands for an accepted row
+        member = int.__new__(cls, code)
+        member._value_, member.category, member.wording = code, category, wording
+        return member
+
+    TOO_LARGE = "malformed", f"the row is larger than {MAX_ROW_BYTES >> 20} MiB"
+    SHORT_ROW = "malformed", "the row has fewer than the table's {count} fields"
+    LONG_ROW = "malformed", "the row has more than the table's {count} fields"
+    BAD_QUOTE = "malformed", "a quote is not closed, or text follows a closing quote"
+    LINE_NOT_UTF8 = "malformed", "the line is not valid UTF-8"
+    LINE_NOT_JSON = "malformed", "the line is not one whole JSON object"
+    LINE_REPEATS_FIELD = "malformed", "the line repeats a field name"
+    LINE_TOO_DEEP = "malformed", f"the line is nested more than {MAX_JSON_DEPTH} deep"
+    MISSING = "malformed", "the {role} is missing"
+    WRONG_TYPE = "malformed", "the {role} is a JSON value of the wrong type: it should be a string"
+    NOT_UTF8 = "malformed", "the {role} is not valid UTF-8"
+    KEY_ENCODING = "malformed", "the public key does not decode to 32 bytes (see --key-encoding)"
+    SIGNATURE_ENCODING = "malformed", "the signature does not decode to 64 bytes (see --signature-encoding)"
+    MESSAGE_ENCODING = "malformed", "the message does not decode (see --message-encoding)"
+
+    # Named as the verdicts that they stand for.
+    MALFORMED = "malformed", "the key, message or signature is malformed"
+    BAD_SCALAR = "invalid", "the signature's S is not below the group order (BAD_SCALAR)"
+    BAD_PUBLIC_KEY = "invalid", "the public key is off the curve or not canonical (BAD_PUBLIC_KEY)"
+    WEAK_PUBLIC_KEY = "invalid", "the public key has small order (WEAK_PUBLIC_KEY)"
+    BAD_COMMITMENT = "invalid", "the signature's R is not an acceptable point (BAD_COMMITMENT)"
+    MISMATCH = "invalid", "the signature does not match the key and the message (MISMATCH)"
+
+    NOT_ON_ROLL = "ineligible", "the public key is not on the roll"
+    VOTE_NOT_UTF8 = "unreadable_vote", "the message is not valid UTF-8"
+    VOTE_NOT_JSON = "unreadable_vote", "the message is not a JSON object"
+    VOTE_REPEATS_FIELD = "unreadable_vote", "the message repeats a field name"
+    VOTE_TOO_DEEP = "unreadable_vote", f"the message is nested more than {MAX_JSON_DEPTH} deep"
+    NO_CHOICE = "unreadable_vote", "the message has no string or integer choice (see --choice-field)"
+    NO_ORDER = "unreadable_vote", "the message has no integer in the order field (see --order-field)"
+    NO_ELECTION = "wrong_election", "the message names no election (see --election-field)"
+    OTHER_ELECTION = "wrong_election", "the message names another election"
+    REPLAYED = "replayed", "the voter already sent this message, in {other}"
+    SUPERSEDED = "superseded", "the voter's ballot in {other} counts instead"
+
+
+REASONS = {int(reason): reason for reason in Reason}
+
+
+def explain(reason: Reason, detail: int, other: str = "") -> str:
+    """The reason in words."""
+    role = Role(detail).name.lower().replace("_", " ") if "{role}" in reason.wording else ""
+    return reason.wording.format(count=detail, role=role, other=other)

@@ -1,0 +1,87 @@
+"""One run of `verify` or `tally`, from the options to the report and its files."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import asdict, fields
+from typing import Any, TypeVar
+
+from lanecurve._version import __version__
+
+from ._check import Job
+from ._cluster import cluster_steps
+from ._decoding import signer_key
+from ._errors import printable
+from ._inputs import gather
+from ._ledger import Ledger
+from ._outputs import Output, check_outputs, write_outputs
+from ._progress import progress
+from ._report import Report
+from ._roll import load_roll
+from ._settings import TableSettings, VoteSettings
+from ._steps import local_steps
+from ._votes import Counting
+
+_Settings = TypeVar("_Settings", TableSettings, VoteSettings)
+
+
+def run(command: str, source: Any, roll: Any, options: dict[str, Any]) -> Report:
+    """Takes from `options` what it knows; anything left is a wrong call."""
+    settings = _take(TableSettings, options)
+    voting = _take(VoteSettings, options) if command == "tally" else None
+    scheduler = options.pop("scheduler", None)
+    paths = {name: options.pop(name, None) for name in ("rejects", "report")}
+    outputs = {
+        name: Output(f"--{name}", os.fsdecode(path)) for name, path in paths.items() if path is not None
+    }
+    if options:
+        raise TypeError(f"{command}() got an unexpected keyword argument {next(iter(options))!r}")
+    if settings.public_key is not None:
+        settings.public_key = signer_key(settings.public_key, settings.key_encoding)
+
+    rolls, passed_over = ([], []) if roll is None else gather("roll", roll)
+    inputs, others = gather("source", source, any_suffix=settings.format is not None, without=rolls)
+    check_outputs(list(outputs.values()), [*inputs, *rolls])
+
+    recorded = asdict(settings) | (asdict(voting) if voting else {})
+    about = {"command": command, "version": __version__, "rules": recorded.pop("rules"), "options": recorded}
+    with progress(inputs) as tick:
+        counting, about_roll = None, None
+        if voting:
+            eligible, files = (None, []) if roll is None else load_roll(rolls, settings.key_encoding)
+            about_roll = eligible and {"inputs": files, **eligible.summary()}
+            counting = Counting(voting, eligible, secrets.token_bytes(16))
+        job = Job(settings, counting)
+        ledger = Ledger(counting)
+        steps = local_steps(inputs, job) if scheduler is None else cluster_steps(inputs, job, scheduler)
+        with closing(steps):
+            ledger.follow(inputs, steps, tick)
+    about["inputs"] = ledger.places.inputs()
+    if voting:
+        about["roll"] = about_roll
+    report = ledger.report(about, _passed_over_notes(passed_over + others))
+
+    contents = {"rejects": _json_lines(report.rejects), "report": _json_document(report)}
+    write_outputs({output: contents[name] for name, output in outputs.items()})
+    return report
+
+
+def _take(kind: type[_Settings], options: dict[str, Any]) -> _Settings:
+    return kind(**{field.name: options.pop(field.name) for field in fields(kind) if field.name in options})
+
+
+def _passed_over_notes(names: list[str]) -> list[str]:
+    if not names:
+        return []
+    shown = ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+    return [printable(f"Not read, as the suffix is not a table's (see --format): {shown}")]
+
+
+def _json_lines(items: Iterable[dict[str, Any]]) -> Iterator[str]:
+    return (json.dumps(item) + "\n" for item in items)
+
+
+def _json_document(report: Report) -> Iterator[str]:
+    yield json.dumps(report.to_dict(), indent=2) + "\n"

@@ -1,0 +1,205 @@
+"""The report and the rejects: as objects, as tables for people, and as files."""
+
+import errno
+import gzip
+import hashlib
+import json
+import os
+import pathlib
+import pickle
+import stat
+
+import lanecurve
+import pytest
+from lanecurve import ballots
+from support.elections import MIXED_COUNTS, csv_text, key, mixed, parquet_bytes, table, vote, write
+
+ROWS = mixed()
+
+
+def read(name):
+    return pathlib.Path(name).read_bytes()
+
+
+def test_the_report_records_the_run():
+    names = [
+        write("a.csv.gz", gzip.compress(csv_text(ROWS).encode("utf-16"))),
+        write("b.parquet", parquet_bytes(ROWS[:1])),
+    ]
+    roll = write("roll", key(0))
+    report = ballots.tally(names, roll=roll, rules="openssl", duplicates="first", report="report.json")
+    document = json.loads(read("report.json"))
+    assert document == report.to_dict()
+
+    def entry(name, rows):
+        return {"file": name, "sha256": hashlib.sha256(read(name)).hexdigest(), "rows": rows}
+
+    assert document == {
+        "format_version": 1,
+        "command": "tally",
+        "version": lanecurve.__version__,
+        "rules": "openssl",
+        "options": {
+            **dict.fromkeys(
+                ["key_column", "message_column", "signature_column", "public_key", "key_encoding"]
+            ),
+            **dict.fromkeys(["signature_encoding", "format", "delimiter", "election", "order_field"]),
+            "no_header": False,
+            "message_encoding": "utf8",
+            "choice_field": "choice",
+            "election_field": "election",
+            "duplicates": "first",
+        },
+        "inputs": [entry(names[0], 6), entry(names[1], 1)],
+        "roll": {"inputs": [entry(roll, 1)], "keys": 1, "voters": 1, "total_weight": 1},
+        "counts": report.counts,
+        "totals": {"é, no. 0; or\t'x'": 1},
+    }
+
+
+def test_the_same_input_gives_the_same_bytes():
+    source = write("a.csv", csv_text(ROWS * 2))
+    for run, backend in enumerate(("portable", None), 1):
+        with lanecurve.options(threads=run, backend=backend):
+            ballots.tally(source, roll=None, report=f"report{run}", rejects=pathlib.Path(f"rejects{run}"))
+    assert (read("report1"), read("rejects1")) == (read("report2"), read("rejects2"))
+
+
+def test_rejects_are_json_lines_and_a_list():
+    report = ballots.verify(write("a.csv", csv_text(ROWS)), rejects="rejects.jsonl")
+    lines = [json.loads(line) for line in read("rejects.jsonl").splitlines()]
+    reason = "the signature does not match the key and the message (MISMATCH)"
+    assert lines[0] == {
+        "format_version": 1,
+        "file": "a.csv",
+        "row": 3,
+        "line": 4,
+        "category": "invalid",
+        "reason": reason,
+    }
+    assert report.rejects == lines
+    assert report.rejects != lines[::-1]
+    assert (len(report.rejects), report.rejects[-1], report.rejects[1:]) == (2, lines[1], lines[1:])
+    with pytest.raises(IndexError):
+        report.rejects[2]
+    copy = pickle.loads(pickle.dumps(report))
+    assert (copy.rejects, copy.counts, copy.totals) == (lines, MIXED_COUNTS, {})
+
+
+def test_many_rejects_move_to_disk_unchanged(monkeypatch):
+    expected = list(ballots.verify(table(ROWS * 9)).rejects)
+    monkeypatch.setattr("lanecurve.ballots._rejects._IN_MEMORY_BYTES", 30)
+    assert ballots.verify(table(ROWS * 9)).rejects == expected
+
+
+def test_no_rejects_replace_an_old_list_with_an_empty_one_keeping_its_mode_and_links():
+    os.chmod(write("old", "stale"), 0o600)
+    os.symlink("old", "link")
+    ballots.verify(table(ROWS[:1]), rejects="link")
+    assert (read("old"), stat.S_IMODE(os.stat("old").st_mode), os.path.islink("link")) == (b"", 0o600, True)
+
+
+@pytest.mark.parametrize("option", ["rejects", "report"])
+@pytest.mark.parametrize("target", ["box/a.csv", "./box/../box/a.csv", "symbolic", "hard", "roll"])
+def test_an_input_is_never_overwritten(option, target):
+    write("box/a.csv", csv_text(ROWS))
+    os.symlink("box/a.csv", "symbolic")
+    os.link("box/a.csv", "hard")
+    with pytest.raises(ballots.BallotError, match="would overwrite the input"):
+        ballots.tally("box", roll=write("roll", key(0)), **{option: target})
+    assert (read("box/a.csv"), read("roll")) == (csv_text(ROWS).encode(), key(0).encode())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"report": "x", "rejects": "./x"}, "same file"),
+        ({"report": "."}, "folder"),
+        ({"rejects": "no/x"}, "--rejects no/x: No such"),
+    ],
+)
+def test_an_impossible_output_is_refused_before_reading(options, message):
+    with pytest.raises(ballots.BallotError, match=message):
+        ballots.verify(write("a.csv", "not even a table"), **options)
+    assert os.listdir() == ["a.csv"]
+
+
+@pytest.mark.parametrize("failing_call", [1, 2])
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [(OSError(errno.ENOSPC, "No space"), ballots.BallotError), (KeyboardInterrupt(), KeyboardInterrupt)],
+)
+def test_a_failure_while_writing_leaves_both_files_as_they_were(monkeypatch, failing_call, failure, raised):
+    calls = []
+
+    def fsync(descriptor):
+        calls.append(descriptor)
+        if len(calls) == failing_call:
+            raise failure
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(raised):
+        ballots.verify(table(ROWS), rejects=write("rejects", "old"), report="report")
+    assert (os.listdir(), read("rejects")) == (["rejects"], b"old")
+
+
+def test_a_run_that_stops_writes_nothing():
+    with pytest.raises(ballots.BallotError):
+        ballots.tally(table([vote(1, "a"), vote(1, "b")]), roll=None, rejects="rejects", report="report")
+    assert os.listdir() == []
+
+
+def test_a_pipe_is_written_to_and_not_replaced():
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        report = ballots.verify(table(ROWS), report="pipe")
+        assert json.loads(reader.read()) == report.to_dict()
+    assert stat.S_ISFIFO(os.stat("pipe").st_mode)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_standard_output_is_added_to(capfd, name):
+    print("before", flush=True)
+    report = ballots.verify(table(ROWS), report=name)
+    print("after", flush=True)
+    assert capfd.readouterr().out == f"before\n{json.dumps(report.to_dict(), indent=2)}\nafter\n"
+
+
+def test_people_get_totals_with_bars_and_every_row_reconciled():
+    rows = [vote(0, "tea"), vote(1, "tea"), vote(2, "茶"), vote(2, "茶")]
+    assert str(ballots.tally(table(rows), roll=None)).splitlines()[:15] == [
+        "Choice  Total  Share",
+        "tea         2  66.7%  " + "█" * 30,
+        "茶          1  33.3%  " + "█" * 15,
+        "There is no roll, so every key has one vote.",
+        "",
+        "Category         Rows",
+        "malformed           0",
+        "invalid             0",
+        "ineligible          0",
+        "unreadable_vote     0",
+        "wrong_election      0",
+        "replayed            1",
+        "superseded          0",
+        "counted             3",
+        "all rows            4",
+    ]
+
+
+def test_a_long_list_of_choices_is_summed_up():
+    assert "(10 other choices; see --json)     10" in str(
+        ballots.tally(table([vote(i, i) for i in range(60)]), roll=None)
+    )
+
+
+def test_text_from_a_file_is_escaped_for_terminals_and_notebooks():
+    choice = "<b>\x1b[2J\x9b\u202e\n\ud800"
+    report = ballots.tally(write("\x1b.csv", csv_text([vote(1, choice), ["x"]])), roll=None)
+    assert report.totals == {choice: 1}
+    assert r"<b>\x1b[2J\x9b\u202e\n\ud800" in str(report)
+    page = report._repr_html_()
+    assert page.startswith("<table>")
+    assert "&lt;b&gt;" in page
+    assert all(line.isprintable() for line in (*str(report).split("\n"), page))
+    with pytest.raises(ballots.BallotError, match=r"among '\\x1b\[2J'"):
+        ballots.verify(write("b.csv", "\x1b[2J,b\n"))

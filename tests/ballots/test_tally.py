@@ -1,0 +1,225 @@
+"""Reading votes, and choosing among a voter's ballots."""
+
+import collections
+import random
+
+import pytest
+from lanecurve import ballots
+from support.elections import HEADER, csv_text, forged, key, rejected, signed, table, vote, write
+
+ROLL = table([[key(i)] for i in range(8)], ["public_key"])
+OUTSIDER = 50
+
+
+def tally(rows, **options):
+    return ballots.tally(table(rows), **{"roll": ROLL, **options})
+
+
+def test_each_row_takes_the_first_category_that_applies(small_blocks, backend):
+    old = vote(1, "a", election="e", n=1)
+    rows = [
+        old,
+        ["oops", *forged(signed(OUTSIDER, "?"))[1:]],
+        forged(signed(OUTSIDER, "?")),
+        signed(OUTSIDER, "?"),
+        vote(2, None, election="other", n=1),
+        vote(1, "b", election="e", n=2),
+        old,
+        vote(1, "c", election="other", n=3),
+    ]
+    report = tally(rows, election="e", duplicates="last", order_field="n")
+    categories = [
+        "malformed",
+        "invalid",
+        "ineligible",
+        "unreadable_vote",
+        "wrong_election",
+        "replayed",
+        "superseded",
+    ]
+    assert list(report.counts.items()) == [("rows", 8), *((name, 1) for name in categories), ("counted", 1)]
+    assert rejected(report) == sorted(zip([2, 3, 4, 5, 8, 7, 1], categories, strict=True))
+    assert report.totals == {"b": 1}
+    assert report.rejects[0]["reason"] == "the voter's ballot in <source table> row 6 counts instead"
+    assert report.rejects[5]["reason"] == "the voter already sent this message, in <source table> row 1"
+
+
+def test_only_signed_bytes_are_believed():
+    rows = [[*vote(1, "a", election="e", n=2), "z", "z", 1], [*vote(1, "b", election="e", n=1), "z", "z", 2]]
+    source = write("a.csv", csv_text(rows, [*HEADER, "choice", "election", "n"]))
+    assert ballots.tally(source, roll=None, election="e", duplicates="last", order_field="n").totals == {
+        "a": 1
+    }
+
+
+def deep(levels):
+    return b'{"choice": "a", "x": ' + b"[" * (levels - 1) + b"]" * (levels - 1) + b"}"
+
+
+UNREADABLE = [
+    *(b"", b"yes", b'"a"', b'[{"choice": "a"}]', b'{"choice": "a"', b'{"choice": "a"} x', b"{}"),
+    *(b'\xef\xbb\xbf{"choice": "a"}', '{"choice": "a"}'.encode("utf-16"), b'{"choice": "\xff"}'),
+    *(b'{"choice": "a", "choice": "a"}', b'{"choice": "a", "\\u0063hoice": "b"}'),
+    *(b'{"choice": "a", "x": {"y": 1, "y": 2}}', b'{"choice": "a", "x": NaN}', b'{"Choice": "a"}'),
+    *(b'{"choice": %b}' % value for value in (b"true", b"1.0", b"1e0", b"null", b'["a"]', b"{}")),
+    *(deep(65), deep(200_000)),
+]
+
+
+def test_unreadable_votes():
+    report = tally([signed(1, message) for message in [*UNREADABLE, b" " + deep(64) + b"\r\n"]])
+    assert rejected(report) == [(row + 1, "unreadable_vote") for row in range(len(UNREADABLE))]
+    assert report.totals == {"a": 1}
+
+
+def test_the_order_must_be_an_integer():
+    rows = [vote(1, "a"), *(vote(1, "a", n=n) for n in ("1", 1.0, True, None)), vote(1, "b", n=0)]
+    report = tally(rows, order_field="n")
+    assert (report.counts["unreadable_vote"], report.totals) == (5, {"b": 1})
+
+
+def test_an_integer_and_its_digits_are_one_choice_and_nothing_else_merges():
+    totals = tally([vote(i, choice) for i, choice in enumerate([1, "1", "01", "a", "A", "a ", ""])]).totals
+    assert list(totals.items()) == [("1", 2), ("", 1), ("01", 1), ("A", 1), ("a", 1), ("a ", 1)]
+
+
+def test_fields_can_be_renamed():
+    rows = [vote(1, "a", pick="x", poll=7), vote(2, "a", pick="y", poll=8, election=7)]
+    assert tally(rows, choice_field="pick", election_field="poll", election="7").totals == {"x": 1}
+
+
+def test_under_an_election_a_missing_or_other_one_is_wrong():
+    rows = [
+        vote(0, "a"),
+        *(vote(i, "a", election=e) for i, e in enumerate(["2", None, True, 1.0, [1], 1, "1"])),
+    ]
+    report = tally(rows, election=1)
+    assert (report.counts["wrong_election"], report.totals) == (6, {"a": 2})
+
+
+def test_without_an_election_different_ones_stop_the_run(small_blocks):
+    rows = [vote(0, "a"), vote(1, "a", election=1), *(vote(i, "a", election="1") for i in range(2, 7))]
+    assert tally(rows).totals == {"a": 7}
+    with pytest.raises(
+        ballots.BallotError, match=r"'1' at .* row 2 and '2\\x1b' at .* row 15: give --election"
+    ):
+        tally([*rows, *rows, vote(7, "a", election="2\x1b")])
+
+
+@pytest.mark.parametrize("duplicates", ["error", "first", "last"])
+@pytest.mark.parametrize("order_field", [None, "n"])
+def test_outsiders_forgeries_and_unreadable_ballots_neither_stop_nor_displace(duplicates, order_field):
+    noise = [
+        *(vote(OUTSIDER, choice, election=choice, n=1) for choice in "xyx"),
+        *(forged(vote(1, "x", election="x", n=n)) for n in (0, 1, 2)),
+        *(vote(1, None, election="x", n=n) for n in (0, 1, 2)),
+    ]
+    report = tally(
+        [*noise, vote(1, "a", election="e", n=1), *noise], duplicates=duplicates, order_field=order_field
+    )
+    assert report.totals == {"a": 1}
+    assert report.counts["replayed"] == report.counts["superseded"] == 0
+
+
+def history(text):
+    """One voter's ballots, each a choice and a digit for its order."""
+    return [vote(1, word[0], n=int(word[1])) for word in text.split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "duplicates", "order_field", "winner", "fates"),
+    [
+        ("a1 a1 a1", "error", None, "a", "-rr"),
+        ("a1 b2 a1", "first", None, "a", "-sr"),
+        ("a2 b1", "last", None, "b", "s-"),
+        ("a1 a1 b2 b2", "last", None, "b", "sr-r"),
+        ("a1 b2 a1", "last", "n", "b", "s-r"),
+        ("a2 b1 c3", "first", "n", "b", "s-s"),
+        ("a1 b1 c2", "last", "n", "c", "ss-"),
+        ("a1 b2 c2", "first", "n", "a", "-ss"),
+    ],
+)
+@pytest.mark.parametrize("roll", [ROLL, None], ids=["roll", "no roll"])
+def test_which_ballot_counts(text, duplicates, order_field, winner, fates, roll):
+    report = tally(history(text), duplicates=duplicates, order_field=order_field, roll=roll)
+    assert report.totals == {winner: 1}
+    assert [(row, fate[0]) for row, fate in rejected(report)] == [
+        x for x in enumerate(fates, 1) if x[1] != "-"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "duplicates", "order_field", "message"),
+    [
+        ("a1 b2", "error", None, "row 1 and .* row 2: .*--duplicates"),
+        ("a1 a2", "error", "n", "--duplicates"),
+        ("a1 b2 c2", "last", "n", "row 2 and .* row 3: .*tied for last"),
+        ("a1 b1 c2", "first", "n", "tied for first"),
+        ("a1 b2 a1", "last", None, "row 2 and .* row 3: .*a replay or a change of mind.*--order-field"),
+    ],
+)
+@pytest.mark.parametrize("roll", [ROLL, None], ids=["roll", "no roll"])
+def test_what_cannot_be_decided_stops_the_run(text, duplicates, order_field, message, roll):
+    with pytest.raises(ballots.BallotError, match=f"key {key(1)} at .*{message}"):
+        tally(history(text), duplicates=duplicates, order_field=order_field, roll=roll)
+
+
+def test_a_voters_keys_share_one_ballot():
+    roll = table([[key(1), "ann"], [key(2), "ann"]], ["public_key", "voter"])
+    with pytest.raises(ballots.BallotError, match="voter 'ann'"):
+        tally([vote(1, "a"), vote(2, "b")], roll=roll)
+    assert tally([vote(1, "a"), vote(2, "b")], roll=roll, duplicates="last").totals == {"b": 1}
+
+
+def test_file_order_is_the_order_of_the_arguments():
+    one, two = (write(f"{choice}.csv", csv_text([vote(1, choice)])) for choice in "ab")
+    assert ballots.tally([one, two], roll=None, duplicates="last").totals == {"b": 1}
+    assert ballots.tally([two, one], roll=None, duplicates="last").totals == {"a": 1}
+
+
+def test_no_countable_ballot_is_a_result_too():
+    report = tally([vote(OUTSIDER, "a", n=1)], duplicates="last", order_field="n")
+    assert (report.totals, report.counts["ineligible"]) == ({}, 1)
+    assert "ineligible" in str(report)
+
+
+def model(cast, duplicates, ordered):
+    """The rules for a voter's ballots, one row at a time. None where the run must stop."""
+    fates, totals = {}, collections.Counter()
+    for voter in {voter for voter, _ in cast}:
+        sent, distinct = [(row, b) for row, (v, b) in enumerate(cast, 1) if v == voter], {}
+        for i, (row, ballot) in enumerate(sent):
+            if ballot not in distinct:
+                distinct[ballot] = row
+            elif duplicates == "last" and not ordered and sent[i - 1][1] != ballot:
+                return None
+            else:
+                fates[row] = "replayed"
+        ranks = {ballot: ballot[1] if ordered else row for ballot, row in distinct.items()}
+        best = (max if duplicates == "last" else min)(ranks.values())
+        winners = [ballot for ballot in distinct if duplicates == "error" or ranks[ballot] == best]
+        if len(winners) > 1:
+            return None
+        totals[winners[0][0]] += 1
+        fates.update((row, "superseded") for ballot, row in distinct.items() if ballot != winners[0])
+    return sorted(fates.items()), dict(totals)
+
+
+@pytest.mark.parametrize("duplicates", ["error", "first", "last"])
+@pytest.mark.parametrize("ordered", [False, True])
+def test_random_histories_against_a_model(small_blocks, duplicates, ordered):
+    chance = random.Random(f"{duplicates}{ordered}")
+    orders = [-(2**70), -(2**63), -1, 0, 2**53, 2**53 + 1, 2**63 - 1, 2**63, 2**70]
+    finished = 0
+    for _ in range(25):
+        pool = [(chance.randrange(4), (chance.choice("ab"), chance.choice(orders))) for _ in range(7)]
+        cast = chance.choices(pool, k=chance.randrange(1, 14))
+        rows = [vote(voter, choice, n=n) for voter, (choice, n) in cast]
+        try:
+            report = tally(rows, duplicates=duplicates, order_field="n" if ordered else None, roll=None)
+            result = rejected(report), report.totals
+            finished += 1
+        except ballots.BallotError:
+            result = None
+        assert result == model(cast, duplicates, ordered)
+    assert finished >= 3
