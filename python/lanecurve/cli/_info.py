@@ -1,0 +1,28 @@
+"""Show the version, the CPU, the back ends and the threads."""
+
+import argparse
+import platform
+
+import numpy as np
+
+import lanecurve
+from lanecurve import _machine, _options
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """There are no options."""
+
+
+def run(arguments: argparse.Namespace) -> int:
+    current = _options.current()
+    facts = {
+        "lanecurve": lanecurve.__version__,
+        "Python": f"{platform.python_version()}, NumPy {np.__version__}",
+        "CPU": f"{_machine.cpu_name()} ({platform.machine()})",
+        "back ends": ", ".join(lanecurve.backends()),
+        "in use": current.backend,
+        "threads": current.threads,
+    }
+    for name, value in facts.items():
+        print(f"{name:<10} {value}")
+    return 0

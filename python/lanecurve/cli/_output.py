@@ -1,0 +1,28 @@
+"""Print a report, and turn it into an exit status."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from lanecurve import options
+from lanecurve.ballots import Report
+from lanecurve.ballots._display import as_text
+from lanecurve.ballots._reasons import FAILURES
+
+
+def run_and_show(function: Callable[..., Report], arguments: argparse.Namespace, **more: Any) -> int:
+    """Call `ballots.verify` or `ballots.tally` with the options that were given."""
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    keywords = {name: value for name, value in given.items() if name not in ("command", "files", "json")}
+    with options(progress=True if sys.stderr.isatty() else None):
+        report = function(arguments.files, **keywords | more)
+    if arguments.json:
+        print(json.dumps(report.counts | ({"totals": report.totals} if "counted" in report.counts else {})))
+    else:
+        text = as_text(report._sections())
+        print(text if "█".encode(sys.stdout.encoding or "utf-8", "ignore") else text.replace("█", "#"))
+    for note in report._notes:
+        print(note, file=sys.stderr)
+    return int(any(report.counts.get(category) for category in FAILURES))

@@ -1,0 +1,97 @@
+"""`lanecurve demo`, `lanecurve info` and the command itself."""
+
+import json
+import pathlib
+import shlex
+
+import lanecurve
+import numpy as np
+import pytest
+from lanecurve import ed25519
+from support.elections import start
+
+EXTRAS = ["pyarrow", "tqdm", "cryptography", "distributed", "nacl"]
+CORE_ONLY = f"import sys; sys.modules.update(dict.fromkeys({EXTRAS}))"
+
+
+@pytest.mark.parametrize(("n", "spoiled"), [("1", 1), ("5", 3), ("1,00", 8)])
+def test_demo_catches_what_it_spoiled_and_names_the_back_end(run, backend, n, spoiled):
+    status, out, err = run("demo", "-n", n)
+    assert (status, err) == (0, "")
+    assert f"Back end {backend}," in out
+    assert f"Spoiled {spoiled} and caught {spoiled}:" in out
+    assert "a second" in out
+
+
+@pytest.mark.parametrize("verdict", [0, 6])
+def test_demo_fails_if_it_catches_too_few_or_too_many(run, monkeypatch, verdict):
+    monkeypatch.setattr(ed25519, "diagnose", lambda keys, *_: np.full(len(keys), verdict, np.uint8))
+    status, out, _ = run("demo", "-n", "30")
+    assert status == 1
+    assert "FAILED" in out
+
+
+@pytest.mark.parametrize("n", ["1", "40"])
+def test_the_sample_election_has_each_fault_and_its_printed_command_tallies_it(run, n):
+    status, out, _ = run("demo", "-n", n, "--write", "my election")
+    program, *arguments = shlex.split(out.splitlines()[-1])
+    assert (status, program) == (0, "lanecurve")
+    status, out, _ = run(*arguments, "--json")
+    result = json.loads(out)
+    assert (status, result.pop("counted"), result.pop("rows")) == (1, int(n), int(n) + 21)
+    assert result.pop("totals")
+    assert list(result.values()) == [3] * 7
+
+
+def test_the_sample_overwrites_nothing(run):
+    pathlib.Path("roll.csv").write_text("mine")
+    status, _, err = run("demo", "--write", ".")
+    assert (status, pathlib.Path("roll.csv").read_text()) == (2, "mine")
+    assert "exists" in err
+
+
+def test_info(run):
+    with lanecurve.options(backend="portable", threads=3):
+        status, out, _ = run("info")
+    facts = {line[:10].strip(): line[11:] for line in out.splitlines()}
+    assert status == 0
+    assert facts["lanecurve"] == lanecurve.__version__
+    assert facts["CPU"]
+    assert facts["back ends"].split(", ") == lanecurve.backends()
+    assert (facts["in use"], facts["threads"]) == ("portable", "3")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "count",
+        "demo -n 0",
+        "demo -n x",
+        "verify",
+        "tally a",
+        "tally a --roll r --no-roll",
+        "verify a --rules x",
+    ],
+)
+def test_a_wrong_command_line_is_status_2(run, arguments):
+    status, out, err = run(*arguments.split())
+    assert (status, out) == (2, "")
+    assert "usage: lanecurve" in err
+
+
+@pytest.mark.parametrize("arguments", ["--version", "--help", "demo -h", "info -h", "verify -h", "tally -h"])
+def test_help(run, arguments):
+    status, out, _ = run(*arguments.split())
+    assert status == 0
+    assert "lanecurve" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "text"),
+    [("info", 0, b"back ends"), ("demo -n 9", 0, b"caught"), ("verify a.csv", 2, b"'tables' extra")],
+)
+def test_with_only_the_core_installed(run, arguments, status, text):
+    process = start(*arguments.split(), before=CORE_ONLY)
+    assert text in b"".join(process.communicate())
+    assert process.returncode == status

@@ -1,0 +1,186 @@
+"""`lanecurve verify` and `lanecurve tally`: options, output, exit status, signals."""
+
+import contextlib
+import fcntl
+import gzip
+import hashlib
+import io
+import json
+import os
+import pathlib
+import pty
+import signal
+import struct
+import sys
+import termios
+
+import pytest
+from support.elections import (
+    MIXED_COUNTS,
+    csv_text,
+    forged,
+    jsonl_text,
+    key,
+    mixed,
+    parquet_bytes,
+    signed,
+    start,
+    vote,
+    write,
+)
+
+ROWS = mixed()
+
+
+def test_verify_statuses_and_output(run):
+    status, out, err = run("verify", write("a.csv", csv_text(ROWS)), "--json")
+    assert (status, json.loads(out), err) == (1, MIXED_COUNTS, "")
+    status, out, err = run("verify", write("b.csv", csv_text(ROWS[:2])))
+    assert (status, out.split()[2:4], err) == (0, ["valid", "2"], "")
+    assert run("verify", write("c.csv", csv_text([])), "--json") == (
+        2,
+        "",
+        "lanecurve: there are no rows to check\n",
+    )
+    assert run("verify", "\x1b.csv") == (2, "", "lanecurve: \\x1b.csv: No such file or directory\n")
+
+
+@pytest.mark.parametrize(
+    ("row", "category", "status"),
+    [
+        (["x"], "malformed", 1),
+        (forged(vote(1, "b")), "invalid", 1),
+        (vote(2, "b"), "ineligible", 1),
+        (signed(1, "b"), "unreadable_vote", 1),
+        (vote(1, "b"), "wrong_election", 1),
+        (vote(1, "a", election="e"), "replayed", 0),
+        (vote(1, "b", election="e"), "superseded", 0),
+    ],
+)
+def test_only_replayed_and_superseded_rows_leave_the_status_0(run, row, category, status):
+    write("a.csv", csv_text([vote(1, "a", election="e"), row]))
+    options = ["--election", "e", "--duplicates", "first", "--json", "--rejects", "rejects"]
+    result = run("tally", "a.csv", "--roll", write("roll", key(1)), *options)
+    assert result[0] == status
+    nonzero = {name: value for name, value in json.loads(result[1]).items() if value}
+    assert nonzero == {"rows": 2, category: 1, "counted": 1, "totals": {"a": 1}}
+    assert json.loads(pathlib.Path("rejects").read_text())["category"] == category
+
+
+def test_different_ballots_are_status_2_naming_the_option(run):
+    status, out, err = run("tally", write("a.csv", csv_text([vote(1, "a"), vote(1, "b")])), "--no-roll")
+    assert (status, out) == (2, "")
+    assert "a.csv row 1 (line 2) and a.csv row 2 (line 3)" in err
+    assert "--duplicates" in err
+
+
+def test_an_empty_roll_argument_is_not_no_roll(run):
+    assert run("tally", write("a.csv", csv_text([vote(1, "a")])), "--roll", "")[:2] == (2, "")
+
+
+def test_every_option_reaches_the_run(run):
+    _, message, signature = signed(1, '{"c": "a", "e": "x", "n": 1}')
+    options = {
+        "message_column": 2,
+        "signature_column": 1,
+        "public_key": key(1),
+        "key_encoding": "hex",
+        "signature_encoding": "hex",
+        "message_encoding": "hex",
+        "format": "csv",
+        "delimiter": ":",
+        "election": "x",
+        "choice_field": "c",
+        "election_field": "e",
+        "duplicates": "last",
+        "order_field": "n",
+    }
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    write("a", f"{signature}:{message.encode().hex()}")
+    status, out, _ = run("tally", "a", "--no-roll", "--no-header", "--rules=zip215", "--report=r", *flags)
+    report = json.loads(pathlib.Path("r").read_text())
+    assert (status, report["rules"], report["totals"]) == (0, "zip215", {"a": 1})
+    assert report["options"] == {**options, "no_header": True, "key_column": None}
+    assert "█" in out
+
+
+def test_advice_goes_to_standard_error(run):
+    k, m, s = signed(1, b"yes")
+    status, out, err = run("verify", write("a.csv", csv_text([[k, m.hex(), s]])), "--json")
+    assert (status, json.loads(out)["invalid"]) == (1, 1)
+    assert "--message-encoding hex" in err
+
+
+@pytest.mark.parametrize(
+    "data",
+    [csv_text(ROWS).encode(), gzip.compress(jsonl_text(ROWS).encode()), parquet_bytes(ROWS)],
+    ids=["csv", "jsonl.gz", "parquet"],
+)
+def test_standard_input(run, monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    status, out, _ = run("verify", "-", "--json", "--report", "r")
+    assert (status, json.loads(out)) == (1, MIXED_COUNTS)
+    inputs = json.loads(pathlib.Path("r").read_text())["inputs"]
+    assert inputs == [{"file": "-", "sha256": hashlib.sha256(data).hexdigest(), "rows": 6}]
+
+
+@pytest.mark.parametrize("error", [RuntimeError("\x1b[2J"), MemoryError()])
+def test_a_crash_is_status_2(run, monkeypatch, error):
+    def crash(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr("lanecurve.ed25519.diagnose", crash)
+    status, out, err = run("verify", write("a.csv", csv_text(ROWS)))
+    assert (status, out) == (2, "")
+    assert "crashed" in err
+    assert "\x1b" not in err
+
+
+def test_a_terminal_gets_a_progress_bar_and_an_ascii_one_gets_ascii(run):
+    terminal, device = pty.openpty()
+    fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    write("a.csv", csv_text([vote(1, "é")]))
+    process = start("tally", "a.csv", "--no-roll", stderr=device, env={"PYTHONIOENCODING": "ascii"})
+    os.close(device)
+    shown = b""
+    with contextlib.suppress(OSError), open(terminal, "rb", buffering=0) as screen:
+        while more := screen.read(4096):
+            shown += more
+    out, _ = process.communicate()
+    assert b" rows/s" in shown
+    assert (process.returncode, out.splitlines()[1].split()) == (0, [b"\\xe9", b"1", b"100.0%", b"#" * 30])
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)])
+def test_an_interrupted_run_is_status_2_and_leaves_no_file(run, number):
+    hear = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    process = start("verify", "-", "--report", "report", "--rejects", "rejects", before=hear)
+    process.stdin.write(csv_text(ROWS * 1000).encode())  # more than a pipe holds, so it has begun to read
+    process.stdin.flush()
+    process.send_signal(number)
+    assert process.communicate() == (b"", b"lanecurve: interrupted\n")
+    assert (process.returncode, os.listdir()) == (2, [])
+
+
+def test_a_full_disk_is_status_2_and_leaves_no_file(run):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
+    write("a.csv", csv_text(ROWS * 50))
+    process = start("verify", "a.csv", "--report", "report", "--rejects", "rejects", before=limit)
+    assert process.communicate() == (b"", b"lanecurve: --rejects rejects: File too large\n")
+    assert (process.returncode, os.listdir()) == (2, ["a.csv"])
+
+
+@pytest.mark.slow
+def test_a_result_that_nobody_receives_is_status_2(run):
+    process = start("verify", write("a.csv", csv_text(ROWS)))
+    process.stdout.close()
+    assert process.wait() == 2
+    assert process.stderr.read() == b"lanecurve: [Errno 32] Broken pipe\n"
+
+
+@pytest.mark.slow
+def test_a_file_on_standard_input_is_never_overwritten(run):
+    with open(write("a.csv", csv_text(ROWS))) as file:
+        process = start("verify", "-", "--rejects", "a.csv", stdin=file)
+        assert b"would overwrite the input" in process.communicate()[1]
+    assert pathlib.Path("a.csv").read_bytes() == csv_text(ROWS).encode()
