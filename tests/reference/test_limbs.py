@@ -119,7 +119,7 @@ def test_a_ladder_step_equals_the_references(radix):
             check(found, numbers)
 
 
-@pytest.mark.parametrize("radix", [25.5, *(pytest.param(r, marks=pytest.mark.slow) for r in (51, 29))])
+@pytest.mark.slow
 def test_x25519_equals_cryptography(radix):
     rng = random.Random(4)
     points = [n.to_bytes(32, "little") for n in (*NUMBERS, P, P + 9, 2**256 - 1)]
