@@ -2,7 +2,11 @@
 #include "scheme/ed25519_equation.h"
 #include "scheme/ed25519_sign.h"
 #include "scheme/ed25519_verify.h"
+#include "scheme/group_codecs.h"
+#include "scheme/group_products.h"
+#include "scheme/group_sums.h"
 #include "scheme/kummer_exchange.h"
+#include "scheme/scalars.h"
 #include "scheme/x25519.h"
 
 typedef union {
@@ -14,6 +18,8 @@ typedef union {
     balance_scratch balance;
     x25519_scratch x25519;
     kummer_scratch kummer;
+    products_scratch products;
+    msm_scratch msm;
 } any_scratch;
 
 const lc_backend BACKEND = {
@@ -51,4 +57,27 @@ const lc_backend BACKEND = {
             .is_torsion_free_vartime = equation_is_torsion_free_vartime,
         },
     .exchange = {.x25519_public_keys = x25519_public_keys, .x25519 = x25519_mult, .kummer = kummer_mult},
+    .scalars =
+        {
+            .are_reduced = scalars_are_reduced,
+            .reduce = scalars_reduce,
+            .combine = scalars_combine,
+            .invert = scalars_invert,
+        },
+    .edwards25519 = {group_edwards_decode_vartime, group_edwards_encode, group_edwards_equal},
+    .ristretto255 = {group_ristretto_decode, group_ristretto_encode, group_ristretto_equal},
+    .group =
+        {
+            .is_torsion_free = group_is_torsion_free,
+            .from_uniform = group_from_uniform,
+            .add = group_add,
+            .sum = group_sum,
+            .mul = group_mul,
+            .secret_table = group_secret_table,
+            .mul_tabled = group_mul_tabled,
+            .public_table_vartime = group_public_table_vartime,
+            .double_mul_vartime = group_double_mul_vartime,
+            .msm_terms = group_msm_terms,
+            .msm_step_vartime = group_msm_step_vartime,
+        },
 };

@@ -1,0 +1,181 @@
+/* Products of points by scalars, and sums of two of them, row by row. */
+#ifndef LC_SCHEME_GROUP_PRODUCTS_H
+#define LC_SCHEME_GROUP_PRODUCTS_H
+
+#include "curve/jsf.h"
+#include "curve/ladder.h"
+#include "curve/naf.h"
+#include "curve/straus.h"
+#include "scheme/group_rows.h"
+
+#define WINDOW_WIDTH 5
+
+typedef struct {
+    fe inverse[FE_BLOCK], prefix[FE_BLOCK];
+} ladder_scratch;
+
+typedef struct {
+    ge_block block;
+    ge_niels_row table[BLOCK_ROWS];
+} sparse_scratch;
+
+typedef union {
+    ladder_scratch ladder;
+    sparse_scratch sparse;
+    straus_term straus[2];
+} products_scratch;
+
+/* ---- In constant time ---- */
+
+OUTLINE void group_build_secret(lc_secret_base *table, const lc_point *point, base_scratch *s) {
+    ge p;
+    group_read(&p, &(lc_column){(const uint8_t *)point, 0}, 0, 1);
+    comb_build(s->row, &p, 1, SECRET_WIDTH, &s->comb);
+    for (size_t i = 0; i < SC_WINDOWS(SECRET_WIDTH) * SECRET_ENTRIES; i++) {
+        const size_t window = i / SECRET_ENTRIES, entry = i % SECRET_ENTRIES;
+        const fe_row *row = s->row[window * COMB_ENTRIES(SECRET_WIDTH) + entry + 1].at;
+        for (int w = 0; w < 15; w++) table->window[window].word[w / 5][w % 5][entry] = row[w / 5].word[w % 5];
+    }
+}
+
+static void group_secret_table(lc_secret_base *table, const lc_point *point, void *scratch) {
+    group_build_secret(table, point, scratch);
+    wipe(scratch, sizeof(base_scratch)), group_wipe_stack();
+}
+
+OUTLINE void group_mul_tabled_vector(lc_point *out, const lc_column *scalars, const lc_secret_base *table,
+                                     size_t first, size_t count) {
+    sc k[LANES];
+    ge p;
+    group_read_scalars(k, scalars, first, count);
+    base_mul(&p, table, k);
+    group_write(out, first, count, &p);
+}
+
+static void group_mul_tabled(lc_point *out, const lc_column *scalars, const lc_secret_base *table,
+                             size_t count) {
+    for (size_t first = 0; first < count; first += LANES)
+        group_mul_tabled_vector(out, scalars, table, first, count);
+    group_wipe_stack();
+}
+
+/* r = the products of the rows from `first`, by the ladder. Call it for each vector in order: the first of
+ * every block inverts for the whole block. */
+OUTLINE void group_ladder(ge *r, const lc_column *scalars, const lc_column *points, size_t first,
+                          size_t count, ladder_scratch *s) {
+    ge p;
+    vec k[4];
+    if (first % BLOCK_ROWS == 0) {
+        const size_t vectors = min_size(vectors_for(count - first), FE_BLOCK);
+        for (size_t i = 0; i < vectors; i++) {
+            group_read_xyz(&p, points, first + i * LANES, count);
+            ladder_denominator(&s->inverse[i], &p);
+        }
+        fe_invert_many(s->inverse, s->prefix, vectors);
+    }
+    group_read(&p, points, first, count);
+    v_read_rows(k, 4, scalars->rows, scalars->stride, first, count);
+    ladder_mul(r, k, &p, &s->inverse[first % BLOCK_ROWS / LANES]);
+}
+
+OUTLINE void group_mul_vector(lc_point *out, const lc_column *scalars, const lc_column *points, size_t first,
+                              size_t count, ladder_scratch *s) {
+    ge product;
+    group_ladder(&product, scalars, points, first, count, s);
+    group_write(out, first, count, &product);
+}
+
+static void group_mul(lc_point *out, const lc_column *scalars, const lc_column *points, size_t count,
+                      void *scratch) {
+    for (size_t first = 0; first < count; first += LANES)
+        group_mul_vector(out, scalars, points, first, count, scratch);
+    wipe(scratch, sizeof(ladder_scratch)), group_wipe_stack();
+}
+
+/* ---- For public scalars and points ---- */
+
+static void group_public_table_vartime(void *table, const lc_point *point, unsigned width, void *scratch) {
+    ge p;
+    group_read(&p, &(lc_column){(const uint8_t *)point, 0}, 0, 1);
+    comb_build(table, &p, 1, width, scratch);
+}
+
+/* r += the product of a term that has a table. */
+OUTLINE void group_add_comb_vartime(ge *r, const lc_product *term, size_t first, size_t count,
+                                    const lc_public_base *base) {
+    const ge_niels_row *table[LANES];
+    sc k[LANES];
+    group_read_scalars(k, term->scalars, first, count);
+    EACH_LANE(lane) table[lane] = term->table;
+    if (term->table) {
+        comb_add_vartime(r, table, k, term->width);
+    } else {
+        base_add_vartime(r, base, k);
+    }
+}
+
+OUTLINE void group_sparse_vartime(lc_point *out, const lc_column *a, const lc_product *second, size_t count,
+                                  const sparse_method *method, const lc_public_base *base,
+                                  sparse_scratch *s) {
+    const size_t block_rows = FE_BLOCK / method->entries * LANES;
+    for (size_t start = 0; start < count; start += block_rows) {
+        const size_t vectors = vectors_for(min_size(count - start, block_rows));
+        ge p;
+        for (size_t i = 0; i < vectors; i++) {
+            group_read(&p, second->points, start + i * LANES, count);
+            method->tabulate(&s->block, i * method->entries, &p);
+        }
+        ge_block_to_niels(s->table, &s->block, vectors * method->entries * LANES);
+        for (size_t i = 0, first = start; i < vectors; i++, first += LANES) {
+            sc k[2][LANES];
+            group_read_scalars(k[0], a, first, count),
+                group_read_scalars(k[1], second->scalars, first, count);
+            method->multiply_vartime(&p, k[0], k[1], &s->table[i * method->entries * LANES], base);
+            group_write(out, first, count, &p);
+        }
+    }
+}
+
+/* r = the sum of the terms that have no table, by signed windows with shared doublings. */
+OUTLINE void group_window_vartime(ge *r, const lc_product *const terms[2], size_t first, size_t count,
+                                  straus_term straus[2]) {
+    size_t used = 0;
+    for (int t = 0; t < 2; t++) {
+        if (!terms[t]->points) continue;
+        group_read(r, terms[t]->points, first, count), straus_prepare(&straus[used], r, WINDOW_WIDTH);
+        group_read_scalars(straus[used].k, terms[t]->scalars, first, count);
+        EACH_LANE(lane) straus[used].negative[lane] = 0;
+        used++;
+    }
+    if (used) {
+        straus_vartime(r, straus, used, WINDOW_WIDTH);
+    } else {
+        ge_identity(r);
+    }
+}
+
+static void group_double_mul_vartime(lc_point *out, const lc_product *left, const lc_product *right,
+                                     unsigned strategy, size_t count, const lc_public_base *base,
+                                     void *scratch) {
+    const lc_product *const terms[2] = {left, right};
+    products_scratch *s = scratch;
+    if (strategy == LC_NAF || strategy == LC_JSF) {
+        group_sparse_vartime(out, left->scalars, right, count, strategy == LC_NAF ? &NAF_METHOD : &JSF_METHOD,
+                             base, &s->sparse);
+        return;
+    }
+    for (size_t first = 0; first < count; first += LANES) {
+        ge sum;
+        if (strategy == LC_SEPARATE) {
+            group_ladder(&sum, right->scalars, right->points, first, count, &s->ladder);
+        } else {
+            group_window_vartime(&sum, terms, first, count, s->straus);
+        }
+        for (int t = 0; t < 2; t++) {
+            if (!terms[t]->points) group_add_comb_vartime(&sum, terms[t], first, count, base);
+        }
+        group_write(out, first, count, &sum);
+    }
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* Sums of points: row by row, of runs of rows, and weighted by public scalars. */
+#ifndef LC_SCHEME_GROUP_SUMS_H
+#define LC_SCHEME_GROUP_SUMS_H
+
+#include "curve/pippenger.h"
+#include "scheme/group_rows.h"
+
+OUTLINE void group_add_vector(lc_point *out, const lc_column *left, const lc_column *right, bool subtract,
+                              size_t first, size_t count) {
+    ge p, q;
+    group_read(&p, left, first, count), group_read(&q, right, first, count);
+    if (subtract) ge_negate_if(&q, v_set(UINT64_MAX));
+    ge_add(&p, &p, &q);
+    group_write(out, first, count, &p);
+}
+
+static void group_add(lc_point *out, const lc_column *p, const lc_column *q, bool subtract, size_t count) {
+    for (size_t first = 0; first < count; first += LANES) group_add_vector(out, p, q, subtract, first, count);
+    group_wipe_stack();
+}
+
+/* Each lane adds up its share of the rows, and then the lanes that had any fold in half until one is left. */
+OUTLINE void group_sum_run(lc_point *out, const lc_column *points, size_t start, size_t end) {
+    ge total, p;
+    for (size_t first = start; first < end; first += LANES) {
+        uint64_t real[LANES];
+        EACH_LANE(lane) real[lane] = first + lane < end ? UINT64_MAX : 0;
+        group_read(&p, points, first, end);
+        if (end - first < LANES) group_keep_if(&p, v_load(real));
+        if (first > start) ge_add(&p, &p, &total);
+        total = p;
+    }
+    for (size_t half = LANES / 2; half > 0; half /= 2) {
+        ge_row rows[LANES];
+        fe_row *partner[LANES];
+        if (half >= end - start) continue;
+        ge_store(rows, 1, &total);
+        EACH_LANE(lane) partner[lane] = rows[lane ^ half].at;
+        ge_gather(&p, partner), ge_add(&total, &total, &p);
+    }
+    if (start < end) group_write(out, 0, 1, &total);
+}
+
+static void group_sum(lc_point *out, const lc_column *points, const int64_t *ends, size_t runs) {
+    for (size_t i = 0; i < runs; i++)
+        group_sum_run(&out[i], points, i ? (size_t)ends[i - 1] : 0, (size_t)ends[i]);
+    group_wipe_stack();
+}
+
+static void group_msm_terms(void *terms, const lc_column *points, size_t count, void *scratch) {
+    for (size_t start = 0; start < count; start += BLOCK_ROWS) {
+        const size_t rows = min_size(count - start, BLOCK_ROWS);
+        group_read_block(scratch, points, start, rows);
+        ge_block_to_niels((ge_niels_row *)terms + start, scratch, rows);
+    }
+}
+
+typedef union {
+    ge_block block;
+    ge_row bit_sums[SC_SIGNED_BITS];
+} msm_scratch;
+
+static bool group_msm_step_vartime(lc_point *out, const void *terms, const uint8_t *scalars, size_t count,
+                                   unsigned step, void *buckets, void *scratch) {
+    ge_row *bit_sums = ((msm_scratch *)scratch)->bit_sums;
+    pippenger_plan plan = pippenger_choose(count, SC_SIGNED_BITS, true);
+    pippenger_step_vartime(bit_sums, terms, scalars, count, &plan, step, buckets);
+    if (step + 1 < plan.steps) return true;
+    ge total;
+    pippenger_total(&total, bit_sums, SC_SIGNED_BITS);
+    group_write(out, 0, 1, &total);
+    return false;
+}
+
+#endif

@@ -1,0 +1,118 @@
+"""Scalars and points as the kernels take them, and the checks that come first."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .. import _columns
+from .._engine import Struct, Worker
+from .._types import Bytes, Flags
+from .._values import describe, is_masked_array
+
+POINT_SIZE = 128  # an lc_point
+LIGHT_CHUNK = 16384  # rows of up to a few dozen field products each
+LIGHT_ROWS_PER_THREAD = 2048
+ROOT_CHUNK = 1024  # rows that take up to three square roots each
+
+_ROWS_NAMED = 5
+
+
+def struct(rows: Bytes, stride: int) -> Struct:
+    return Struct("lc_column *", {"rows": rows, "stride": stride})
+
+
+def are_reduced(worker: Worker, rows: _columns.Rows) -> Flags:
+    flags = np.empty(len(rows.data), np.bool_)
+    worker.call(worker.c.scalars.are_reduced, flags, struct(rows.data, rows.stride), len(flags))
+    return flags
+
+
+class Scalars:
+    """A column of scalars, each of which must be there and be below L."""
+
+    def __init__(self, name: str, value: object, *, secret: bool) -> None:
+        first = value[0] if isinstance(value, list | tuple) and len(value) else value
+        if isinstance(first, int | np.integer):
+            raise TypeError(
+                f"{name} must be 32 bytes a row, got an integer: scalars.from_ints converts those"
+            )
+        self._column = _columns.trusted(name, value, (32,), secret=secret)
+        self.name, self.count = name, self._column.count
+
+    def rows(self, worker: Worker, start: int, stop: int) -> _columns.Rows:
+        rows = self._column.rows(start, stop)
+        reduced = are_reduced(worker, rows)
+        if not reduced.all():  # reducing it silently would give every proof a second spelling
+            where = self.name if self.count is None else f"{self.name}: row {start + int(reduced.argmin())}"
+            raise ValueError(
+                f"{where} is not below the group order L: "
+                "check untrusted scalars with scalars.decode, and reduce hashes with scalars.reduce"
+            )
+        return rows
+
+    def struct(self, worker: Worker, start: int, stop: int) -> Struct:
+        return struct(*self.rows(worker, start, stop)[:2])
+
+
+class Operand:
+    """The rows of a `Points`, under the name of the argument. The arrays never change."""
+
+    def __init__(self, name: str, count: int | None, rows: Bytes, poisoned: Flags | None) -> None:
+        self.name = name
+        self.count = count  # None for a single point, which has one row
+        self.rows = rows  # contiguous (n, POINT_SIZE); all are on the curve, the poisoned too
+        self.poisoned = poisoned  # a flag for each row, or None if none is set
+
+    def struct(self, start: int, stop: int) -> Struct:
+        return struct(self.rows, 0) if self.count is None else struct(self.rows[start:stop], POINT_SIZE)
+
+    def refuse_poison(self, action: str) -> None:
+        if self.poisoned is None:
+            return
+        if self.count is None:
+            raise ValueError(f"cannot {action} {self.name}, a point that comes from a failed decoding")
+        rows = np.flatnonzero(self.poisoned)
+        named = ", ".join(map(str, rows[:_ROWS_NAMED].tolist()))
+        rest = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
+        which = f"row {named} comes" if len(rows) == 1 else f"rows {named}{rest} come"
+        raise ValueError(
+            f"cannot {action} {self.name}: {which} from a failed decoding; filter with {self.name}[ok] first"
+        )
+
+
+class Labels:
+    """The `groups` of a sum: an integer from 0 up for each row."""
+
+    name = "groups"
+
+    def __init__(self, value: object) -> None:
+        if is_masked_array(value) and np.ma.is_masked(value):
+            raise ValueError("groups must have a label for every row, but some are masked")
+        labels = np.asarray(list(value) if isinstance(value, Iterator) else value)
+        if labels.ndim != 1 or (labels.size and labels.dtype.kind not in "biu"):
+            raise TypeError(f"groups must be a column of integers, got {describe(labels)}")
+        if labels.size and labels.min() < 0:
+            raise ValueError(f"groups: row {int((labels < 0).argmax())} is negative")
+        self.values, self.count = labels, len(labels)
+        self.totals = int(labels.max()) + 1 if labels.size else 0
+
+
+def common_count(*columns: Scalars | Operand | Labels) -> int | None:
+    """The number of rows that the columns share, or None if all are single values."""
+    counts = {column.count for column in columns} - {None}
+    if len(counts) > 1:
+        found = ", ".join(f"{c.name} has {c.count}" for c in columns if c.count is not None)
+        hint = " (only a single value stretches, such as column[0])" if 1 in counts else ""
+        raise ValueError(f"columns must have the same number of rows, but {found}{hint}")
+    return counts.pop() if counts else None
+
+
+def poison_of(count: int | None, *operands: Operand) -> Flags | None:
+    """The flags of a result: a row is poisoned if it is in any operand."""
+    marked = [operand.poisoned for operand in operands if operand.poisoned is not None]
+    if not marked:
+        return None
+    poisoned = np.zeros(1 if count is None else count, np.bool_)
+    for flags in marked:
+        poisoned |= flags
+    return poisoned

@@ -1,0 +1,249 @@
+"""`Points`, and the operations that are its methods."""
+
+import operator
+from collections.abc import Iterator
+from typing import Any, ClassVar, NoReturn, TypeVar
+
+import numpy as np
+
+from .. import _columns, _engine
+from .._engine import Worker
+from .._types import Bytes, Checked, Flags
+from .._values import describe, is_masked_array
+from . import columns
+from .columns import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, POINT_SIZE, ROOT_CHUNK, Operand
+
+P = TypeVar("P", bound="Points")
+
+_FIELD = 2**255 - 19
+_PICKLE_VERSION = 1
+
+
+def _affine(x: int, y: int) -> Bytes:
+    data = b"".join(value.to_bytes(32, "little") for value in (x, y, 1, x * y % _FIELD))
+    return np.frombuffer(data, np.uint8).reshape(1, POINT_SIZE)
+
+
+IDENTITY_ROW = _affine(0, 1)
+BASE_ROW = _affine(
+    0x216936D3CD6E53FEC0A4E231FDD6DC5C692CC7609525A7B2C9562D608F25D51A, 4 * pow(5, -1, _FIELD) % _FIELD
+)
+
+
+class Points:
+    """The rows are extended coordinates as canonical bytes, so that any back end can read any other's."""
+
+    __slots__ = ("_count", "_poisoned", "_rows")
+    __array_ufunc__ = None  # or NumPy would apply its operators row by row
+
+    _group: ClassVar[str]  # names the module, and the lc_codec of a back end
+
+    _count: int | None
+    _rows: Bytes
+    _poisoned: Flags | None
+
+    def __init__(self, *arguments: object) -> None:
+        raise TypeError(f"Points cannot be made directly: use {self._group}.decode or mul_base")
+
+    @classmethod
+    def _of(cls: type[P], count: int | None, rows: Bytes, poisoned: Flags | None = None) -> P:
+        points = cls.__new__(cls)
+        points._count, points._rows = count, rows
+        points._poisoned = poisoned if poisoned is not None and poisoned.any() else None
+        return points
+
+    @classmethod
+    def _operand(cls, name: str, value: object) -> Operand:
+        """Read an argument that must be points of this group, or a `Checked` that holds some."""
+        points = value.value if isinstance(value, Checked) else value
+        if not isinstance(points, Points):
+            raise TypeError(
+                f"{name} must be {cls._group} Points, got {describe(points)}: {cls._group}.decode reads bytes"
+            )
+        if points._group != cls._group:
+            raise TypeError(
+                f"{name} must be {cls._group} Points, got {points._group} Points: the two groups do not mix"
+            )
+        operand = Operand(name, points._count, points._rows, points._poisoned)
+        if isinstance(value, Checked):
+            ok, shape = np.asarray(value.ok), () if points._count is None else (points._count,)
+            if ok.dtype != np.bool_ or ok.shape != shape:
+                raise ValueError(f"{name}.ok must be a bool array of shape {shape}, got {describe(ok)}")
+            if not ok.all():
+                failed = ~ok.reshape(-1)
+                operand.poisoned = failed if points._poisoned is None else failed | points._poisoned
+        return operand
+
+    @classmethod
+    def _decode(cls, encodings: object, *, subgroup: bool = False) -> Checked:
+        column = _columns.untrusted("encodings", encodings, 32)
+        count = column.count
+        rows, ok = _engine.output(count, POINT_SIZE), _engine.output(count, dtype=np.bool_)
+
+        def task(worker: Worker, start: int, stop: int) -> None:
+            given, out, good = column.rows(start, stop), rows[start:stop], ok[start:stop]
+            kernel = getattr(worker.c, cls._group).decode_vartime
+            worker.call(kernel, out, good, columns.struct(given.data, given.stride), len(out))
+            if subgroup:
+                inside = np.empty_like(good)
+                worker.call(worker.c.group.is_torsion_free, inside, columns.struct(out, POINT_SIZE), len(out))
+                good &= inside
+            if given.present is not None:
+                good &= given.present
+            out[~good] = IDENTITY_ROW
+
+        _engine.run(count, task, chunk=ROOT_CHUNK)
+        return Checked(cls._of(count, rows, ~ok), _engine.result(count, ok))
+
+    def encode(self) -> Bytes:
+        """Return each point's one encoding, uint8 (n, 32). Raises ValueError, naming the poisoned rows.
+
+        >>> from lanecurve.ristretto255 import BASE
+        >>> BASE.encode().tobytes().hex()[:16]
+        'e2f2ae0a6abc4e71'
+        """
+        self._operand("P", self).refuse_poison("encode")
+        return _engine.result(self._count, self._encodings())
+
+    def _encodings(self) -> Bytes:
+        points = self._operand("P", self)
+        out: Bytes = _engine.output(self._count, 32)
+
+        def task(worker: Worker, start: int, stop: int) -> None:
+            kernel = getattr(worker.c, self._group).encode
+            worker.call(kernel, out[start:stop], points.struct(start, stop), stop - start, worker.scratch)
+
+        _engine.run(self._count, task, chunk=2 * ROOT_CHUNK, rows_per_thread=ROOT_CHUNK)
+        return out
+
+    def _pair(self, other: object) -> tuple[int | None, Operand, Operand]:
+        left, right = self._operand("the left operand", self), self._operand("the right operand", other)
+        return columns.common_count(left, right), left, right
+
+    def _add(self: P, other: object, subtract: bool) -> P:
+        count, left, right = self._pair(other)
+        out = _engine.output(count, POINT_SIZE)
+
+        def task(worker: Worker, start: int, stop: int) -> None:
+            pair = left.struct(start, stop), right.struct(start, stop)
+            worker.call(worker.c.group.add, out[start:stop], *pair, subtract, stop - start)
+
+        _engine.run(count, task, chunk=LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
+        return self._of(count, out, columns.poison_of(count, left, right))
+
+    def __add__(self: P, other: "P | Checked") -> P:
+        return self._add(other, False)
+
+    def __sub__(self: P, other: "P | Checked") -> P:
+        return self._add(other, True)
+
+    def __neg__(self: P) -> P:
+        return self._of(None, IDENTITY_ROW) - self
+
+    def __eq__(self, other: object) -> Flags:  # type: ignore[override]
+        """A flag for each row. A poisoned row equals nothing, not even itself."""
+        # Encodings are refused below: a bare False would look like an answer.
+        if not isinstance(other, Points | Checked | bytes | bytearray | memoryview | np.ndarray | list):
+            return NotImplemented
+        count, left, right = self._pair(other)
+        same: Flags = _engine.output(count, dtype=np.bool_)
+
+        def task(worker: Worker, start: int, stop: int) -> None:
+            pair = left.struct(start, stop), right.struct(start, stop)
+            worker.call(getattr(worker.c, self._group).equal, same[start:stop], *pair, stop - start)
+
+        _engine.run(count, task, chunk=LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
+        if (poisoned := columns.poison_of(count, left, right)) is not None:
+            same &= ~poisoned
+        return _engine.result(count, same)
+
+    def __ne__(self, other: object) -> Flags:  # type: ignore[override]
+        same = self.__eq__(other)
+        return same if same is NotImplemented else ~same
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("Points are neither true nor false: test len(P), or P == IDENTITY")
+
+    def __len__(self) -> int:
+        if self._count is None:
+            raise TypeError("a single point has no rows")
+        return self._count
+
+    def __iter__(self: P) -> Iterator[P]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self: P, index: Any) -> P:
+        """A single point for an integer; rows for a slice, a mask or an array of integers."""
+        chosen = self._selection(index)
+        rows = np.ascontiguousarray(self._rows[chosen])
+        poisoned = None if self._poisoned is None else self._poisoned[chosen]
+        return self._of(None if isinstance(chosen, list) else len(rows), rows, poisoned)
+
+    def _selection(self, index: Any) -> Any:
+        """What to index the arrays with. A list stands for a single row, which is then copied."""
+        if isinstance(index, bool | np.bool_) and self._count is None:  # the `ok` of a single decoding
+            return slice(int(index))
+        count = len(self)
+        if isinstance(index, slice):
+            return index
+        if not isinstance(index, bool | np.bool_ | tuple) and not is_masked_array(index):
+            array = np.asarray(index)
+            if array.ndim == 0 and hasattr(index, "__index__"):
+                if not -count <= (row := operator.index(index)) < count:
+                    raise IndexError(f"row {row} is out of range for {count} points")
+                return [row]
+            if array.ndim == 1 and array.dtype == np.bool_ and len(array) != count:
+                raise IndexError(f"the mask has {len(array)} rows, but there are {count} points")
+            if array.ndim == 1 and (array.dtype.kind in "biu" or not array.size):
+                return array if array.size else slice(0)
+        raise TypeError(
+            f"an index must be an integer, a slice, or a column of bools or integers, got {describe(index)}"
+        )
+
+    def __repr__(self) -> str:
+        size = "single" if self._count is None else f"{self._count:,} row{'s' * (self._count != 1)}"
+        poison = "" if self._poisoned is None else f", {np.count_nonzero(self._poisoned):,} poisoned"
+        return f"<{self._group}.Points: {size}{poison}>"
+
+    def __getstate__(self) -> tuple[int, int | None, bytes, bytes]:
+        """Encodings, since any bytes can be checked to be one, and coordinates tell how a point was made."""
+        encodings = self._encodings()
+        poisoned = np.zeros(len(encodings), np.bool_) if self._poisoned is None else self._poisoned
+        encodings[poisoned] = 0xFF
+        return _PICKLE_VERSION, self._count, encodings.tobytes(), np.packbits(poisoned).tobytes()
+
+    def __setstate__(self, state: object) -> None:
+        match state:
+            case (int(version), *_) if version != _PICKLE_VERSION:
+                raise ValueError(
+                    f"pickled Points have format {version}, but this lanecurve reads {_PICKLE_VERSION}"
+                )
+            case (int(), int() | None as count, bytes(data), bytes(flags)) if len(data) == 32 * (
+                1 if count is None else count
+            ):
+                points, ok = self._decode(np.frombuffer(data, np.uint8).reshape(-1, 32))
+                if np.packbits(~ok).tobytes() == flags:
+                    self._count, self._rows, self._poisoned = count, points._rows, points._poisoned
+                    return
+        raise ValueError(f"the pickle of these {self._group} Points is damaged")
+
+    def __copy__(self: P) -> P:
+        return self
+
+    def __deepcopy__(self: P, memo: object) -> P:
+        return self
+
+
+def is_torsion_free(value: Points) -> Flags:
+    points = value._operand("P", value)
+    inside: Flags = _engine.output(points.count, dtype=np.bool_)
+
+    def task(worker: Worker, start: int, stop: int) -> None:
+        worker.call(
+            worker.c.group.is_torsion_free, inside[start:stop], points.struct(start, stop), stop - start
+        )
+
+    _engine.run(points.count, task, chunk=ROOT_CHUNK)
+    if points.poisoned is not None:
+        inside &= ~points.poisoned
+    return _engine.result(points.count, inside)

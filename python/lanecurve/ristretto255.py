@@ -1,0 +1,81 @@
+"""The group ristretto255 (RFC 9496), of prime order L, for whole columns of elements. See docs/groups.md.
+
+Scalars are rows of 32 little-endian bytes, below L: `lanecurve.scalars` makes them.
+"""
+
+from . import _columns, _engine, _types
+from ._groups import columns as _group_columns
+from ._groups import group as _group
+from ._groups import points as _points
+
+__all__ = [
+    "BASE",
+    "IDENTITY",
+    "Points",
+    "decode",
+    "double_mul_base_vartime",
+    "double_mul_vartime",
+    "from_uniform_bytes",
+    "msm_vartime",
+    "mul",
+    "mul_base",
+    "sum",
+]
+
+
+class Points(_points.Points):
+    """A column of elements, or a single one that stands for every row. It cannot be changed.
+
+    It has `+`, `-`, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled. A row that failed
+    to decode is poisoned, and so is whatever is computed from it.
+
+    >>> decode([BASE.encode(), None]).value + BASE
+    <ristretto255.Points: 2 rows, 1 poisoned>
+    """
+
+    __slots__ = ()
+    _group = "ristretto255"
+
+
+def decode(encodings: object) -> _types.Checked:
+    """Read rows of 32 bytes into `Checked(Points, ok)`. Not constant time.
+
+    A row fails, and is poisoned, if it is missing or is not something that `encode` writes. The identity is
+    allowed. An array of another type or width raises TypeError or ValueError.
+
+    >>> decode([bytes(32), b"\\xff" * 32]).ok.tolist()
+    [True, False]
+    """
+    return Points._decode(encodings)
+
+
+def from_uniform_bytes(rows: object) -> Points:
+    """Map rows of 64 uniform bytes to elements whose logarithms nobody knows, in constant time.
+
+    Raises ValueError for a row that is missing or has another length.
+
+    >>> import hashlib
+    >>> from_uniform_bytes(hashlib.sha512(b"a second generator").digest())
+    <ristretto255.Points: single>
+    """
+    column = _columns.trusted("rows", rows, (64,))
+    out = _engine.output(column.count, _group_columns.POINT_SIZE)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        seeds = _group_columns.struct(*column.rows(start, stop)[:2])
+        worker.call(worker.c.group.from_uniform, out[start:stop], seeds, stop - start)
+
+    _engine.run(column.count, task, chunk=_group_columns.ROOT_CHUNK)
+    return Points._of(column.count, out)
+
+
+_GROUP = _group.Group(Points)
+
+BASE = _GROUP.base
+IDENTITY = _GROUP.identity
+mul_base = _GROUP.mul_base
+mul = _GROUP.mul
+double_mul_base_vartime = _GROUP.double_mul_base_vartime
+double_mul_vartime = _GROUP.double_mul_vartime
+msm_vartime = _GROUP.msm_vartime
+sum = _GROUP.sum

@@ -1,0 +1,184 @@
+"""Integers modulo L = 2^252 + 27742317777372353535851937790883648493, the order of both groups' BASE.
+
+A scalar is 32 little-endian bytes, from 0 to L - 1, and a column of them is a uint8 array (n, 32) or any form
+in docs/inputs.md. Where a function takes scalars, one that is missing, has another length or is not below L
+raises ValueError, naming its row, and so do columns of unequal lengths. All is constant time, except that
+Python's own integers never are.
+"""
+
+import numpy as _np
+
+from . import _arguments, _columns, _engine, _types
+from ._groups import columns as _group_columns
+from ._groups import integers as _integers
+from ._groups.columns import Scalars as _Scalars
+
+__all__ = ["add", "decode", "from_ints", "invert", "mul", "neg", "random", "reduce", "sub", "to_ints"]
+
+_CHUNK = 32768
+_ROWS_PER_THREAD = 8192
+
+
+def decode(rows: object) -> _types.Checked:
+    """Check untrusted scalars: `Checked(value, ok)`, with value uint8 (n, 32).
+
+    A row fails, and becomes 0xFF bytes, if it is missing, has another length or is not below L. An array of
+    another type or width raises TypeError or ValueError.
+
+    >>> decode([bytes(32), b"\\xff" * 32, None]).ok.tolist()
+    [True, False, False]
+    """
+    column = _columns.untrusted("rows", rows, 32)
+    count = column.count
+    value, ok = _engine.output(count, 32), _engine.output(count, dtype=_np.bool_)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        given, out, good = column.rows(start, stop), value[start:stop], ok[start:stop]
+        out[:] = given.data
+        good[:] = _group_columns.are_reduced(worker, _columns.Rows(out, 32, None))
+        if given.present is not None:
+            good &= given.present
+        out[~good] = 0xFF
+
+    _engine.run(count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
+    return _types.Checked(_engine.result(count, value), _engine.result(count, ok))
+
+
+def from_ints(ints: object) -> _types.Bytes:
+    """Return integers of any size and sign modulo L: uint8 (n, 32) for a column, and (32,) for one.
+
+    Raises TypeError for anything else, a float included.
+
+    >>> to_ints(add(from_ints([-1, 7]), from_ints(3)))
+    [2, 10]
+    """
+    return _integers.to_rows(ints)
+
+
+def to_ints(a: object) -> list[int] | int:
+    """Return a list of Python integers, or one integer for a single scalar.
+
+    >>> to_ints(from_ints([1, 2])), to_ints(bytes(32))
+    ([1, 2], 0)
+    """
+    scalars = _Scalars("a", a, secret=False)
+    ints = [0] * (1 if scalars.count is None else scalars.count)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        data = scalars.rows(worker, start, stop).data.tobytes()
+        ints[start:stop] = [int.from_bytes(data[at : at + 32], "little") for at in range(0, len(data), 32)]
+
+    _engine.run(scalars.count, task, chunk=_CHUNK, rows_per_thread=len(ints) + 1)  # it holds the GIL
+    return ints[0] if scalars.count is None else ints
+
+
+def _reduce(worker: _engine.Worker, out: _types.Bytes, rows: _types.Bytes) -> None:
+    width = rows.shape[1]
+    worker.call(worker.c.scalars.reduce, out, _group_columns.struct(rows, width), width, len(out))
+
+
+def reduce(rows: object) -> _types.Bytes:
+    """Return little-endian rows, all of 32 or all of 64 bytes, modulo L, as uint8 (n, 32).
+
+    64 uniform bytes, such as a SHA-512 digest, give a uniform scalar. Raises ValueError for a row that is
+    missing or has another length.
+
+    >>> to_ints(reduce(b"\\x05" + bytes(63)))
+    5
+    """
+    column = _columns.trusted("rows", rows, (32, 64), secret=True)
+    out: _types.Bytes = _engine.output(column.count, 32)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        _reduce(worker, out[start:stop], column.rows(start, stop).data)
+
+    _engine.run(column.count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
+    return _engine.result(column.count, out)
+
+
+def random(n: int) -> _types.Bytes:
+    """Return n uniform scalars from the operating system's randomness, uint8 (n, 32).
+
+    Raises TypeError or ValueError unless n is an integer from 0 up.
+
+    >>> random(3).shape
+    (3, 32)
+    """
+    out: _types.Bytes = _engine.output(_arguments.whole_number("n", n), 32)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        _reduce(worker, out[start:stop], _engine.random_rows(stop - start, 64))
+
+    _engine.run(len(out), task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
+    return out
+
+
+def _combine(operation: str, left: _Scalars, right: _Scalars) -> _types.Bytes:
+    count, code = _group_columns.common_count(left, right), _engine.constant(operation)
+    out: _types.Bytes = _engine.output(count, 32)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        pair = left.struct(worker, start, stop), right.struct(worker, start, stop)
+        worker.call(worker.c.scalars.combine, out[start:stop], *pair, code, stop - start)
+
+    _engine.run(count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
+    return _engine.result(count, out)
+
+
+def _secret(name: str, value: object) -> _Scalars:
+    return _Scalars(name, value, secret=True)
+
+
+def add(a: object, b: object) -> _types.Bytes:
+    """Return a + b modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
+
+    >>> to_ints(add(from_ints([2, -1]), from_ints(3)))
+    [5, 2]
+    """
+    return _combine("LC_ADD", _secret("a", a), _secret("b", b))
+
+
+def sub(a: object, b: object) -> _types.Bytes:
+    """Return a - b modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
+
+    >>> to_ints(sub(from_ints(5), from_ints([3, -1])))
+    [2, 6]
+    """
+    return _combine("LC_SUBTRACT", _secret("a", a), _secret("b", b))
+
+
+def mul(a: object, b: object) -> _types.Bytes:
+    """Return a * b modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
+
+    >>> to_ints(mul(from_ints([2, -2]), from_ints([3, -4])))
+    [6, 8]
+    """
+    return _combine("LC_MULTIPLY", _secret("a", a), _secret("b", b))
+
+
+def neg(a: object) -> _types.Bytes:
+    """Return -a modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
+
+    >>> to_ints(neg(from_ints([0, -4])))
+    [0, 4]
+    """
+    return _combine("LC_SUBTRACT", _secret("zero", bytes(32)), _secret("a", a))
+
+
+def invert(a: object) -> _types.Bytes:
+    """Return 1 / a modulo L, or 0 for 0, uint8 (n, 32). Raises ValueError for a row that is no scalar.
+
+    >>> a = from_ints([7, 0])
+    >>> to_ints(mul(a, invert(a)))
+    [1, 0]
+    """
+    scalars = _secret("a", a)
+    out: _types.Bytes = _engine.output(scalars.count, 32)
+
+    def task(worker: _engine.Worker, start: int, stop: int) -> None:
+        worker.call(
+            worker.c.scalars.invert, out[start:stop], scalars.struct(worker, start, stop), stop - start
+        )
+
+    _engine.run(scalars.count, task, chunk=_CHUNK, rows_per_thread=_group_columns.LIGHT_ROWS_PER_THREAD)
+    return _engine.result(scalars.count, out)
