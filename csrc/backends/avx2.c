@@ -6,6 +6,7 @@ TARGET_BEGIN("avx2,bmi,bmi2")
 #define BACKEND lc_backend_avx2
 #define BACKEND_NAME "avx2"
 #include "simd/avx2.h"
+#include "simd/avx2_pairs.h"
 #include "field/p25519_r29.h"
 #include "field/p127_r26.h"
 #include "backends/kernels.h"

@@ -3,23 +3,17 @@
 #ifndef LC_CURVE_BASE_H
 #define LC_CURVE_BASE_H
 
-#include "curve/comb.h"
+#include "curve/base_window.h"
 
 #define PUBLIC_WIDTH 10
-#define SECRET_WIDTH (PICK_BITS + 1)
-#define SECRET_ENTRIES (1 << PICK_BITS)
+#define SECRET_WINDOWS SC_WINDOWS(SECRET_WIDTH)
 
 struct lc_public_base {
     ge_niels_row row[COMB_ROWS(PUBLIC_WIDTH)];
 };
 
-/* Each word of a window's entries 1 to SECRET_ENTRIES lies side by side, as v_pick wants it. */
-typedef struct {
-    uint64_t word[3][5][SECRET_ENTRIES];
-} secret_window;
-
 struct lc_secret_base {
-    secret_window window[SC_WINDOWS(SECRET_WIDTH)];
+    secret_window window[SECRET_WINDOWS];
 };
 
 typedef struct {
@@ -38,11 +32,10 @@ static void base_build_secret(lc_secret_base *table, void *scratch) {
     ge b;
     ge_base(&b);
     comb_build(s->row, &b, 1, SECRET_WIDTH, &s->comb);
-    for (size_t i = 0; i < SC_WINDOWS(SECRET_WIDTH); i++) {
-        for (size_t entry = 0; entry < SECRET_ENTRIES; entry++) {
-            const fe_row *row = s->row[i * COMB_ENTRIES(SECRET_WIDTH) + entry + 1].at;
-            for (int w = 0; w < 15; w++) table->window[i].word[w / 5][w % 5][entry] = row[w / 5].word[w % 5];
-        }
+    for (size_t i = 0; i < SECRET_WINDOWS; i++) {
+        const ge_niels_row *row = s->row + i * COMB_ENTRIES(SECRET_WIDTH) + 1;
+        for (size_t entry = 0; entry < SECRET_ENTRIES; entry++)
+            base_window_put(&table->window[i], entry, row[entry].at);
     }
 }
 
@@ -53,25 +46,6 @@ INLINE void base_add_vartime(ge *r, const lc_public_base *base, const sc k[LANES
     comb_add_vartime(r, table, k, PUBLIC_WIDTH);
 }
 
-/* The entry for each lane's signed digit. half is 1/2, packed: the identity is (1/2, 1/2, 0). */
-OUTLINE void base_pick(ge_niels *r, const secret_window *window, vec size, vec negative, const vec half[5]) {
-    v_picker picker;
-    vec zero = v_is_zero(size), plus[5], minus[5], t2d[5];
-    v_picker_set(&picker, size - 1);
-    UNROLLED(int i = 0; i < 5; i++) {
-        vec a = v_select(zero, half[i], v_pick(&picker, window->word[0][i]));
-        vec b = v_select(zero, half[i], v_pick(&picker, window->word[1][i]));
-        plus[i] = v_select(negative, b, a), minus[i] = v_select(negative, a, b);
-        t2d[i] = v_pick(&picker, window->word[2][i]) & ~zero;
-    }
-    fe_unpack(&r->plus, plus), fe_unpack(&r->minus, minus), fe_unpack(&r->t2d, t2d);
-    CHECKED(uint64_t mag = FE_SUMS_CARRY       ? 1
-                           : FE_MUL_FITS(3, 3) ? 3
-                                               : 2; /* as ge_niels_from_halves leaves them */
-            fe_set_mag(&r->plus, mag); fe_set_mag(&r->minus, mag); fe_set_mag(&r->t2d, 1);)
-    fe_negate_if(&r->t2d, negative);
-}
-
 /* A secret scalar, clamped and then reduced, which changes no multiple of B. */
 INLINE void base_clamped_scalar(sc *r, const uint8_t bytes[32]) {
     sc a = sc_load(bytes);
@@ -79,34 +53,60 @@ INLINE void base_clamped_scalar(sc *r, const uint8_t bytes[32]) {
     sc_reduce(r, (uint64_t[8]){a.word[0], a.word[1], a.word[2], a.word[3]});
 }
 
-/* r = k B, in constant time, for scalars below 2^253. */
-OUTLINE void base_mul(ge *r, const lc_secret_base *base, const sc k[LANES]) {
-    fe one_half;
-    vec half[5];
-    fe_constant(&one_half, GE_HALF), fe_pack(half, &one_half);
-    ge_identity(r);
-    for (unsigned i = 0; i < SC_WINDOWS(SECRET_WIDTH); i++) {
-        uint64_t size[LANES], negative[LANES];
-        ge_niels addend;
-        ge_completed sum;
-        EACH_LANE(lane) {
-            sc_digit digit = sc_signed_digit(&k[lane], i, SECRET_WIDTH);
-            size[lane] = digit.size, negative[lane] = digit.negative;
+/* The point itself, for one product in place of an addition's seven. */
+OUTLINE void base_start(ge *r, const ge_niels *q) {
+    fe minus = q->minus;
+    fe_carry(&minus);
+    fe_sub(&r->x, &q->plus, &minus), fe_carry(&r->x);
+    fe_add(&r->y, &q->plus, &minus), fe_carry(&r->y);
+    ge_from_xy(r);
+}
+
+/* r = k B, in constant time, for up to SECRET_WAYS vectors of scalars below 2^253. */
+OUTLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_t count) {
+    const size_t ways = vectors_for(count);
+    uint64_t size[SECRET_WINDOWS][LANES] = {{0}}, negative[SECRET_WINDOWS][LANES] = {{0}};
+    /* All digits come first: a vector load stalls on words that were only just stored. */
+    for (size_t row = 0; row < ways * LANES; row++) {
+        const sc *own = &k[min_size(row, count - 1)];
+        for (unsigned i = 0; i < SECRET_WINDOWS; i++) {
+            sc_digit digit = sc_signed_digit(own, i, SECRET_WIDTH);
+            size[i][row % LANES] |= digit.size << 32 * (row / LANES);
+            negative[i][row % LANES] |= (uint64_t)(secret_word)digit.negative << 32 * (row / LANES);
         }
-        base_pick(&addend, &base->window[i], v_load(size), v_load(negative), half);
-        ge_add_niels(&sum, r, &addend);
-        ge_finish(r, &sum);
     }
+    fe one_half;
+    vec half[SECRET_WORDS];
+    fe_constant(&one_half, GE_HALF), base_half(half, &one_half);
+    for (unsigned i = 0; i < SECRET_WINDOWS; i++) {
+        ge_niels picked, room;
+        base_pick(&picked, &base->window[i], v_load(size[i]), v_load(negative[i]), half);
+        UNROLLED(size_t way = 0; way < SECRET_WAYS; way++) {
+            if (way == ways) break;
+            const ge_niels *addend = base_addend(&room, &picked, way);
+            if (i == 0) {
+                base_start(&r[way], addend);
+            } else {
+                ge_completed sum;
+                ge_add_niels(&sum, &r[way], addend);
+                ge_finish(&r[way], &sum);
+            }
+        }
+    }
+}
+
+INLINE void base_mul(ge *r, const lc_secret_base *base, const sc k[LANES]) {
+    base_mul_rows(r, base, k, LANES);
 }
 
 /* Fills a block with k B for `count` reduced scalars, in constant time. */
 OUTLINE void base_mul_block(ge_block *block, const lc_secret_base *base, const sc *k, size_t count) {
-    for (size_t first = 0; first < count; first += LANES) {
-        sc lanes[LANES];
-        ge p;
-        EACH_LANE(lane) lanes[lane] = k[lane_row(first, lane, count)];
-        base_mul(&p, base, lanes);
-        ge_block_put(block, first / LANES, &p);
+    for (size_t first = 0; first < count; first += SECRET_WAYS * LANES) {
+        size_t rows = min_size(count - first, SECRET_WAYS * LANES);
+        ge p[SECRET_WAYS];
+        base_mul_rows(p, base, k + first, rows);
+        for (size_t way = 0; way < vectors_for(rows); way++)
+            ge_block_put(block, first / LANES + way, &p[way]);
     }
 }
 
