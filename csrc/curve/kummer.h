@@ -9,6 +9,13 @@
 #define KUMMER_SCALAR_BITS 251
 #define EACH_COORDINATE(c) UNROLLED(int c = 0; c < 4; c++)
 
+/* Five limbs unrolled would outgrow a micro-operation cache. Fewer do not, and gain constant operands. */
+#if F127_LIMBS < 5
+#define STEP_LOOP UNROLLED
+#else
+#define STEP_LOOP for
+#endif
+
 /* x, y, z and t, up to a common factor. */
 typedef struct {
     f127 at[4];
@@ -37,7 +44,9 @@ INLINE void kummer_hadamard(kummer_point *restrict r, const kummer_wide *a, bool
         f127_column x = a->at[0].column[i], y = a->at[1].column[i];
         f127_column z = a->at[2].column[i], t = a->at[3].column[i];
         x = negated ? f127_bias(i, bits) - x : f127_bias(i, bits) + x;
-        f127_column h[4] = {(x + y) + (z + t), (x + y) - (z + t), (x - y) + (z - t), (x - y) - (z - t)};
+        f127_column plus = f127_opaque(z + t), minus = f127_opaque(z - t);
+        f127_column first = f127_opaque(x + y), second = f127_opaque(x - y);
+        f127_column h[4] = {first + plus, first - plus, second + minus, second - minus};
         EACH_COORDINATE(c) f127_carry_step(&r->at[c], &carry[c], h[c], i);
     }
     EACH_COORDINATE(c) f127_carry_end(&r->at[c], carry[c], bits + 3);
@@ -70,7 +79,7 @@ INLINE void kummer_sqr_scaled(f127_wide *restrict r, const f127 *a, uint64_t k) 
 OUTLINE void kummer_step(kummer_point *restrict u, kummer_point *restrict v, vec mask,
                          const kummer_ratios *d) {
     kummer_wide twice, sum;
-    for (int c = 0; c < 4; c++) {
+    STEP_LOOP(int c = 0; c < 4; c++) {
         f127 chosen;
         f127_wide product;
         f127_mul_wide(&product, &u->at[c], &v->at[c]);
@@ -80,12 +89,18 @@ OUTLINE void kummer_step(kummer_point *restrict u, kummer_point *restrict v, vec
     }
     kummer_transform_scaled(v, &sum);
     kummer_transform_scaled(u, &twice);
-    for (int c = 1; c < 4; c++) f127_sqr(&v->at[c], &v->at[c]);
-    for (int c = 0; c < 4; c++) kummer_sqr_scaled(&twice.at[c], &u->at[c], KUMMER_E[c]);
+    STEP_LOOP(int c = 1; c < 4; c++) {
+        f127 square;
+        f127_wide wide;
+        f127_sqr_wide(&wide, &v->at[c]);
+        f127_carry(&square, &wide, F127_PRODUCT_BITS);
+        kummer_sqr_scaled(&twice.at[c], &u->at[c], KUMMER_E[c]);
+        f127_mul_wide(&sum.at[c], &square, &d->at[c - 1]);
+    }
     f127_sqr_wide(&sum.at[0], &v->at[0]);
-    for (int c = 1; c < 4; c++) f127_mul_wide(&sum.at[c], &v->at[c], &d->at[c - 1]);
-    kummer_transform_scaled(u, &twice);
+    kummer_sqr_scaled(&twice.at[0], &u->at[0], KUMMER_E[0]);
     kummer_transform_products(v, &sum);
+    kummer_transform_scaled(u, &twice);
 }
 
 /* From (u, v, w) to (uvw, vw, uw, uv). */

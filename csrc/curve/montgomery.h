@@ -14,35 +14,42 @@ INLINE void mont_from_xz(mont *r, const fe *x, const fe *z) {
     fe_add(&r->plus, x, z), fe_sub(&r->minus, x, z);
 }
 
-/* The loose X and Z of 2p. Settles p. */
-OUTLINE void mont_double(fe *restrict x, fe *restrict z, mont *p) {
-    fe aa, bb, e, f;
-    fe_settle(&p->minus);
-    fe_sqr_apart(&aa, &p->plus);
-    fe_sqr_apart(&bb, &p->minus);
-    fe_sub(&e, &aa, &bb);
-    fe_mul_small_add(&f, &e, MONT_A24, &aa);
-    fe_mul_loose(x, &aa, &bb);
+/* The loose X and Z of a double, from the squares of X + Z and X - Z. */
+OUTLINE void mont_finish_double(fe *restrict x, fe *restrict z, const fe *aa, const fe *bb) {
+    fe e, f;
+    fe_sub(&e, aa, bb);
+    fe_mul_small_add(&f, &e, MONT_A24, aa);
+    fe_mul_loose(x, aa, bb);
     fe_mul_loose(z, &e, &f); /* 3 x 1 */
 }
 
+/* The loose X and Z of 2p. Settles p. */
+OUTLINE void mont_double(fe *restrict x, fe *restrict z, mont *p) {
+    fe aa, bb;
+    fe_settle(&p->minus);
+    fe_sqr_apart(&aa, &p->plus);
+    fe_sqr_apart(&bb, &p->minus);
+    mont_finish_double(x, z, &aa, &bb);
+}
+
 /* p, q = 2p, p + q; or 2q, p + q where the mask is set. u is that of p - q. The sum is symmetric, so nothing
- * is swapped. Doubling and addition take turns, so that no product waits for the one before it. */
+ * is swapped. Doubling and addition take turns, so that few products wait for the one before. */
 OUTLINE void mont_step(mont *restrict p, mont *restrict q, vec mask, const fe *u) {
-    fe da, cb, x, z, zz;
-    mont chosen, sum;
-    fe_select(&chosen.plus, mask, &q->plus, &p->plus);
-    fe_select(&chosen.minus, mask, &q->minus, &p->minus);
+    fe da, cb, aa, bb, zz, x, z, sum_z;
+    mont chosen, cross;
     fe_mul_loose(&da, &q->minus, &p->plus); /* 3 x 2 */
+    fe_select(&chosen.minus, mask, &q->minus, &p->minus), fe_settle(&chosen.minus);
     fe_mul_loose(&cb, &p->minus, &q->plus);
-    mont_double(&x, &z, &chosen);
-    mont_from_xz(&sum, &da, &cb);
-    fe_settle(&sum.minus);
-    fe_sqr_apart(&zz, &sum.minus);
+    fe_select(&chosen.plus, mask, &q->plus, &p->plus);
+    fe_sqr_apart(&bb, &chosen.minus);
+    mont_from_xz(&cross, &da, &cb), fe_settle(&cross.minus);
+    fe_sqr_apart(&aa, &chosen.plus);
+    fe_sqr_apart(&zz, &cross.minus);
+    mont_finish_double(&x, &z, &aa, &bb);
+    fe_mul_loose(&sum_z, &zz, u);
     mont_from_xz(p, &x, &z);
-    fe_sqr_loose(&x, &sum.plus);
-    fe_mul_loose(&z, &zz, u);
-    mont_from_xz(q, &x, &z);
+    fe_sqr_loose(&x, &cross.plus);
+    mont_from_xz(q, &x, &sum_z);
 }
 
 /* X and Z, of magnitude 1, of k times the point u. The little-endian words k count as clamped: bits 0 to 2

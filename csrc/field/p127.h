@@ -48,6 +48,9 @@ OUTLINE void f127_check(const f127 *a) {
 }
 #endif
 
+/* Keeps the compiler from regrouping sums of vectors, which it does for the worse. */
+INLINE f127_column f127_opaque(f127_column a) { return sizeof a == sizeof(vec) ? v_opaque((vec)a) : a; }
+
 /* Column i of a multiple of p that exceeds the sum of any three columns below 2^bits. */
 INLINE f127_column f127_bias(int i, int bits) {
     const f127_column one = (f127_column){0} + 1;

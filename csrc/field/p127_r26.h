@@ -9,7 +9,7 @@
 #define F127_RADIX 26
 #define F127_SLACK(i) ((i) == 0 ? UINT64_C(1) << 25 : (i) == 1 ? 1 << 12 : 0)
 #define F127_PRODUCT_BITS 57
-#define F127_SCALED_BITS 44
+#define F127_SCALED_BITS 43
 
 typedef vec f127_column;
 
@@ -32,10 +32,12 @@ INLINE void f127_columns_sqr(vec *restrict c, const vec *a) {
     }
 }
 
-/* No carry is needed: the multiplier reads the low half of a column, and the high half belongs to the next
- * one, 2^6 times over. That gives less than k (2^32 + 2^31). */
+/* A limb plus the carry of the column below is less than 2^31 + 2^26, so it fits the multiplier as it is. */
 INLINE void f127_columns_scale(vec *restrict r, const vec *c, vec k) {
-    UNROLLED(int i = 0; i < 5; i++) r[i] = v_mul32(c[i], k) + v_mul32(c[(i + 4) % 5] >> 32, k << (i ? 6 : 9));
+    UNROLLED(int i = 0; i < 5; i++) {
+        vec limb = c[i] & (i < 4 ? (1 << 26) - 1 : (1 << 23) - 1), carry = i ? c[i - 1] >> 26 : c[4] >> 23;
+        r[i] = v_mul32(limb + carry, k);
+    }
 }
 
 #include "field/p127.h"
