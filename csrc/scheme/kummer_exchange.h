@@ -94,7 +94,7 @@ static void kummer_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_
     for (size_t first = 0; first < count; first += BLOCK_ROWS)
         kummer_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), s);
     size_t used = vectors_for(min_size(count, BLOCK_ROWS));
-    wipe(s->numerator, used * sizeof(kummer_ratios));
+    wipe(s->numerator, used * sizeof(kummer_ratios)), wipe(s->accepted, used * sizeof(vec));
     wipe(s->denominator, used * sizeof(f127)), wipe(s->prefix, used * sizeof(f127)), wipe_stack();
 }
 

@@ -63,9 +63,10 @@ INLINE void v_write_flags(uint8_t *flags, size_t first, size_t count, vec mask) 
         if (first + lane < count) flags[first + lane] = (uint8_t)word[lane];
 }
 
-/* Overwrites the stack that a finished kernel used. Call it from the function that called the kernel. */
+/* Overwrites the stack that a finished kernel used. Call it from the function that called the kernel, which
+ * must hold no secret itself. .ci/stack-depth checks that it reaches far enough. */
 OUTLINE void wipe_stack(void) {
-    vec below[256 + 1024 / LANES];
+    vec below[512 + 1024 / LANES];
     wipe(below, sizeof below);
 }
 
