@@ -44,7 +44,7 @@ static void group_edwards_encode(uint8_t *out, const lc_column *points, size_t c
         group_read_block(scratch, points, start, rows);
         ge_block_encode(out + 32 * start, 32, scratch, rows);
     }
-    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS))), group_wipe_stack();
+    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS))), wipe_stack();
 }
 
 OUTLINE vec group_edwards_same(const ge *p, const ge *q) {
@@ -56,16 +56,16 @@ OUTLINE vec group_edwards_same(const ge *p, const ge *q) {
 }
 
 OUTLINE void group_compare(uint8_t *flags, const lc_column *left, const lc_column *right, size_t count,
-                           vec (*same)(const ge *, const ge *)) {
+                           bool ristretto) {
     for (size_t first = 0; first < count; first += LANES) {
         ge p, q;
         group_read_xyz(&p, left, first, count), group_read_xyz(&q, right, first, count);
-        v_write_flags(flags, first, count, same(&p, &q));
+        v_write_flags(flags, first, count, ristretto ? ristretto_equal(&p, &q) : group_edwards_same(&p, &q));
     }
 }
 
 static void group_edwards_equal(uint8_t *flags, const lc_column *p, const lc_column *q, size_t count) {
-    group_compare(flags, p, q, count, group_edwards_same), group_wipe_stack();
+    group_compare(flags, p, q, count, false), wipe_stack();
 }
 
 OUTLINE void group_test_subgroup(uint8_t *flags, const lc_column *points, size_t first, size_t count) {
@@ -79,7 +79,7 @@ OUTLINE void group_test_subgroup(uint8_t *flags, const lc_column *points, size_t
 static void group_is_torsion_free(uint8_t *flags, const lc_column *points, size_t count) {
     for (size_t first = 0; first < count; first += CHAIN_ROWS)
         group_test_subgroup(flags, points, first, count);
-    group_wipe_stack();
+    wipe_stack();
 }
 
 static void group_ristretto_decode(lc_point *out, uint8_t *ok, const lc_column *encodings, size_t count) {
@@ -105,11 +105,11 @@ static void group_ristretto_encode(uint8_t *out, const lc_column *points, size_t
     (void)scratch;
     for (size_t first = 0; first < count; first += CHAIN_ROWS)
         group_ristretto_encode_chains(out, points, first, count);
-    group_wipe_stack();
+    wipe_stack();
 }
 
 static void group_ristretto_equal(uint8_t *flags, const lc_column *p, const lc_column *q, size_t count) {
-    group_compare(flags, p, q, count, ristretto_equal), group_wipe_stack();
+    group_compare(flags, p, q, count, true), wipe_stack();
 }
 
 OUTLINE void group_map_vector(lc_point *out, const lc_column *seeds, size_t first, size_t count) {
@@ -122,7 +122,7 @@ OUTLINE void group_map_vector(lc_point *out, const lc_column *seeds, size_t firs
 
 static void group_from_uniform(lc_point *out, const lc_column *seeds, size_t count) {
     for (size_t first = 0; first < count; first += LANES) group_map_vector(out, seeds, first, count);
-    group_wipe_stack();
+    wipe_stack();
 }
 
 #endif

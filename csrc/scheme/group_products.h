@@ -31,32 +31,34 @@ OUTLINE void group_build_secret(lc_secret_base *table, const lc_point *point, ba
     ge p;
     group_read(&p, &(lc_column){(const uint8_t *)point, 0}, 0, 1);
     comb_build(s->row, &p, 1, SECRET_WIDTH, &s->comb);
-    for (size_t i = 0; i < SC_WINDOWS(SECRET_WIDTH) * SECRET_ENTRIES; i++) {
-        const size_t window = i / SECRET_ENTRIES, entry = i % SECRET_ENTRIES;
-        const fe_row *row = s->row[window * COMB_ENTRIES(SECRET_WIDTH) + entry + 1].at;
-        for (int w = 0; w < 15; w++) table->window[window].word[w / 5][w % 5][entry] = row[w / 5].word[w % 5];
+    for (size_t i = 0; i < SECRET_WINDOWS; i++) {
+        for (size_t entry = 0; entry < SECRET_ENTRIES; entry++)
+            base_window_put(&table->window[i], entry, s->row[i * COMB_ENTRIES(SECRET_WIDTH) + entry + 1].at);
     }
 }
 
 static void group_secret_table(lc_secret_base *table, const lc_point *point, void *scratch) {
     group_build_secret(table, point, scratch);
-    wipe(scratch, sizeof(base_scratch)), group_wipe_stack();
+    wipe(scratch, sizeof(base_scratch)), wipe_stack();
 }
 
-OUTLINE void group_mul_tabled_vector(lc_point *out, const lc_column *scalars, const lc_secret_base *table,
-                                     size_t first, size_t count) {
-    sc k[LANES];
-    ge p;
-    group_read_scalars(k, scalars, first, count);
-    base_mul(&p, table, k);
-    group_write(out, first, count, &p);
+/* Up to SECRET_WAYS vectors from `first`, which share the reading of the table. */
+OUTLINE void group_mul_tabled_ways(lc_point *out, const lc_column *scalars, const lc_secret_base *table,
+                                   size_t first, size_t count) {
+    const size_t rows = min_size(count - first, SECRET_WAYS * LANES);
+    sc k[SECRET_WAYS * LANES];
+    ge p[SECRET_WAYS];
+    for (size_t at = 0; at < SECRET_WAYS * LANES; at += LANES)
+        group_read_scalars(k + at, scalars, first + at, count);
+    base_mul_rows(p, table, k, rows);
+    for (size_t at = 0; at < rows; at += LANES) group_write(out, first + at, count, &p[at / LANES]);
 }
 
 static void group_mul_tabled(lc_point *out, const lc_column *scalars, const lc_secret_base *table,
                              size_t count) {
-    for (size_t first = 0; first < count; first += LANES)
-        group_mul_tabled_vector(out, scalars, table, first, count);
-    group_wipe_stack();
+    for (size_t first = 0; first < count; first += SECRET_WAYS * LANES)
+        group_mul_tabled_ways(out, scalars, table, first, count);
+    wipe_stack();
 }
 
 /* r = the products of the rows from `first`, by the ladder. Call it for each vector in order: the first of
@@ -89,7 +91,7 @@ static void group_mul(lc_point *out, const lc_column *scalars, const lc_column *
                       void *scratch) {
     for (size_t first = 0; first < count; first += LANES)
         group_mul_vector(out, scalars, points, first, count, scratch);
-    wipe(scratch, sizeof(ladder_scratch)), group_wipe_stack();
+    wipe(scratch, sizeof(ladder_scratch)), wipe_stack();
 }
 
 /* ---- For public scalars and points ---- */

@@ -55,10 +55,4 @@ OUTLINE void group_keep_if(ge *r, vec mask) {
     ge_select(r, mask, r, &identity);
 }
 
-/* As wipe_stack, for these kernels' deeper frames. */
-OUTLINE void group_wipe_stack(void) {
-    fe below[128];
-    wipe(below, sizeof below);
-}
-
 #endif

@@ -16,7 +16,7 @@ OUTLINE void group_add_vector(lc_point *out, const lc_column *left, const lc_col
 
 static void group_add(lc_point *out, const lc_column *p, const lc_column *q, bool subtract, size_t count) {
     for (size_t first = 0; first < count; first += LANES) group_add_vector(out, p, q, subtract, first, count);
-    group_wipe_stack();
+    wipe_stack();
 }
 
 /* Each lane adds up its share of the rows, and then the lanes that had any fold in half until one is left. */
@@ -44,7 +44,7 @@ OUTLINE void group_sum_run(lc_point *out, const lc_column *points, size_t start,
 static void group_sum(lc_point *out, const lc_column *points, const int64_t *ends, size_t runs) {
     for (size_t i = 0; i < runs; i++)
         group_sum_run(&out[i], points, i ? (size_t)ends[i - 1] : 0, (size_t)ends[i]);
-    group_wipe_stack();
+    wipe_stack();
 }
 
 static void group_msm_terms(void *terms, const lc_column *points, size_t count, void *scratch) {
