@@ -52,7 +52,7 @@ class Group(Generic[G]):
         """Return a * BASE + b * Q for each row. **Not constant time**: for public values only.
 
         Arguments, poison and failures are as for `mul`. `strategy` is "naf", "jsf", "separate", "window" or
-        "auto", which is the fastest and gives a single Q a table. All give the same points.
+        "auto", which also gives a single Q a table. All give the same points.
 
         >>> from lanecurve import ristretto255 as group, scalars
         >>> a, b = scalars.from_ints([5, 6]), scalars.from_ints(5)
