@@ -14,4 +14,5 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr("lanecurve.ballots._tables._SLICE_ROWS", 3)
     monkeypatch.setattr("lanecurve.ballots._check._ROWS_PER_THREAD", 4)
     monkeypatch.setattr("lanecurve.ballots._votes._STEP_ROWS", 3)
+    monkeypatch.setattr("lanecurve.ballots._fields._FEWEST_ROWS", 3)
     monkeypatch.setattr("lanecurve.ballots._rejects._STEP", 2)

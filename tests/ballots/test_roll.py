@@ -77,6 +77,23 @@ def test_a_list_of_keys_gives_one_vote_each(text):
     assert (report.totals, report.counts["ineligible"]) == ({"a": 1, "b": 1}, 4)
 
 
+@pytest.mark.parametrize("other", ["Zoë\xa0Lee", " Zoë  Lee\t", "Zoe\u0308 Lee", "\ufeffZoë \u200b Lee\0"])
+def test_names_that_look_the_same_are_one_voter(other):
+    roll = table([[key(0), "Zoë Lee"], [key(1), other], [key(4), "Zoe Lee"]], COLUMNS[:2])
+    assert ballots.tally(VOTES, roll=roll).totals == {"a": 2}
+
+
+@pytest.mark.parametrize("rules", ["strict", "zip215"])
+@pytest.mark.parametrize("voter", ["ann", "cy", ""])
+def test_a_long_roll_has_every_key_checked_too(monkeypatch, rules, voter):
+    monkeypatch.setattr("lanecurve.ballots._run._KEYS_CHECKED_FIRST", 0)
+    assert ballots.tally(VOTES, roll=table(ENTRIES, COLUMNS), rules=rules).counts["counted"] == 4
+    weak = "01" + "00" * 31
+    votes = pa.concat_tables([VOTES, table([[weak, '{"choice": "a"}', weak + "00" * 32]])])
+    with pytest.raises(ballots.BallotError, match="row 6: the public key has small order"):
+        ballots.tally(votes, roll=table([*ENTRIES, [weak, voter, 5]], COLUMNS), rules=rules)
+
+
 def test_keys_that_end_in_zero_bytes_are_found():
     voter = next(i for i in range(10_000) if key(i).endswith("00"))
     assert ballots.tally(table([vote(voter, "a")]), roll=write("r", key(voter))).totals == {"a": 1}

@@ -27,3 +27,15 @@ def cut(data: Any, offsets: Integers) -> Array:
     """The cells between `offsets` in the buffer `data`, without a copy."""
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+
+
+def concatenated(cells: Array) -> Any:
+    """The buffer of a large_binary array's cells, end to end, without a copy."""
+    _, offsets, data = cells.buffers()
+    start, end = np.frombuffer(offsets, np.int64)[[cells.offset, cells.offset + len(cells)]].tolist()
+    return data[start:end]
+
+
+def literal(text: bytes) -> str:
+    """A pattern that matches just `text` in a binary array."""
+    return "".join(f"\\x{byte:02x}" for byte in text)

@@ -57,9 +57,13 @@ class Box:
             one, other, *_ = (f"{quoted(name)} at {self._place(i)}" for name, i in self._elections.items())
             raise BallotError(f"the ballots name different elections, {one} and {other}: give --election")
 
+    @property
+    def voters(self) -> NDArray[Any]:
+        return self._columns["voters"].array()
+
     def count(self) -> tuple[dict[str, int], NDArray[np.void]]:
         """The totals, largest first, and the records of the replayed and superseded rows, in order."""
-        voters = self._columns["voters"].array()
+        voters = self.voters
         try:
             replayed, superseded = resolve(
                 voters, self._columns.pop("digests").array(), self._orders(), self._settings.duplicates

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve import _options, options
+from lanecurve._ed25519.verifying import CHUNK
 
 from ._decoding import Batch, decoded
 from ._hints import hint, sample_of
@@ -19,7 +20,7 @@ from ._schema import Rows
 from ._settings import TableSettings
 from ._votes import Counting, Votes, read_votes
 
-_ROWS_PER_THREAD = 1 << 16  # one equation for many rows is cheapest on long calls
+_ROWS_PER_THREAD = CHUNK  # one equation for many rows is cheapest on full chunks
 _BYTES_PER_THREAD = 24 << 20
 _BYTES_PER_ROW = 32 + 64 + 25  # beside the message
 
@@ -37,7 +38,7 @@ class Outcome:
     rows: int
     valid: int
     rejects: NDArray[np.void]
-    votes: Votes | None
+    votes: list[Votes]
     hint: str | None
 
 
@@ -58,7 +59,7 @@ def check(stream: Iterable[Rows], job: Job) -> Iterator[Outcome]:
     for index, batch in enumerate(verified):
         valid = len(batch) - int(np.count_nonzero(batch.reasons))
         advice = hint(sample[0], job.settings) if index == 0 and sample and not valid else None
-        votes = read_votes(batch, job.counting) if job.counting else None
+        votes = read_votes(batch, job.counting) if job.counting else []
         yield Outcome(len(batch), valid, _records(batch), votes, advice)
 
 
@@ -70,17 +71,19 @@ def _records(batch: Batch) -> NDArray[np.void]:
 def _batches(stream: Iterable[Rows], settings: TableSettings, threads: int) -> Iterator[Batch]:
     # Up to three batches are alive at once, and the library needs most of each thread's 64 MB itself.
     most_bytes = min(_BYTES_PER_THREAD * threads, (64 + 6 * threads) << 20)
+    most_rows = _ROWS_PER_THREAD * threads
     parts: list[Batch] = []
     count = size = 0
     for rows in stream:
-        if not len(rows):
-            continue
-        parts.append(decoded(rows, settings))
-        count += len(rows)
-        size += parts[-1].messages.nbytes + _BYTES_PER_ROW * len(rows)
-        if count >= _ROWS_PER_THREAD * threads or size >= most_bytes:
-            batch, parts, count, size = Batch.joined(parts), [], 0, 0
-            yield batch
+        rest = decoded(rows, settings)
+        while len(rest):
+            part, rest = rest.split(most_rows - count)
+            parts.append(part)
+            count += len(part)
+            size += part.messages.nbytes + _BYTES_PER_ROW * len(part)
+            if count == most_rows or size >= most_bytes:
+                batch, parts, count, size = Batch.joined(parts), [], 0, 0
+                yield batch
     if parts:
         yield Batch.joined(parts)
 

@@ -11,7 +11,7 @@ import numpy as np
 from lanecurve._extras import require
 from lanecurve._types import Flags, Integers
 
-from ._arrow import Array, cut, lengths, mask, pa, pc
+from ._arrow import Array, concatenated, cut, lengths, literal, mask, pa, pc
 from ._irregular import IrregularRows
 from ._layout import Layout, find_layout
 from ._lines import Lines
@@ -79,7 +79,7 @@ def _line_offsets(text: bytes, newline: bytes) -> Integers:
 
 def _classify(texts: Array, layout: Layout) -> tuple[Flags, Flags]:
     """Which lines are not blank, and which of those pyarrow reads just as `_records.split` would."""
-    delimiter = "".join(f"\\x{byte:02x}" for byte in layout.delimiter)
+    delimiter = literal(layout.delimiter)
     empty = r'[ \t]*(?:"[ \t]*"[ \t]*)?'
     blank = mask(pc.match_substring_regex(texts, rf"^{empty}(?:{delimiter}{empty})*[\r\n]*$"))
     fits = lengths(texts) <= MAX_ROW_BYTES
@@ -101,7 +101,7 @@ def _parse(texts: Array, layout: Layout) -> dict[Role, Array]:
     if not len(texts):
         return dict.fromkeys(layout.places, pa.array([], pa.large_binary()))
     csv = require("pyarrow.csv", "tables")
-    data = texts.buffers()[2][: int(lengths(texts).sum())]
+    data = concatenated(texts)
     wanted = {str(place): pa.large_binary() for place in layout.places.values()}
     table = csv.read_csv(
         pa.BufferReader(data),

@@ -10,7 +10,7 @@ from lanecurve import Checked, decode, ed25519
 from lanecurve._runs import packed
 from lanecurve._types import Bytes, Integers
 
-from ._arrow import Array, cut, mask, pa, pc
+from ._arrow import Array, concatenated, cut, mask, pa, pc
 from ._errors import BallotError
 from ._reasons import Reason, Role
 from ._schema import Column, Rows, Schema
@@ -45,6 +45,11 @@ class Batch:
             np.concatenate([part.reasons for part in parts]),
             np.concatenate([part.details for part in parts]),
         )
+
+    def split(self, count: int) -> tuple["Batch", "Batch"]:
+        """The first `count` rows and the rest, without a copy."""
+        columns = vars(self).values()
+        return Batch(*(column[:count] for column in columns)), Batch(*(column[count:] for column in columns))
 
     def verify(self, rules: str) -> "Batch":
         """Give a reason to each row that does not verify."""
@@ -125,10 +130,7 @@ def _attempt(cells: Array, encoding: str, width: int) -> Checked:
         return decode(cells, encoding, width=width)
     ok = mask(pc.equal(pc.binary_length(cells), width))
     value = np.full((len(cells), width), 0xFF, np.uint8)
-    if count := int(ok.sum()):
-        value[ok] = np.frombuffer(cells.filter(ok).buffers()[2], np.uint8, count * width).reshape(
-            count, width
-        )
+    value[ok] = np.frombuffer(concatenated(cells.filter(ok)), np.uint8).reshape(-1, width)
     return Checked(value, ok)
 
 

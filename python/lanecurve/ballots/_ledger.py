@@ -19,7 +19,7 @@ class Ledger:
     def __init__(self, counting: Counting | None) -> None:
         self.places = Places()
         self._rejects = Rejects(self.places)
-        self._box = Box(counting, self.places) if counting else None
+        self.box = Box(counting, self.places) if counting else None
         self._valid = 0
         self._hint: str | None = None
 
@@ -32,8 +32,9 @@ class Ledger:
                 rejects = outcome.rejects.copy()
                 rejects["position"] += places.count
                 self._rejects._append(rejects)
-                if self._box and outcome.votes:
-                    self._box.add(outcome.votes, places.count)
+                if self.box:
+                    for votes in outcome.votes:
+                        self.box.add(votes, places.count)
                 self._valid += outcome.valid
                 self._hint = self._hint or outcome.hint
                 places.count += outcome.rows
@@ -48,14 +49,14 @@ class Ledger:
             raise BallotError("there are no rows to check")
         rejects, accepted = self._rejects, {"valid": self._valid}
         totals: dict[str, int] = {}
-        if self._box:
-            totals, displaced = self._box.count()
+        if self.box:
+            totals, displaced = self.box.count()
             rejects = rejects._merged(displaced) if len(displaced) else rejects
-            accepted = {"counted": self._box.size - len(displaced)}
+            accepted = {"counted": self.box.size - len(displaced)}
         found = {**rejects._counts, **accepted}
         if sum(found.values()) != rows:
             raise RuntimeError(f"{rows} rows were read, but {found} are accounted for")
-        counts = {name: found.get(name, 0) for name in (TALLY_CATEGORIES if self._box else VERIFY_CATEGORIES)}
+        counts = {name: found.get(name, 0) for name in (TALLY_CATEGORIES if self.box else VERIFY_CATEGORIES)}
         if self._hint and not self._valid:
             notes = [*notes, self._hint]
         return Report({"rows": rows, **counts}, totals, rejects, about, notes)

@@ -8,21 +8,25 @@ from contextlib import closing
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
+import numpy as np
+
 from lanecurve._version import __version__
 
 from ._check import Job
 from ._cluster import cluster_steps
 from ._decoding import signer_key
 from ._errors import printable
-from ._inputs import gather
+from ._inputs import Input, gather
 from ._ledger import Ledger
 from ._outputs import Output, check_outputs, write_outputs
-from ._progress import progress
+from ._progress import Tick, progress
 from ._report import Report
-from ._roll import load_roll
+from ._roll_reader import read_roll
 from ._settings import TableSettings, VoteSettings
 from ._steps import local_steps
 from ._votes import Counting
+
+_KEYS_CHECKED_FIRST = 1 << 14
 
 _Settings = TypeVar("_Settings", TableSettings, VoteSettings)
 
@@ -48,24 +52,49 @@ def run(command: str, source: Any, roll: Any, options: dict[str, Any]) -> Report
     recorded = asdict(settings) | (asdict(voting) if voting else {})
     about = {"command": command, "version": __version__, "rules": recorded.pop("rules"), "options": recorded}
     with progress(inputs) as tick:
-        counting, about_roll = None, None
         if voting:
-            eligible, files = (None, []) if roll is None else load_roll(rolls, settings.key_encoding)
-            about_roll = eligible and {"inputs": files, **eligible.summary()}
-            counting = Counting(voting, eligible, secrets.token_bytes(16))
-        job = Job(settings, counting)
-        ledger = Ledger(counting)
-        steps = local_steps(inputs, job) if scheduler is None else cluster_steps(inputs, job, scheduler)
-        with closing(steps):
-            ledger.follow(inputs, steps, tick)
-    about["inputs"] = ledger.places.inputs()
-    if voting:
-        about["roll"] = about_roll
+            ledger, found = _tally(
+                inputs, rolls if roll is not None else None, settings, voting, scheduler, tick
+            )
+        else:
+            ledger, found = _follow(inputs, Job(settings), scheduler, tick), {}
+    about |= {"inputs": ledger.places.inputs(), **found}
     report = ledger.report(about, _passed_over_notes(passed_over + others))
 
     contents = {"rejects": _json_lines(report.rejects), "report": _json_document(report)}
     write_outputs({output: contents[name] for name, output in outputs.items()})
     return report
+
+
+def _follow(inputs: list[Input], job: Job, scheduler: Any, tick: Tick) -> Ledger:
+    ledger = Ledger(job.counting)
+    with closing(
+        local_steps(inputs, job) if scheduler is None else cluster_steps(inputs, job, scheduler)
+    ) as steps:
+        ledger.follow(inputs, steps, tick)
+    return ledger
+
+
+def _tally(
+    inputs: list[Input],
+    rolls: list[Input] | None,
+    settings: TableSettings,
+    voting: VoteSettings,
+    scheduler: Any,
+    tick: Tick,
+) -> tuple[Ledger, dict[str, Any]]:
+    """Also returns the roll's entry in the report."""
+    roll, files = (None, None) if rolls is None else read_roll(rolls, settings.key_encoding)
+    # Checking a key costs half as much as a ballot, and a strictly valid ballot proves its key for nothing.
+    check_later = roll and settings.rules == "strict" and len(roll.keys) > _KEYS_CHECKED_FIRST
+    if roll and files and not check_later:
+        files.check_keys(roll, np.ones(len(roll.keys), bool))
+    ledger = _follow(inputs, Job(settings, Counting(voting, roll, secrets.token_bytes(16))), scheduler, tick)
+    if not (roll and files and ledger.box):
+        return ledger, {"roll": None}
+    if check_later:
+        files.check_keys(roll, ~roll.proved(ledger.box.voters))
+    return ledger, {"roll": {"inputs": files.places.inputs(), **roll.summary()}}
 
 
 def _take(kind: type[_Settings], options: dict[str, Any]) -> _Settings:

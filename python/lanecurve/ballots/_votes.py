@@ -2,16 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve._types import Integers
+from lanecurve._types import Bytes, Flags, Integers
 
 from ._decoding import Batch
-from ._json import Fault, read_object
+from ._fields import read_fields
+from ._json import Fault
 from ._reasons import Reason
 from ._roll import Roll, as_strings
 from ._settings import VoteSettings
@@ -22,7 +23,7 @@ _REASONS = {
     Fault.REPEATS_FIELD: Reason.VOTE_REPEATS_FIELD,
     Fault.TOO_DEEP: Reason.VOTE_TOO_DEEP,
 }
-_STEP_ROWS = 4096
+_STEP_ROWS = 8192
 _DIGEST_BYTES = 16
 
 
@@ -37,9 +38,9 @@ class Counting:
 
 @dataclass
 class Votes:
-    """The votes of one batch, as columns."""
+    """The votes among some consecutive rows, as columns."""
 
-    rows: Integers
+    rows: Integers  # counted from the start of the batch
     lines: Integers
     voters: NDArray[Any]  # the roll's numbers, or keys if there is no roll
     digests: NDArray[np.bytes_]
@@ -50,66 +51,74 @@ class Votes:
     elections: dict[str, int]  # the first two that are named, and the index of the first vote for each
 
 
-def read_votes(batch: Batch, counting: Counting) -> Votes:
+def read_votes(batch: Batch, counting: Counting) -> list[Votes]:
     """Refuse the rows of a verified batch that are no votes in this election, and return the others."""
     voters: NDArray[Any] = as_strings(batch.keys)
     if counting.roll:
         voters, on_roll = counting.roll.find(batch.keys)
         batch.reasons[~on_roll & (batch.reasons == 0)] = Reason.NOT_ON_ROLL
-    reader = _Reader(counting.settings, counting.salt)
-    for start in range(0, len(batch), _STEP_ROWS):
-        reasons = batch.reasons[start : start + _STEP_ROWS]
-        messages = batch.messages.slice(start, _STEP_ROWS).filter(reasons == 0).to_pylist()
-        reasons[reasons == 0] = [reader.read(message) for message in messages]
-    rows = np.flatnonzero(batch.reasons == 0)
+    starts = range(0, len(batch), _STEP_ROWS)
+    return [_read_step(batch, start, voters, counting) for start in starts]
+
+
+def _read_step(batch: Batch, start: int, voters: NDArray[Any], counting: Counting) -> Votes:
+    settings = counting.settings
+    eligible = batch.reasons[start : start + _STEP_ROWS] == 0
+    rows = np.flatnonzero(eligible) + start
+    messages = batch.messages.slice(start, _STEP_ROWS).filter(eligible).combine_chunks()
+    wanted = [settings.choice_field, settings.election_field, settings.order_field]
+    faults, fields = read_fields(messages, [name for name in wanted if name is not None])
+    batch.reasons[rows] = reasons = _judge(faults, fields, settings)
+
+    good = reasons == 0
+    rows, fields = rows[good], {name: values[good] for name, values in fields.items()}
+    salt, sha256 = counting.salt, hashlib.sha256
+    digests = b"".join([sha256(salt + message).digest() for message in messages.filter(good).to_pylist()])
+    names: dict[str, int] = {}
+    choices = [names.setdefault(str(choice), len(names)) for choice in fields[settings.choice_field]]
+    orders = [] if settings.order_field is None else fields[settings.order_field].tolist()
+    huge_orders = {index: order for index, order in enumerate(orders) if order.bit_length() > 63}
+    for index in huge_orders:
+        orders[index] = 0
     return Votes(
         rows,
         batch.lines[rows],
         voters[rows],
-        np.frombuffer(b"".join(reader.digests), f"S{_DIGEST_BYTES}"),
-        np.array(reader.choices, np.int32),
-        np.array(reader.orders, np.int64),
-        list(reader.names),
-        reader.huge_orders,
-        reader.elections,
+        np.frombuffer(digests, f"S{_DIGEST_BYTES}")[:: 32 // _DIGEST_BYTES].copy(),
+        np.array(choices, np.int32),
+        np.array(orders, np.int64),
+        list(names),
+        huge_orders,
+        _first_elections(fields[settings.election_field].tolist()),
     )
 
 
-@dataclass
-class _Reader:
-    settings: VoteSettings
-    salt: bytes
-    digests: list[bytes] = field(default_factory=list)
-    choices: list[int] = field(default_factory=list)
-    orders: list[int] = field(default_factory=list)
-    names: dict[str, int] = field(default_factory=dict)
-    huge_orders: dict[int, int] = field(default_factory=dict)
-    elections: dict[str, int] = field(default_factory=dict)
+def _judge(faults: dict[int, Fault], fields: dict[str, NDArray[Any]], settings: VoteSettings) -> Bytes:
+    """Why each message is no vote in this election. Later lines overwrite, so the first category wins."""
+    choices, elections = fields[settings.choice_field], fields[settings.election_field]
+    reasons = np.zeros(len(choices), np.uint8)
+    if settings.election is not None:
+        reasons[:] = np.where(_has_type(elections, type(None)), Reason.NO_ELECTION, Reason.OTHER_ELECTION)
+        named = np.flatnonzero(_has_type(elections, str, int))
+        reasons[named[np.array([str(name) == settings.election for name in elections[named]], bool)]] = 0
+    if settings.order_field is not None:
+        reasons[~_has_type(fields[settings.order_field], int)] = Reason.NO_ORDER
+    reasons[~_has_type(choices, str, int)] = Reason.NO_CHOICE
+    reasons[list(faults)] = [_REASONS[fault] for fault in faults.values()]
+    return reasons
 
-    def read(self, message: bytes) -> int:
-        """Record a vote and return 0, or return why the message is none. `type` keeps booleans out."""
-        settings = self.settings
-        fields = read_object(message)
-        if not isinstance(fields, dict):
-            return _REASONS[fields]
-        choice = fields.get(settings.choice_field)
-        if type(choice) is not str and type(choice) is not int:
-            return Reason.NO_CHOICE
-        order = None
-        if settings.order_field is not None and type(order := fields.get(settings.order_field)) is not int:
-            return Reason.NO_ORDER
-        election = fields.get(settings.election_field)
-        if settings.election is not None:
-            if type(election) not in (str, int) or str(election) != settings.election:
-                return Reason.NO_ELECTION if election is None else Reason.OTHER_ELECTION
-        elif election is not None and len(self.elections) < 2:
-            name = election if type(election) is str else json.dumps(election, sort_keys=True)
-            self.elections.setdefault(name, len(self.choices))
 
-        if order is not None:
-            if order.bit_length() > 63:
-                self.huge_orders[len(self.orders)], order = order, 0
-            self.orders.append(order)
-        self.choices.append(self.names.setdefault(str(choice), len(self.names)))
-        self.digests.append(hashlib.sha256(self.salt + message).digest()[:_DIGEST_BYTES])
-        return 0
+def _has_type(values: NDArray[Any], *types: type) -> Flags:
+    """By exact type, so that a boolean is no integer."""
+    return np.fromiter(map(frozenset(types).__contains__, map(type, values.tolist())), bool, len(values))
+
+
+def _first_elections(elections: list[Any]) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for index, election in enumerate(elections):
+        name = election if election is None or type(election) is str else json.dumps(election, sort_keys=True)
+        if name is not None and name not in found:
+            found[name] = index
+            if len(found) == 2:
+                break
+    return found
