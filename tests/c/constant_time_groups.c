@@ -1,0 +1,131 @@
+/* Scalars, and points of both groups. Points are secret as well as scalars, and nothing is declassified.
+ * Valgrind follows which bits are secret and not their values, so random bytes stand for either. */
+#include "constant_time.h"
+
+static lc_column secret(const ct_call *c, size_t width) {
+    return (lc_column){ct_secret(width * c->count), width};
+}
+
+static void *points_out(const ct_call *c) { return ct_output(sizeof(lc_point) * c->count); }
+
+static void expect_points(const ct_call *c, const void *out) {
+    ct_expect_secret(out, sizeof(lc_point) * c->count);
+}
+
+static void scalars_check(const ct_call *c) {
+    const lc_column a = secret(c, 32);
+    uint8_t *flags = ct_output(c->count);
+    c->backend->scalars.are_reduced(flags, &a, c->count);
+    ct_expect_secret(flags, c->count);
+}
+
+static void reduce(const ct_call *c, size_t width) {
+    const lc_column a = secret(c, width);
+    uint8_t *out = ct_output(32 * c->count);
+    c->backend->scalars.reduce(out, &a, width, c->count);
+    ct_expect_secret(out, 32 * c->count);
+}
+
+static void scalars_reduce_32(const ct_call *c) { reduce(c, 32); }
+static void scalars_reduce_64(const ct_call *c) { reduce(c, 64); }
+
+static void combine(const ct_call *c, unsigned operation) {
+    const lc_column a = secret(c, 32), b = secret(c, 32);
+    uint8_t *out = ct_output(32 * c->count);
+    c->backend->scalars.combine(out, &a, &b, operation, c->count);
+    ct_expect_secret(out, 32 * c->count);
+}
+
+static void scalars_add(const ct_call *c) { combine(c, LC_ADD); }
+static void scalars_sub(const ct_call *c) { combine(c, LC_SUBTRACT); }
+static void scalars_mul(const ct_call *c) { combine(c, LC_MULTIPLY); }
+
+static void scalars_invert(const ct_call *c) {
+    const lc_column a = secret(c, 32);
+    uint8_t *out = ct_output(32 * c->count);
+    c->backend->scalars.invert(out, &a, c->count);
+    ct_expect_secret(out, 32 * c->count);
+}
+
+static void mul_tabled(const ct_call *c, const lc_secret_base *table) {
+    const lc_column a = secret(c, 32);
+    void *out = points_out(c);
+    c->backend->group.mul_tabled(out, &a, table, c->count);
+    expect_points(c, out);
+}
+
+static void mul_base(const ct_call *c) { mul_tabled(c, c->base); }
+
+static void secret_table(const ct_call *c) {
+    void *table = ct_output(c->backend->secret_base_size);
+    if (c->count > 1) return; /* it has no rows */
+    c->backend->group.secret_table(table, (const lc_point *)ct_secret(sizeof(lc_point)), c->scratch);
+    ct_expect_secret(table, c->backend->secret_base_size);
+}
+
+static void mul_one_point(const ct_call *c) {
+    mul_tabled(c, (void *)ct_secret(c->backend->secret_base_size));
+}
+
+static void mul_many_points(const ct_call *c) {
+    const lc_column a = secret(c, 32), p = secret(c, sizeof(lc_point));
+    void *out = points_out(c);
+    c->backend->group.mul(out, &a, &p, c->count, c->scratch);
+    expect_points(c, out);
+}
+
+static void add_or_subtract(const ct_call *c, bool subtract) {
+    const lc_column p = secret(c, sizeof(lc_point)), q = secret(c, sizeof(lc_point));
+    void *out = points_out(c);
+    c->backend->group.add(out, &p, &q, subtract, c->count);
+    expect_points(c, out);
+}
+
+static void add(const ct_call *c) { add_or_subtract(c, false); }
+static void subtract(const ct_call *c) { add_or_subtract(c, true); }
+
+static void sum(const ct_call *c) {
+    const lc_column p = secret(c, sizeof(lc_point));
+    void *out = points_out(c);
+    c->backend->group.sum(out, &p, &(int64_t){(int64_t)c->count}, 1);
+    ct_expect_secret(out, sizeof(lc_point));
+}
+
+static void is_torsion_free(const ct_call *c) {
+    const lc_column p = secret(c, sizeof(lc_point));
+    uint8_t *flags = ct_output(c->count);
+    c->backend->group.is_torsion_free(flags, &p, c->count);
+    ct_expect_secret(flags, c->count);
+}
+
+static void from_uniform(const ct_call *c) {
+    const lc_column seeds = secret(c, 64);
+    void *out = points_out(c);
+    c->backend->group.from_uniform(out, &seeds, c->count);
+    expect_points(c, out);
+}
+
+static void encode(const ct_call *c, const lc_codec *codec) {
+    const lc_column p = secret(c, sizeof(lc_point));
+    uint8_t *out = ct_output(32 * c->count);
+    codec->encode(out, &p, c->count, c->scratch);
+    ct_expect_secret(out, 32 * c->count);
+}
+
+static void equal(const ct_call *c, const lc_codec *codec) {
+    const lc_column p = secret(c, sizeof(lc_point)), q = secret(c, sizeof(lc_point));
+    uint8_t *flags = ct_output(c->count);
+    codec->equal(flags, &p, &q, c->count);
+    ct_expect_secret(flags, c->count);
+}
+
+static void edwards_encode(const ct_call *c) { encode(c, &c->backend->edwards25519); }
+static void edwards_equal(const ct_call *c) { equal(c, &c->backend->edwards25519); }
+static void ristretto_encode(const ct_call *c) { encode(c, &c->backend->ristretto255); }
+static void ristretto_equal(const ct_call *c) { equal(c, &c->backend->ristretto255); }
+
+CT_MAIN(CT_CASE(scalars_check), CT_CASE(scalars_reduce_32), CT_CASE(scalars_reduce_64), CT_CASE(scalars_add),
+        CT_CASE(scalars_sub), CT_CASE(scalars_mul), CT_CASE(scalars_invert), CT_CASE(mul_base),
+        CT_CASE(secret_table), CT_CASE(mul_one_point), CT_CASE(mul_many_points), CT_CASE(add),
+        CT_CASE(subtract), CT_CASE(sum), CT_CASE(is_torsion_free), CT_CASE(from_uniform),
+        CT_CASE(edwards_encode), CT_CASE(edwards_equal), CT_CASE(ristretto_encode), CT_CASE(ristretto_equal))
