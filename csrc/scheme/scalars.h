@@ -4,7 +4,8 @@
 
 #include "scalar/invert.h"
 
-/* Rows have functions of their own, so that their secrets lie in the stack that is wiped. */
+/* Rows have functions of their own, so that their secrets lie in the stack that is wiped. Their frames are so
+ * small that a variable could fall in the padding of wipe_stack's own, so they wipe those themselves. */
 OUTLINE bool scalars_check_row(const uint8_t a[32]) {
     sc value = sc_load(a);
     return sc_is_reduced(&value);
@@ -16,9 +17,12 @@ static void scalars_are_reduced(uint8_t *flags, const lc_column *a, size_t count
 }
 
 OUTLINE void scalars_reduce_row(uint8_t out[32], const uint8_t *a, size_t width) {
+    uint64_t words[8] = {0};
     sc value;
-    sc_reduce_bytes(&value, a, width == 64 ? 8 : 4);
+    for (size_t i = 0; i < min_size(width / 8, 8); i++) words[i] = load64(a + 8 * i);
+    sc_reduce(&value, words);
     sc_store(out, &value);
+    wipe(words, sizeof words), wipe(&value, sizeof value);
 }
 
 static void scalars_reduce(uint8_t *out, const lc_column *a, size_t width, size_t count) {
@@ -32,6 +36,7 @@ OUTLINE void scalars_combine_row(uint8_t out[32], const uint8_t *a, const uint8_
     if (operation == LC_SUBTRACT) sc_sub(&x, &x, &y);
     if (operation == LC_MULTIPLY) sc_mul(&x, &x, &y);
     sc_store(out, &x);
+    wipe(&x, sizeof x), wipe(&y, sizeof y);
 }
 
 static void scalars_combine(uint8_t *out, const lc_column *a, const lc_column *b, unsigned operation,
