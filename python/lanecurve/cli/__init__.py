@@ -16,11 +16,11 @@ from contextlib import contextmanager, suppress
 from lanecurve._version import __version__
 from lanecurve.ballots._errors import printable
 
-from . import _demo, _info, _tally, _verify
+from . import _bench, _demo, _info, _tally, _verify
 
 __all__ = ["main"]
 
-_COMMANDS = {"demo": _demo, "info": _info, "verify": _verify, "tally": _tally}
+_COMMANDS = {"demo": _demo, "info": _info, "bench": _bench, "verify": _verify, "tally": _tally}
 _NOT_FINISHED = 2
 
 

@@ -1,0 +1,35 @@
+"""The ways of handing a workload to lanecurve."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from .._options import current
+from .._version import __version__
+from ._timing import Trial
+from ._workloads import Workload
+
+
+def _ours(
+    load: Workload, call: Callable[[], Any], backend: str | None, threads: int, method: str | None
+) -> Trial:
+    name, backend = load.operation.name, backend or current().backend
+    return Trial(name, "lanecurve", __version__, load.rows, call, load.is_right, backend, threads, method)
+
+
+def in_one_call(
+    load: Workload, *, backend: str | None = None, threads: int = 1, method: str | None = None
+) -> Trial:
+    keywords = {load.operation.method_keyword: method} if method else {}
+    call = functools.partial(load.operation.function, *load.inputs, **keywords)
+    return _ours(load, call, backend, threads, method)
+
+
+def from_lists(load: Workload) -> Trial:
+    return in_one_call(load._replace(inputs=tuple(load.as_bytes())))
+
+
+def row_by_row(load: Workload) -> Trial:
+    """One call a row, on plain bytes."""
+    columns = [[each] * load.rows if isinstance(each, bytes) else each for each in load.as_bytes()]
+    return _ours(load, lambda: list(map(load.operation.function, *columns)), None, 1, None)

@@ -1,0 +1,94 @@
+"""The same workloads on PyNaCl and `cryptography`, each by its quickest interface, from bytes to result."""
+
+import contextlib
+import functools
+import importlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ._timing import Trial
+from ._workloads import Workload
+
+ROWS = 256  # they take a row a call, so more would not change their rate
+
+_Loops = dict[str, Callable[..., Any]]
+
+
+def _verifier(check: Callable[[bytes, bytes, bytes], object], refusal: type[Exception]) -> Callable[..., Any]:
+    def verify(key: bytes, message: bytes, signature: bytes) -> bool:
+        try:
+            check(key, message, signature)
+        except refusal:
+            return False
+        return True
+
+    return lambda *columns: list(map(verify, *columns))
+
+
+def _pynacl() -> _Loops:
+    sodium = importlib.import_module("nacl.bindings")
+    forged = importlib.import_module("nacl.exceptions").BadSignatureError
+    add = sodium.crypto_core_ed25519_add
+    mul, mul_base = sodium.crypto_scalarmult_ed25519_noclamp, sodium.crypto_scalarmult_ed25519_base_noclamp
+
+    def sign(seed: bytes, messages: list[bytes]) -> list[bytes]:
+        secret = sodium.crypto_sign_seed_keypair(seed)[1]
+        return [sodium.crypto_sign(message, secret)[:64] for message in messages]
+
+    return {
+        "verify": _verifier(lambda key, message, mark: sodium.crypto_sign_open(mark + message, key), forged),
+        "sign": sign,
+        "keygen": lambda seeds: [sodium.crypto_sign_seed_keypair(seed)[0] for seed in seeds],
+        "x25519-exchange": lambda secret, peers: [sodium.crypto_scalarmult(secret, peer) for peer in peers],
+        "x25519-keygen": lambda secrets: list(map(sodium.crypto_scalarmult_base, secrets)),
+        "mul-base": lambda a: list(map(mul_base, a)),
+        "mul": lambda a, points: list(map(mul, a, points)),
+        "double-mul": lambda a, b, points: list(map(add, map(mul_base, a), map(mul, b, points))),
+        "msm": lambda a, points: functools.reduce(add, map(mul, a, points)),
+    }
+
+
+def _cryptography() -> _Loops:
+    ed25519 = importlib.import_module("cryptography.hazmat.primitives.asymmetric.ed25519")
+    x25519 = importlib.import_module("cryptography.hazmat.primitives.asymmetric.x25519")
+    forged = importlib.import_module("cryptography.exceptions").InvalidSignature
+    signer, verifier = (
+        ed25519.Ed25519PrivateKey.from_private_bytes,
+        ed25519.Ed25519PublicKey.from_public_bytes,
+    )
+    own, peer = x25519.X25519PrivateKey.from_private_bytes, x25519.X25519PublicKey.from_public_bytes
+    if not hasattr(ed25519.Ed25519PublicKey, "public_bytes_raw"):
+        raise ImportError("cryptography is older than 40")
+    return {
+        "verify": _verifier(lambda key, message, mark: verifier(key).verify(mark, message), forged),
+        "sign": lambda seed, messages: list(map(signer(seed).sign, messages)),
+        "keygen": lambda seeds: [signer(seed).public_key().public_bytes_raw() for seed in seeds],
+        "x25519-exchange": lambda secret, peers: list(map(own(secret).exchange, map(peer, peers))),
+        "x25519-keygen": lambda secrets: [own(secret).public_key().public_bytes_raw() for secret in secrets],
+    }
+
+
+_LIBRARIES = {"PyNaCl": ("nacl", _pynacl), "cryptography": ("cryptography", _cryptography)}
+
+
+class Peer(NamedTuple):
+    version: str
+    operations: _Loops
+
+
+def installed() -> dict[str, Peer]:
+    found = {}
+    for library, (package, loops) in _LIBRARIES.items():
+        with contextlib.suppress(ImportError):
+            found[library] = Peer(importlib.import_module(package).__version__, loops())
+    return found
+
+
+def trials(load: Workload) -> list[Trial]:
+    """A trial for each installed peer that has this operation."""
+    name, inputs = load.operation.name, load.as_bytes()
+    return [
+        Trial(name, library, version, load.rows, functools.partial(loops[name], *inputs), load.is_right)
+        for library, (version, loops) in installed().items()
+        if name in loops
+    ]

@@ -1,0 +1,75 @@
+"""Check what `run` was asked for, and turn it into trials."""
+
+import itertools
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from .. import _options
+from .._arguments import one_of, whole_number
+from . import _contenders, _peers
+from ._operations import OPERATIONS, Operation
+from ._timing import Trial
+from ._workloads import workload
+
+
+def _several(name: str, value: object) -> list[object]:
+    values = list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+    if not values:
+        raise ValueError(f"{name} is empty: name at least one, or pass None for the default")
+    return values
+
+
+def _names(name: str, value: object, choices: Collection[str]) -> list[str]:
+    values = [] if value is None else _several(name, value)
+    return list(dict.fromkeys(one_of(name, each, choices) for each in values))
+
+
+def _numbers(name: str, value: object) -> list[int]:
+    values = [] if value is None else _several(name, value)
+    return list(dict.fromkeys(whole_number(name, each, least=1) for each in values))
+
+
+class Plan(NamedTuple):
+    operations: list[Operation]
+    sizes: list[int]  # empty for each operation's own
+    backends: list[str]
+    threads: list[int]
+    methods: list[str]  # likewise
+    peers: bool
+
+    @classmethod
+    def of(
+        cls,
+        operations: object,
+        sizes: object,
+        backends: object,
+        threads: object,
+        methods: object,
+        peers: object,
+    ) -> "Plan":
+        chosen = [OPERATIONS[name] for name in _names("operations", operations, OPERATIONS) or OPERATIONS]
+        known_methods = dict.fromkeys(method for operation in chosen for method in operation.methods)
+        if methods is not None and not known_methods:
+            having = " and ".join(repr(name) for name, operation in OPERATIONS.items() if operation.methods)
+            raise ValueError(f"methods apply only to {having}")
+        if not isinstance(peers, bool):
+            raise TypeError(f"peers must be True or False, got {type(peers).__name__}")
+        return cls(
+            chosen,
+            _numbers("sizes", sizes),
+            _names("backends", backends, _options.backends()) or [_options.current().backend],
+            _numbers("threads", threads) or [1],
+            _names("methods", methods, known_methods),
+            peers,
+        )
+
+    def trials(self, operation: Operation) -> list[Trial]:
+        methods = [method for method in self.methods if method in operation.methods]
+        settings = list(itertools.product(self.backends, self.threads, methods or operation.usual_methods))
+        loads = [workload(operation.name, rows) for rows in self.sizes or operation.sizes]
+        trials = [
+            _contenders.in_one_call(load, backend=backend, threads=threads, method=method)
+            for load in loads
+            for backend, threads, method in settings
+        ]
+        return trials + (_peers.trials(workload(operation.name, _peers.ROWS)) if self.peers else [])

@@ -1,0 +1,104 @@
+"""Rows to work on, with the result that every contender must give."""
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import ed25519, edwards25519, reference
+from .._ed25519.verifying import CHUNK
+from .._engine import random_rows
+from .._options import options
+from ._operations import MESSAGE_LENGTH, OPERATIONS, Operation
+
+# Larger workloads repeat this many rows. Verification looks no further for equal keys, so it gains nothing.
+DISTINCT_ROWS = CHUNK
+
+
+def plain(value: Any) -> Any:
+    """Encode points, and take the value from a checked result. Failed rows are zeros, so they still show."""
+    if isinstance(value, tuple):
+        return value[0]
+    return value.encode() if hasattr(value, "encode") else value
+
+
+def _flat(value: Any) -> bytes:
+    value = plain(value)
+    if isinstance(value, list):
+        return b"".join(map(_flat, value))
+    return value if isinstance(value, bytes) else np.asarray(value).tobytes()
+
+
+class Workload(NamedTuple):
+    operation: Operation
+    rows: int
+    inputs: tuple[Any, ...]
+    expected: Any  # an array
+
+    def is_right(self, result: Any) -> bool:
+        """Whether an array, points or a list of each row's result is what was expected."""
+        return _flat(result) == _flat(self.expected)
+
+    def first(self, rows: int) -> "Workload":
+        """The same on fewer rows."""
+        if self.operation.name == "msm":  # its one result depends on every row
+            return workload("msm", min(rows, self.rows))
+        inputs = _pick(self.inputs, slice(rows))
+        return Workload(self.operation, min(rows, self.rows), inputs, self.expected[:rows])
+
+    def as_bytes(self) -> list[Any]:
+        """The inputs with each column as a list of bytes."""
+        return [each if isinstance(each, bytes) else list(map(bytes, plain(each))) for each in self.inputs]
+
+
+def _pick(inputs: tuple[Any, ...], rows: Any) -> tuple[Any, ...]:
+    return tuple(each if isinstance(each, bytes) else each[rows] for each in inputs)
+
+
+def _for_reference(value: Any) -> Any:
+    if hasattr(value, "encode"):
+        return reference.edwards25519.decode(bytes(value.encode()), subgroup=False).value
+    return bytes(value)
+
+
+@functools.lru_cache(maxsize=64)
+def _distinct(name: str, rows: int) -> tuple[tuple[Any, ...], Any]:
+    """Inputs and each row's result. The reference is too slow for more than the first and last."""
+    operation = OPERATIONS[name]
+    inputs = operation.inputs(rows)
+    results: Any
+    if name == "verify":
+        results = np.ones(rows, np.bool_)
+    else:
+        results = (edwards25519.mul if name == "msm" else operation.function)(*inputs)
+    results = results[0] if isinstance(results, tuple) else results
+    for row in {0, rows - 1}:
+        if _flat(operation.reference(*map(_for_reference, _pick(inputs, row)))) != _flat(results[row]):
+            raise RuntimeError(f"lanecurve and its reference differ on {name}")
+    return inputs, results
+
+
+def workload(name: str, rows: int) -> Workload:
+    with options(progress=False):
+        # Powers of two, so that sizes near each other share their rows.
+        distinct = min(1 << (rows - 1).bit_length(), DISTINCT_ROWS)
+        inputs, results = _distinct(name, distinct)
+        chosen = slice(rows) if rows <= distinct else np.arange(rows) % distinct
+        expected = edwards25519.sum(results[chosen]) if name == "msm" else results[chosen]
+        return Workload(OPERATIONS[name], rows, _pick(inputs, chosen), plain(expected))
+
+
+def signed(rows: int, *, signers: int | None = None, length: int = MESSAGE_LENGTH, bad: int = 0) -> Workload:
+    """Rows to verify, from so many signers in random order (default: one a row), `bad` of them forged."""
+    random = np.random.default_rng()
+    if signers in (None, rows) and length == MESSAGE_LENGTH:
+        keys, messages, signatures = workload("verify", rows).inputs
+    else:
+        signer = random.permutation(rows) % (signers or rows)
+        secret_keys, keys = (column[signer] for column in ed25519.generate(signers or rows))
+        messages = random_rows(rows, length)
+        signatures = ed25519.sign(secret_keys, messages)
+    valid = random.permutation(rows) >= bad
+    messages = messages.copy()
+    messages[~valid, 0] ^= 1
+    return Workload(OPERATIONS["verify"], rows, (keys, messages, signatures), valid)
