@@ -1,0 +1,80 @@
+"""Measure this machine and rewrite the figures and charts of docs/performance.md, leaving its prose alone.
+
+    python benchmarks/figures.py [SECTION ...]
+
+Needs the extra "notebooks", a C compiler, the tools that estimates.py names, and cargo for the native peers.
+"""
+
+import argparse
+import re
+import sys
+import time
+import traceback
+from pathlib import Path
+
+from lanecurve import _machine, _options
+from sections import arithmetic, elections, inputs, peers, scaling, verification
+from sections.common import Setup
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
+SECTIONS = {
+    "machine": peers.machine,
+    "peers": peers.operations,
+    "single-calls": peers.single_calls,
+    "back-ends": scaling.back_ends,
+    "threads": scaling.threads,
+    "rows": scaling.rows,
+    "batch-size": verification.batch_size,
+    "bad-rows": verification.bad_rows,
+    "signers": verification.signers,
+    "message-length": verification.message_length,
+    "forms": inputs.forms,
+    "decode": inputs.decode,
+    "strategies": arithmetic.strategies,
+    "audit": elections.audit,
+    "ballots": elections.ballots,
+    "cycles": arithmetic.cycles,
+    "estimates": arithmetic.estimates,
+}
+
+
+def rewrite(page: Path, name: str, body: str) -> None:
+    """Replace what stands between `<!-- figures: NAME -->` and `<!-- end -->`."""
+    region = re.compile(rf"(<!-- figures: {name} -->\n).*?(<!-- end -->)", re.S)
+    text, count = region.subn(lambda found: f"{found[1]}{body}\n{found[2]}", page.read_text(encoding="utf-8"))
+    if count != 1:
+        raise ValueError(f"{page} marks the section {name!r} {count} times")
+    page.write_text(text, encoding="utf-8")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)} (default: all)"
+    )
+    parser.add_argument("--quick", action="store_true", help="few rows and rounds, to try the command out")
+    parser.add_argument("--page", type=Path, default=PAGE, help="a copy of the page; the charts go beside it")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no section {', '.join(sorted(unknown))}: choose from {', '.join(SECTIONS)}")
+    setup, failed = Setup(arguments.page.parent, arguments.quick), []
+    trial_run = " A trial run at reduced sizes." if arguments.quick else ""
+    stamp = f"{_machine.cpu_name()}, default back end `{_options.current().backend}`.{trial_run}"
+    for name in arguments.sections or SECTIONS:
+        start = time.perf_counter()
+        try:
+            body = SECTIONS[name](setup)
+            rewrite(arguments.page, name, f"{body}\n\n<sub>Section `{name}`: {stamp}</sub>")
+        except Exception:  # the other sections are still worth their minutes
+            traceback.print_exc()
+            failed.append(name)
+        print(f"{name:<16}{time.perf_counter() - start:5.0f} s", flush=True)
+    if failed:
+        print(f"Failed, and left as they were: {' '.join(failed)}", file=sys.stderr)
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

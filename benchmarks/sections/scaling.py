@@ -1,0 +1,65 @@
+"""More lanes, more threads and more rows."""
+
+import lanecurve
+from lanecurve import _machine
+from lanecurve.bench._contenders import in_one_call
+from lanecurve.bench._timing import interleave
+from lanecurve.bench._workloads import workload
+
+from .common import Setup, micros, table, timed
+
+_JOBS = (
+    ("verify", "each"),
+    ("verify", "auto"),
+    ("sign", None),
+    ("keygen", None),
+    ("x25519-exchange", None),
+    ("x25519-keygen", None),
+    ("kummer-exchange", None),
+    ("double-mul", None),
+)
+
+
+def _title(name: str, method: str | None) -> str:
+    return f"{name}, `{method}`" if method else name
+
+
+def back_ends(setup: Setup) -> str:
+    names, count, rows = lanecurve.backends(), setup.rows(2048), []
+    for name, method in _JOBS:
+        trials = {each: in_one_call(workload(name, count), backend=each, method=method) for each in names}
+        interleave(trials.values(), setup.rounds(5))
+        gain = trials[names[0]].times(trials["portable"])
+        rows.append([_title(name, method), *map(timed, trials.values()), f"{gain:.2f}"])
+    header = [f"µs a row, of {count:,}", *(f"`{name}`" for name in names), f"`{names[0]}` over `portable`"]
+    return table(header, rows)
+
+
+def threads(setup: Setup) -> str:
+    cores = max(_machine.usable_cores(), 2)
+    counts = sorted({cores, *(2**i for i in range(cores.bit_length()))})
+    rows = []
+    for name, method in (_JOBS[0], _JOBS[1], _JOBS[2], _JOBS[4]):
+        # Each thread needs a whole chunk for the equation to cost what it does on one.
+        load = workload(name, setup.rows((32768 if method == "auto" else 2048) * cores))
+        trials = [in_one_call(load, threads=count, method=method) for count in counts]
+        interleave(trials, setup.rounds(5))
+        rows.append(
+            [
+                _title(name, method),
+                f"{load.rows:,}",
+                *map(timed, trials),
+                f"{trials[-1].times(trials[0]):.2f}",
+            ]
+        )
+    header = ["µs a row", "rows", *(f"{count} thread{'s' * (count > 1)}" for count in counts)]
+    return table([*header, f"{cores} threads over 1"], rows)
+
+
+def rows(setup: Setup) -> str:
+    cores, lines = _machine.usable_cores(), []
+    for power in range(4, 6 if setup.quick else 8):
+        trial = in_one_call(workload("verify", 10**power), threads=cores)
+        seconds = trial.time()
+        lines.append([f"{trial.rows:,}", f"{seconds:.2f}", micros(1e6 * seconds / trial.rows)])
+    return table(["rows", f"seconds, on {cores} threads", "µs a row"], lines, words=0)
