@@ -201,6 +201,21 @@ typedef struct {
                              unsigned step, void *buckets, void *scratch);
 } lc_group;
 
+/* ---- One row ---- */
+
+/* The same results as the kernels above give for one row: a verdict, a signature, or a product and its ok. */
+typedef struct {
+    uint8_t (*verify_vartime)(const uint8_t *key, const uint8_t *signature, const uint8_t *domain,
+                              size_t domain_size, const uint8_t *message, int64_t length, unsigned rules,
+                              const lc_public_base *base, void *scratch);
+    /* The secret is a seed, or 64 bytes of seed and public key. Returns 0 unless that key is wrong. */
+    uint64_t (*sign)(uint8_t *signature, const uint8_t *secret, size_t secret_size, const uint8_t *domain,
+                     size_t domain_size, const uint8_t *message, int64_t length, const lc_secret_base *base,
+                     void *scratch);
+    uint8_t (*x25519)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, void *scratch);
+    uint8_t (*kummer)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, void *scratch);
+} lc_single;
+
 /* ---- Back ends ---- */
 
 typedef struct {
@@ -216,6 +231,7 @@ typedef struct {
     lc_scalars scalars;
     lc_codec edwards25519, ristretto255;
     lc_group group;
+    lc_single single;
 } lc_backend;
 
 /* What the CPU and the operating system both support, for lc_backend_at. */

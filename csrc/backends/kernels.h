@@ -8,6 +8,7 @@
 #include "scheme/kummer_exchange.h"
 #include "scheme/scalars.h"
 #include "scheme/x25519.h"
+#include "scheme/single.h"
 
 typedef union {
     base_scratch base;
@@ -79,5 +80,12 @@ const lc_backend BACKEND = {
             .double_mul_vartime = group_double_mul_vartime,
             .msm_terms = group_msm_terms,
             .msm_step_vartime = group_msm_step_vartime,
+        },
+    .single =
+        {
+            .verify_vartime = single_verify_vartime,
+            .sign = single_sign,
+            .x25519 = single_x25519,
+            .kummer = single_kummer,
         },
 };

@@ -4,6 +4,9 @@
 #define LC_CURVE_BASE_H
 
 #include "curve/base_window.h"
+#ifdef QUADS
+#include "curve/edwards_quad.h"
+#endif
 
 #define PUBLIC_WIDTH 10
 #define SECRET_WINDOWS SC_WINDOWS(SECRET_WIDTH)
@@ -46,6 +49,27 @@ INLINE void base_add_vartime(ge *r, const lc_public_base *base, const sc k[LANES
     comb_add_vartime(r, table, k, PUBLIC_WIDTH);
 }
 
+#ifdef QUADS
+/* Every lane of r = k B, with the windows dealt out to the lanes. */
+OUTLINE void base_mul_alone_vartime(ge *r, const lc_public_base *base, const sc *k) {
+    ge_identity(r);
+    for (unsigned first = 0; first < SC_WINDOWS(PUBLIC_WIDTH); first += LANES) {
+        ge_addends addends;
+        ge_completed sum;
+        EACH_LANE(lane) {
+            unsigned window = first + (unsigned)lane;
+            sc_digit digit = sc_signed_digit(k, window, PUBLIC_WIDTH); /* 0 past the last window */
+            addends.row[lane] =
+                base->row[digit.size ? window * COMB_ENTRIES(PUBLIC_WIDTH) + digit.size : 0].at;
+            addends.negative[lane] = digit.negative;
+        }
+        ge_add_niels_rows_vartime(&sum, r, &addends);
+        ge_finish(r, &sum);
+    }
+    gq_merge_lanes(r, LANES, 0);
+}
+#endif
+
 /* A secret scalar, clamped and then reduced, which changes no multiple of B. */
 INLINE void base_clamped_scalar(sc *r, const uint8_t bytes[32]) {
     sc a = sc_load(bytes);
@@ -62,15 +86,16 @@ OUTLINE void base_start(ge *r, const ge_niels *q) {
     ge_from_xy(r);
 }
 
-/* r = k B, in constant time, for up to SECRET_WAYS vectors of scalars below 2^253. */
-OUTLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_t count) {
-    const size_t ways = vectors_for(count);
+/* Deals each scalar's digits out to `split` lanes: 1, 2 or 4. They all read the window of the first lane's
+ * digit, so the sum in the group's lane l is short of l windows of doublings. */
+OUTLINE void base_add_digits(ge *r, const lc_secret_base *base, const sc *k, size_t count, unsigned split) {
+    const size_t ways = vectors_for(count * split);
     uint64_t size[SECRET_WINDOWS][LANES] = {{0}}, negative[SECRET_WINDOWS][LANES] = {{0}};
     /* All digits come first: a vector load stalls on words that were only just stored. */
     for (size_t row = 0; row < ways * LANES; row++) {
-        const sc *own = &k[min_size(row, count - 1)];
-        for (unsigned i = 0; i < SECRET_WINDOWS; i++) {
-            sc_digit digit = sc_signed_digit(own, i, SECRET_WIDTH);
+        const sc *own = &k[min_size(row / split, count - 1)];
+        for (unsigned i = 0; i < SECRET_WINDOWS; i += split) {
+            sc_digit digit = sc_signed_digit(own, i + ((unsigned)row & (split - 1)), SECRET_WIDTH);
             size[i][row % LANES] |= digit.size << 32 * (row / LANES);
             negative[i][row % LANES] |= (uint64_t)(secret_word)digit.negative << 32 * (row / LANES);
         }
@@ -78,7 +103,7 @@ OUTLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_
     fe one_half;
     vec half[SECRET_WORDS];
     fe_constant(&one_half, GE_HALF), base_half(half, &one_half);
-    for (unsigned i = 0; i < SECRET_WINDOWS; i++) {
+    for (unsigned i = 0; i < SECRET_WINDOWS; i += split) {
         ge_niels picked, room;
         base_pick(&picked, &base->window[i], v_load(size[i]), v_load(negative[i]), half);
         UNROLLED(size_t way = 0; way < SECRET_WAYS; way++) {
@@ -93,6 +118,18 @@ OUTLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_
             }
         }
     }
+}
+
+/* r = k B, in constant time, for up to SECRET_WAYS vectors of scalars below 2^253. */
+INLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_t count) {
+#ifdef QUADS
+    if (count <= 2) {
+        const int split = count == 1 ? 4 : 2;
+        base_add_digits(r, base, k, count, (unsigned)split), gq_merge_lanes(r, split, SECRET_WIDTH);
+        return;
+    }
+#endif
+    base_add_digits(r, base, k, count, 1);
 }
 
 INLINE void base_mul(ge *r, const lc_secret_base *base, const sc k[LANES]) {

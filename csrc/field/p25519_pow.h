@@ -2,6 +2,12 @@
 #ifndef LC_FIELD_P25519_POW_H
 #define LC_FIELD_P25519_POW_H
 
+#ifdef QUADS
+#include "field/p25519_divsteps.h"
+#else
+#define fe_invert_nonzero fe_invert
+#endif
+
 /* A squaring waits for the one before it, so up to this many chains take turns. */
 #define FE_CHAINS 2
 
@@ -44,13 +50,13 @@ OUTLINE void fe_invert(fe *r, const fe *a) {
     fe_sqr_then_mul(r, &t, 3, &cube, 1);
 }
 
-/* Inverts count >= 1 vectors in place for three products each. A zero would spoil its whole lane, so the
+/* Inverts count >= 1 vectors in place for three products each. A zero would spoil other rows, so the
  * caller keeps zeros out. */
 OUTLINE void fe_invert_many(fe *a, fe *prefix, size_t count) {
     fe inverse, next;
     prefix[0] = a[0];
     for (size_t i = 1; i < count; i++) fe_mul_apart(&prefix[i], &prefix[i - 1], &a[i]);
-    fe_invert(&inverse, &prefix[count - 1]);
+    fe_invert_nonzero(&inverse, &prefix[count - 1]);
     for (size_t i = count - 1; i > 0; i--) {
         fe_mul_apart(&next, &inverse, &a[i]);
         fe_mul_apart(&a[i], &inverse, &prefix[i - 1]);

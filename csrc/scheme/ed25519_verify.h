@@ -13,10 +13,34 @@ typedef struct {
     straus_term term[2];
 } halved_scratch;
 
+/* r = weight B - u A - v R, for the rows that the lanes work on. */
+INLINE void halved_sum(ge *r, const sc_halves halves[LANES], const sc weight[LANES], const lc_signed *in,
+                       size_t first, size_t count, const lc_public_base *base, straus_term term[2]) {
+#ifdef QUADS
+    if (first + 1 == count) {
+        ge points;
+        gq sum;
+        ge_read_decoded(&points, (lc_decoded[]){in->key_points[first], in->commitments[first]}, 0, 2);
+        gq_straus_vartime(&sum, &points, (sc[]){halves->u, halves->v}, (bool[]){!halves->u_negative, true});
+        gq_spread(&points, &sum);
+        base_mul_alone_vartime(r, base, weight);
+        ge_add(r, r, &points);
+        return;
+    }
+#endif
+    EACH_LANE(lane) {
+        term[0].k[lane] = halves[lane].u, term[0].negative[lane] = halves[lane].u_negative ? 0 : UINT64_MAX;
+        term[1].k[lane] = halves[lane].v, term[1].negative[lane] = UINT64_MAX;
+    }
+    ge_read_decoded(r, in->key_points, first, count), straus_prepare(&term[0], r, HALVED_WIDTH);
+    ge_read_decoded(r, in->commitments, first, count), straus_prepare(&term[1], r, HALVED_WIDTH);
+    straus_vartime(r, term, 2, HALVED_WIDTH);
+    base_add_vartime(r, base, weight);
+}
+
 /* With u = v h modulo 8L and v prime to 8L, (v S) B - u A - v R is v times S B - h A - R. */
 static void ed25519_verify_halved_vartime(uint8_t *verdicts, const lc_signed *in, size_t count,
                                           unsigned rules, const lc_public_base *base, void *scratch) {
-    straus_term *term = ((halved_scratch *)scratch)->term;
     ed25519_screen_vartime(verdicts, in, count, rules);
     for (size_t first = 0; first < count; first += LANES) {
         sc h[LANES], weight[LANES];
@@ -24,17 +48,11 @@ static void ed25519_verify_halved_vartime(uint8_t *verdicts, const lc_signed *in
         EACH_LANE(lane) h[lane] = sc_load(in->challenges + 32 * lane_row(first, lane, count));
         sc_halve_vartime(halves, h);
         EACH_LANE(lane) {
-            term[0].k[lane] = halves[lane].u,
-            term[0].negative[lane] = halves[lane].u_negative ? 0 : UINT64_MAX;
-            term[1].k[lane] = halves[lane].v, term[1].negative[lane] = UINT64_MAX;
             ed25519_read_response(&weight[lane], in, lane_row(first, lane, count));
             sc_mul(&weight[lane], &weight[lane], &halves[lane].v);
         }
         ge p;
-        ge_read_decoded(&p, in->key_points, first, count), straus_prepare(&term[0], &p, HALVED_WIDTH);
-        ge_read_decoded(&p, in->commitments, first, count), straus_prepare(&term[1], &p, HALVED_WIDTH);
-        straus_vartime(&p, term, 2, HALVED_WIDTH);
-        base_add_vartime(&p, base, weight);
+        halved_sum(&p, halves, weight, in, first, count, base, ((halved_scratch *)scratch)->term);
         uint64_t holds[LANES];
         v_store(holds, rules & LC_COFACTORED ? ge_is_small(&p) : ge_is_identity(&p));
         for (size_t i = first; i < min_size(first + LANES, count); i++) {

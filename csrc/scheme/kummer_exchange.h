@@ -4,6 +4,11 @@
 
 #include "curve/edwards.h"
 #include "curve/kummer.h"
+#ifdef QUADS
+#include "curve/kummer_quad.h"
+#else
+#define kummer_quad_ladder kummer_ladder
+#endif
 
 /* Results that wait for one shared inversion, and the masks of the peers that passed. */
 typedef struct {
@@ -83,7 +88,7 @@ OUTLINE void kummer_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         v_read_rows(words, 6, in->points, in->point_stride, start + first, start + count);
         for (int c = 0; c < 3; c++) f127_from_words(&peer.at[c], words + 2 * c);
         s->accepted[first / LANES] = kummer_accepts(words, &peer);
-        kummer_ladder(&product, n, &peer);
+        first + 1 == count ? kummer_quad_ladder(&product, n, &peer) : kummer_ladder(&product, n, &peer);
         kummer_put(s, first / LANES, &product);
     }
     kummer_encode(out + 48 * start, ok + start, in->bare, s, count);

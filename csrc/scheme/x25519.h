@@ -4,6 +4,11 @@
 
 #include "curve/base.h"
 #include "curve/montgomery.h"
+#ifdef QUADS
+#include "curve/montgomery_quad.h"
+#else
+#define mont_quad_ladder mont_ladder
+#endif
 
 typedef struct {
     ge_block block;
@@ -46,7 +51,7 @@ OUTLINE void x25519_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         vec k[4];
         v_read_rows(k, 4, in->scalars, in->scalar_stride, start + first, start + count);
         fe_read_rows(&u, in->points, in->point_stride, start + first, start + count);
-        mont_ladder(x, z, k, &u);
+        first + 1 == count ? mont_quad_ladder(x, z, k, &u) : mont_ladder(x, z, k, &u);
         vec infinite = fe_is_zero(z); /* its result is 0, and its Z must stay out of the shared inversion */
         fe_select(x, infinite, &zero, x), fe_select(z, infinite, &one, z);
     }

@@ -68,6 +68,29 @@ INLINE vec v_pick(const v_picker *p, const uint64_t words[1 << PICK_BITS]) {
     return v_select(p->bit3, v_select(p->bit2, q[3], q[2]), v_select(p->bit2, q[1], q[0]));
 }
 
+/* For one operation spread over the four lanes: see field/p25519_quad.h. */
+#define QUADS 1
+
+/* Lane l takes lane from[l] of a, or lane from[l] - 4 of b. `from` is a constant. */
+INLINE vec v_shuffle(vec a, vec b, const int from[4]) {
+#ifdef __clang__
+    vec r = a;
+    UNROLLED(int l = 0; l < 4; l++) r[l] = from[l] < 4 ? a[from[l] % 4] : b[from[l] % 4];
+    return r;
+#else
+    return __builtin_shuffle(
+        a, b, (vec){(uint64_t)from[0], (uint64_t)from[1], (uint64_t)from[2], (uint64_t)from[3]});
+#endif
+}
+
+/* Modulo 2^32, on lanes below 2^32: a sum, and a product with constants that are -1, 0 or 1. */
+INLINE vec v_add32(vec a, vec b) { return (vec)_mm256_add_epi32((__m256i)a, (__m256i)b); }
+
+INLINE vec v_signs32(vec a, const int sign[4]) {
+    if (sign[0] + sign[1] + sign[2] + sign[3] == 4) return a;
+    return (vec)_mm256_sign_epi32((__m256i)a, _mm256_set_epi64x(sign[3], sign[2], sign[1], sign[0]));
+}
+
 #include "simd/lanes.h"
 
 #endif

@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
@@ -15,6 +16,7 @@ from ._workers import Progress, Watch, detach, share
 
 _Array = TypeVar("_Array", bound="np.ndarray[Any, Any]")
 
+_FOR_ONE_ROW = {"avx512ifma": "avx2", "avx512": "avx2", "sse2": "portable", "neon": "portable"}
 _LONG_MESSAGE = 16 << 20  # hashing more than this in one call would keep Ctrl-C waiting
 _ROWS_PER_THREAD = 256  # starting a thread costs about as much as ten rows
 
@@ -83,6 +85,10 @@ class Backend:
 
     def scratch(self) -> Bytes:
         return memory(self.c.scratch_size)
+
+    def for_one_row(self) -> "Backend":
+        """Only avx2 spreads one row over its lanes. Without it, a row alone is quickest in one lane."""
+        return available()[_FOR_ONE_ROW[self.name]] if self.name in _FOR_ONE_ROW else self
 
     def _base(self, kind: str) -> Bytes:
         # No lock, which a fork could leave held: threads that race build the same bytes.
@@ -153,6 +159,37 @@ def current_threads() -> int:
     from ._machine import usable_cores
 
     return usable_cores()
+
+
+class Direct:
+    """One thread's means for one row at a time, with every pointer made in advance."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        kernels = backend.c.single
+        self.verify, self.sign = kernels.verify_vartime, kernels.sign
+        self.exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
+        self.pointer = functools.partial(_core().ffi.from_buffer, _core().ffi.typeof("void *"))
+        self.scratch = self.pointer(backend.scratch())
+
+    @functools.cached_property
+    def public_base(self) -> Any:
+        return self.pointer(self._backend.public_base)
+
+    @functools.cached_property
+    def secret_base(self) -> Any:
+        return self.pointer(self._backend.secret_base)
+
+
+_DIRECTS = threading.local()
+
+
+def direct() -> Direct:
+    backend, own = current_backend(), _DIRECTS.__dict__
+    if backend.name not in own:
+        own[backend.name] = Direct(backend.for_one_row())
+    found: Direct = own[backend.name]
+    return found
 
 
 class Worker:

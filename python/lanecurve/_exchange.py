@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from . import _columns, _engine
+from . import _columns, _engine, _single
 from ._types import Bytes, Checked, Flags
 
 CHUNK = 512
@@ -47,6 +47,8 @@ def _multiply(
 
 
 def exchange(kernel: str, width: int, secret_keys: object, public_keys: object) -> Checked:
+    if (result := _single.exchange(kernel, width, secret_keys, public_keys)) is not None:
+        return result
     own, peers = secrets("secret_keys", secret_keys), _columns.untrusted("public_keys", public_keys, width)
     return Checked(*_multiply(kernel, own, peers, bare=False))
 

@@ -6,7 +6,7 @@ docs/inputs.md. One `bytes` value stands for every row; if all inputs are such, 
 
 import numpy as _np
 
-from . import _arguments, _columns, _engine, _types
+from . import _arguments, _columns, _engine, _single, _types
 from ._ed25519 import batch as _batch
 from ._ed25519 import signing as _signing
 from ._ed25519 import variants as _variants
@@ -76,6 +76,11 @@ def sign(
     (2, 64)
     """
     chosen = _variants.Variant.of(variant, context)
+    if (
+        chosen.signs_any_message
+        and (signature := _single.sign(secret_keys, messages, chosen.domain)) is not None
+    ):
+        return signature
     secrets, texts = _secrets(secret_keys), chosen.column(messages, required=True)
     count = _columns.common_count(secrets, texts)
     signatures: _types.Bytes = _engine.output(count, 64)
@@ -105,13 +110,21 @@ def diagnose(
     ['VALID', 'MISMATCH', 'MALFORMED']
     """
     chosen = _variants.Variant.of(variant, context)
+    rule_set = _batch.rules_named(_arguments.one_of("rules", rules, _batch.RULE_NAMES))
+    decide = _verifying.METHODS[_arguments.one_of("method", method, _verifying.METHODS)]
+    if chosen.signs_any_message:
+        verdict: _types.Bytes | None = _single.diagnose(
+            public_keys, messages, signatures, chosen.domain, rule_set.flags
+        )
+        if verdict is not None:
+            return verdict
     request = _verifying.Request(
         _columns.untrusted("public_keys", public_keys, 32),
         chosen.column(messages),
         _columns.untrusted("signatures", signatures, 64),
         chosen,
-        _batch.rules_named(_arguments.one_of("rules", rules, _batch.RULE_NAMES)),
-        _verifying.METHODS[_arguments.one_of("method", method, _verifying.METHODS)],
+        rule_set,
+        decide,
     )
     count = _columns.common_count(request.keys, request.messages, request.signatures)
     verdicts: _types.Bytes = _engine.output(count)

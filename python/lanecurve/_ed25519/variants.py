@@ -19,6 +19,8 @@ class Variant(NamedTuple):
 
     @classmethod
     def of(cls, variant: object, context: object) -> "Variant":
+        if type(variant) is str and variant == "pure" and type(context) is bytes and not context:
+            return _PURE
         name = one_of("variant", variant, _VARIANTS)
         if not isinstance(context, bytes | bytearray | memoryview) or isinstance(context, np.bytes_):
             raise TypeError(f"context must be bytes, got {type(context).__name__}")
@@ -26,13 +28,18 @@ class Variant(NamedTuple):
         if name == "pure":
             if label:
                 raise ValueError('variant "pure" takes no context: use variant="ctx" or "ph"')
-            return cls(name, b"")
+            return _PURE
         least = int(name == "ctx")
         if not least <= len(label) <= 255:
             raise ValueError(
                 f"context must have {least} to 255 bytes under variant {name!r}, got {len(label)}"
             )
         return cls(name, b"SigEd25519 no Ed25519 collisions" + bytes([name != "ctx", len(label)]) + label)
+
+    @property
+    def signs_any_message(self) -> bool:
+        """Whether messages are signed as they are, whatever their length."""
+        return self.name in ("pure", "ctx")
 
     @property
     def struct(self) -> Struct:
@@ -51,6 +58,9 @@ class Variant(NamedTuple):
         prehash = self.name == "ph"  # which reads each message once, so it needs no copy
         for first, last, spans in messages.spans(start, stop, private=private and not prehash):
             yield slice(first - start, last - start), _digests(worker, spans) if prehash else spans
+
+
+_PURE = Variant("pure", b"")
 
 
 def _digests(worker: Worker, spans: Spans) -> Spans:

@@ -1,0 +1,121 @@
+/* One Edwards point as the quad (Y, T, Z, X): an addition is two products and a doubling a square and a
+ * product (Hisil, Wong, Carter and Dawson's parallel formulas). Constant time, but for the Straus sum. */
+#ifndef LC_CURVE_EDWARDS_QUAD_H
+#define LC_CURVE_EDWARDS_QUAD_H
+
+#include "curve/edwards.h"
+#include "field/p25519_quad.h"
+#include "scalar/digits.h"
+
+typedef struct {
+    fe ytzx;
+} gq;
+
+/* (Y + X, Y - X, 2Z, 2dT), of magnitude up to 2. */
+typedef struct {
+    fe parts;
+} gq_cached;
+
+INLINE void gq_of_lane(gq *r, const ge *p, int lane) {
+    quad_of_lane(&r->ytzx, (const fe *[]){&p->y, &p->t, &p->z, &p->x}, lane);
+}
+
+INLINE void gq_spread(ge *r, const gq *p) {
+    quad_spread(&r->y, &p->ytzx, 0), quad_spread(&r->t, &p->ytzx, 1);
+    quad_spread(&r->z, &p->ytzx, 2), quad_spread(&r->x, &p->ytzx, 3);
+}
+
+/* From (H, E, G, F), as in ge_completed, to (HG, EH, GF, FE). */
+INLINE void gq_finish(gq *r, fe *hegf) {
+    fe next;
+    fe_carry(hegf);
+    quad_shuffle(&next, hegf, hegf, (int[]){2, 0, 3, 1});
+    fe_mul_apart(&r->ytzx, hegf, &next);
+}
+
+OUTLINE void gq_double(gq *p) {
+    const fe *a = &p->ytzx;
+    fe sum, squares;
+    quad_sum(&sum, (quad_term[]){{a, {0, 0, 2, 3}, {1, 1, 1, 1}}, {a, {3, 3, 3, 3}, {0, 1, 0, 0}}}, 2);
+    fe_sqr_apart(&squares, &sum); /* of Y, X + Y, Z and X */
+    quad_sum(&sum,
+             (quad_term[]){{&squares, {0, 0, 0, 0}, {1, -1, 1, -1}},
+                           {&squares, {3, 3, 3, 3}, {1, -1, -1, 1}},
+                           {&squares, {1, 1, 2, 2}, {0, 1, 0, 1}},
+                           {&squares, {1, 1, 2, 2}, {0, 0, 0, 1}}},
+             4);
+    gq_finish(p, &sum);
+}
+
+/* r = (Y + X, Y - X, Z, T) times the factors. */
+OUTLINE void gq_scale_parts(fe *restrict r, const gq *p, const fe *factors) {
+    const fe *a = &p->ytzx;
+    fe parts;
+    quad_sum(&parts, (quad_term[]){{a, {0, 0, 2, 1}, {1, 1, 1, 1}}, {a, {3, 3, 3, 3}, {1, -1, 0, 0}}}, 2);
+    fe_mul_apart(r, &parts, factors); /* 3 x 2 */
+}
+
+OUTLINE void gq_to_cached(gq_cached *r, const gq *p) {
+    fe factors;
+    vec words[4];
+    for (int i = 0; i < 4; i++) words[i] = (vec){i == 0, i == 0, i == 0 ? 2 : 0, GE_2D[i]};
+    fe_from_words(&factors, words);
+    gq_scale_parts(&r->parts, p, &factors);
+}
+
+OUTLINE void gq_add(gq *p, const gq_cached *q) {
+    fe products, sum;
+    gq_scale_parts(&products, p, &q->parts);
+    quad_sum(
+        &sum,
+        (quad_term[]){{&products, {1, 0, 3, 2}, {1, 1, 1, 1}}, {&products, {0, 1, 2, 3}, {1, -1, 1, -1}}}, 2);
+    gq_finish(p, &sum);
+}
+
+/* Takes the lanes of p in groups of `ways`, 2 or 4, and adds up each group, its member l times 2^(shift l).
+ * Lane i gets the sum of group i, and the lanes past the last group repeat it. */
+OUTLINE void gq_merge_lanes(ge *p, int ways, unsigned shift) {
+    gq total[2], next;
+    gq_cached cached;
+    for (int group = 0; group < LANES / ways; group++) {
+        gq_of_lane(&total[group], p, group * ways + ways - 1);
+        for (int l = ways - 2; l >= 0; l--) {
+            for (unsigned i = 0; i < shift; i++) gq_double(&total[group]);
+            gq_of_lane(&next, p, group * ways + l), gq_to_cached(&cached, &next),
+                gq_add(&total[group], &cached);
+        }
+    }
+    ge first;
+    gq_spread(&first, &total[0]), gq_spread(p, &total[LANES / ways - 1]);
+    ge_select(p, (vec){UINT64_MAX}, &first, p);
+}
+
+#define GQ_WIDTH 4
+#define GQ_MULTIPLES (1 << (GQ_WIDTH - 1))
+
+/* r = the sum of k[l] times lane l of p, over lanes 0 and 1, subtracted where `negative`. */
+OUTLINE void gq_straus_vartime(gq *r, const ge *p, const sc k[2], const bool negative[2]) {
+    gq_cached multiple[2][GQ_MULTIPLES][2]; /* by lane, size less one, and sign */
+    ge identity;
+    for (int l = 0; l < 2; l++) {
+        gq_of_lane(r, p, l);
+        for (int i = 0; i < GQ_MULTIPLES; i++) {
+            gq_cached *pair = multiple[l][i];
+            if (i) gq_add(r, multiple[l][0]);
+            gq_to_cached(pair, r);
+            quad_sum(&pair[1].parts, &(quad_term){&pair->parts, {1, 0, 2, 3}, {1, 1, 1, -1}}, 1);
+        }
+    }
+    ge_identity(&identity), gq_of_lane(r, &identity, 0);
+    const unsigned length[2] = {sc_length_vartime(&k[0]), sc_length_vartime(&k[1])};
+    const unsigned top = length[length[1] > length[0]] / GQ_WIDTH;
+    for (unsigned window = top + 1; window-- > 0;) {
+        for (int i = 0; window < top && i < GQ_WIDTH; i++) gq_double(r);
+        for (int l = 0; l < 2; l++) {
+            sc_digit digit = sc_signed_digit(&k[l], window, GQ_WIDTH);
+            if (digit.size) gq_add(r, &multiple[l][digit.size - 1][(digit.negative & 1) ^ negative[l]]);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Quads: the four lanes hold four values of one operation, such as a point's coordinates, so that a call with
+ * one row keeps them all busy. The products are those of the lanes; what is new is moving and adding across
+ * lanes. Constant time. Needs four lanes, and limbs that add up within 32 bits. */
+#ifndef LC_FIELD_P25519_QUAD_H
+#define LC_FIELD_P25519_QUAD_H
+
+/* Lane l of a term is sign[l] times lane from[l] of an element of magnitude 1. */
+typedef struct {
+    const fe *of;
+    int from[4], sign[4];
+} quad_term;
+
+/* r = the sum of the terms, whose lanes and signs are constants. r is none of them. */
+INLINE void quad_sum(fe *restrict r, const quad_term *terms, int count) {
+    uint64_t added[4] = {0}, taken[4] = {0};
+    UNROLLED(int t = 0; t < count; t++) {
+        CHECK(terms[t].of->mag == 1);
+        UNROLLED(int l = 0; l < 4; l++) added[l] += terms[t].sign[l] > 0, taken[l] += terms[t].sign[l] < 0;
+    }
+    EACH_LIMB(i) {
+        vec sum = v_set(0);
+        UNROLLED(int l = 0; l < 4; l++) sum[l] = taken[l] ? fe_bias(i, taken[l]) : 0;
+        UNROLLED(int t = 0; t < count; t++) {
+            vec limb = terms[t].of->limb[i];
+            sum = v_add32(sum, v_signs32(v_shuffle(limb, limb, terms[t].from), terms[t].sign));
+        }
+        r->limb[i] = sum;
+    }
+#ifdef LC_CHECKED
+    uint64_t mag = 0;
+    EACH_LANE(l)
+        if (added[l] + taken[l] + (taken[l] > 0) > mag) mag = added[l] + taken[l] + (taken[l] > 0);
+    CHECK(mag * FE_UNIT(0) <= UINT32_MAX);
+    fe_set_mag(r, mag);
+#endif
+}
+
+/* Lane l takes lane from[l] of a, or lane from[l] - 4 of b. */
+INLINE void quad_shuffle(fe *r, const fe *a, const fe *b, const int from[4]) {
+    EACH_LIMB(i) r->limb[i] = v_shuffle(a->limb[i], b->limb[i], from);
+    CHECKED(fe_set_mag(r, a->mag > b->mag ? a->mag : b->mag);)
+}
+
+/* One lane of four elements of magnitude 1, side by side. */
+OUTLINE void quad_of_lane(fe *r, const fe *const parts[4], int lane) {
+    for (int l = 0; l < 4; l++) {
+        CHECK(parts[l]->mag == 1);
+        for (int i = 0; i < FE_LIMBS; i++) r->limb[i][l] = parts[l]->limb[i][lane];
+    }
+    CHECKED(fe_set_mag(r, 1);)
+}
+
+/* One lane of a, in every lane. r is not a. */
+OUTLINE void quad_spread(fe *r, const fe *a, int lane) {
+    for (int i = 0; i < FE_LIMBS; i++) r->limb[i] = v_set(a->limb[i][lane]);
+    CHECKED(fe_set_mag(r, a->mag);)
+}
+
+#endif

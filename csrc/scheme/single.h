@@ -1,0 +1,52 @@
+/* One row, given as plain arguments, which cost a caller less than columns do. The kernels themselves notice
+ * that a row is alone, and spread it over the lanes where the back end has quads. */
+#ifndef LC_SCHEME_SINGLE_H
+#define LC_SCHEME_SINGLE_H
+
+#include "scheme/ed25519_sign.h"
+#include "scheme/ed25519_verify.h"
+#include "scheme/kummer_exchange.h"
+#include "scheme/x25519.h"
+
+static uint8_t single_verify_vartime(const uint8_t key[32], const uint8_t signature[64],
+                                     const uint8_t *domain, size_t domain_size, const uint8_t *message,
+                                     int64_t length, unsigned rules, const lc_public_base *base,
+                                     void *scratch) {
+    uint8_t encodings[2][32], challenge[32], verdict;
+    lc_decoded points[2];
+    lc_signed in = {key, signature, 0, 0, challenge, &points[0], &points[1]};
+    ed25519_challenges(challenge, &in, &(lc_domain){domain, domain_size},
+                       &(lc_messages){message, &(int64_t){0}, &length}, 1, scratch);
+    memcpy(encodings[0], key, 32), memcpy(encodings[1], signature, 32);
+    ed25519_decode_vartime(points, encodings[0], 32, 2);
+    ed25519_verify_halved_vartime(&verdict, &in, 1, rules, base, scratch);
+    return verdict;
+}
+
+static uint64_t single_sign(uint8_t signature[64], const uint8_t *secret, size_t secret_size,
+                            const uint8_t *domain, size_t domain_size, const uint8_t *message, int64_t length,
+                            const lc_secret_base *base, void *scratch) {
+    uint8_t key[32];
+    uint64_t difference = 0;
+    ed25519_sign(signature, key, secret, 0, &(lc_domain){domain, domain_size},
+                 &(lc_messages){message, &(int64_t){0}, &length}, 1, base, scratch);
+    for (size_t i = 32; i < secret_size; i += 8) difference |= load64(secret + i) ^ load64(key + i - 32);
+    wipe(key, sizeof key); /* public, but then nothing that depends on the seed stays behind */
+    return difference;
+}
+
+static uint8_t single_x25519(uint8_t out[32], const uint8_t secret[32], const uint8_t peer[32],
+                             void *scratch) {
+    uint8_t ok;
+    x25519_mult(out, &ok, &(lc_exchanges){.scalars = secret, .points = peer}, 1, scratch);
+    return ok;
+}
+
+static uint8_t single_kummer(uint8_t out[48], const uint8_t secret[32], const uint8_t peer[48],
+                             void *scratch) {
+    uint8_t ok;
+    kummer_mult(out, &ok, &(lc_exchanges){.scalars = secret, .points = peer}, 1, scratch);
+    return ok;
+}
+
+#endif
