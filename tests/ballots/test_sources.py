@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import tracemalloc
 
 import lanecurve
 import pandas as pd
@@ -22,6 +23,7 @@ from support.elections import (
     signed,
     table,
     write,
+    zstd,
 )
 
 ROWS = mixed()
@@ -147,6 +149,33 @@ def test_rules_decide_and_each_verdict_is_named():
     ]
     assert report.counts["invalid"] == 5
     assert ballots.verify(table(rows), rules="zip215").counts["valid"] == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["csv.zst", "jsonl.zst", "parquet"])
+def test_a_file_is_never_held_whole(monkeypatch, suffix):
+    row = signed(1, "a" * (1 << 20))
+    top, line = (csv_text([]), csv_text([row], None)) if suffix == "csv.zst" else ("", jsonl_text([row]))
+    content = zstd((top + line).encode()) + zstd(line.encode()) * 199
+    write(
+        f"a.{suffix}",
+        parquet_bytes(pa.concat_tables([table([row])] * 200)) if suffix == "parquet" else content,
+    )
+    held, diagnose = [], lanecurve.ed25519.diagnose
+
+    def watch(*arguments, **options):
+        held.append(tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes() - before)
+        return diagnose(*arguments, **options)
+
+    monkeypatch.setattr(lanecurve.ed25519, "diagnose", watch)
+    before = pa.total_allocated_bytes()
+    tracemalloc.start()
+    try:
+        with lanecurve.options(threads=1):
+            assert ballots.verify(f"a.{suffix}").counts["valid"] == 200
+    finally:
+        tracemalloc.stop()
+    assert max(held) < 120 << 20
 
 
 @pytest.mark.parametrize("threads", [1, 2])

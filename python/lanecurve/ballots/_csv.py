@@ -61,7 +61,7 @@ def _read_block(text: bytes, lines: Lines, layout: Layout, irregular: IrregularR
     irregular.finish_block()
 
     regular &= starts_row
-    columns = _parse(texts if regular.all() else texts.filter(regular), layout)
+    columns = _parse(texts if regular.all() else texts.filter(pa.array(regular)), layout)
     kept = np.flatnonzero(starts_row)
     regular, reasons = regular[kept], reasons[kept]
     if not regular.all():

@@ -130,7 +130,7 @@ def _attempt(cells: Array, encoding: str, width: int) -> Checked:
         return decode(cells, encoding, width=width)
     ok = mask(pc.equal(pc.binary_length(cells), width))
     value = np.full((len(cells), width), 0xFF, np.uint8)
-    value[ok] = np.frombuffer(concatenated(cells.filter(ok)), np.uint8).reshape(-1, width)
+    value[ok] = np.frombuffer(concatenated(cells.filter(pa.array(ok))), np.uint8).reshape(-1, width)
     return Checked(value, ok)
 
 

@@ -41,7 +41,7 @@ def read_fields(messages: Array, names: Sequence[str]) -> tuple[dict[int, Fault]
         if isinstance(example, dict) and (pattern := _template(example, names)):
             alike = mask(pc.match_substring_regex(some, pattern)) & decode(some, "utf8").ok
             if alike.any():
-                for name, values in _in_bulk(some.filter(alike), example, names).items():
+                for name, values in _in_bulk(some.filter(pa.array(alike)), example, names).items():
                     columns[name][left[alike]] = values
                 left = left[~alike]
     faults = {}

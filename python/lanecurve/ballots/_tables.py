@@ -90,4 +90,7 @@ def _as_bytes(array: Array, column: Column) -> tuple[Array, bool]:
     if kind not in _TEXT + _BINARY:
         wanted = "integers or text" if column.integers else "text or bytes, exactly as they were written"
         raise BallotError(f"the column {quoted(column.name)} has type {array.type}, but must hold {wanted}")
-    return array.cast(pa.large_binary()), kind in _BINARY
+    try:
+        return array.cast(pa.large_binary()), kind in _BINARY
+    except pa.ArrowNotImplementedError:  # older pyarrow cannot cast views
+        return pa.array(array.to_pylist(), pa.large_binary()), kind in _BINARY

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lanecurve._types import Bytes, Flags, Integers
 
+from ._arrow import pa
 from ._decoding import Batch
 from ._fields import read_fields
 from ._json import Fault
@@ -65,7 +66,7 @@ def _read_step(batch: Batch, start: int, voters: NDArray[Any], counting: Countin
     settings = counting.settings
     eligible = batch.reasons[start : start + _STEP_ROWS] == 0
     rows = np.flatnonzero(eligible) + start
-    messages = batch.messages.slice(start, _STEP_ROWS).filter(eligible).combine_chunks()
+    messages = batch.messages.slice(start, _STEP_ROWS).filter(pa.array(eligible)).combine_chunks()
     wanted = [settings.choice_field, settings.election_field, settings.order_field]
     faults, fields = read_fields(messages, [name for name in wanted if name is not None])
     batch.reasons[rows] = reasons = _judge(faults, fields, settings)
@@ -73,7 +74,9 @@ def _read_step(batch: Batch, start: int, voters: NDArray[Any], counting: Countin
     good = reasons == 0
     rows, fields = rows[good], {name: values[good] for name, values in fields.items()}
     salt, sha256 = counting.salt, hashlib.sha256
-    digests = b"".join([sha256(salt + message).digest() for message in messages.filter(good).to_pylist()])
+    digests = b"".join(
+        [sha256(salt + message).digest() for message in messages.filter(pa.array(good)).to_pylist()]
+    )
     names: dict[str, int] = {}
     choices = [names.setdefault(str(choice), len(names)) for choice in fields[settings.choice_field]]
     orders = [] if settings.order_field is None else fields[settings.order_field].tolist()
