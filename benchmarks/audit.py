@@ -3,7 +3,7 @@
     python benchmarks/audit.py [--ballots 100000] [--peer-ballots 1000] [--rounds 3]
 
 PyNaCl works a row at a time, so its rate is taken on the first few ballots. The two take turns, and the best
-round of each counts.
+round of each counts, in processor time.
 """
 
 import argparse
@@ -56,9 +56,9 @@ def pynacl_audit(page, key, voters, ballots):
 
 
 def seconds(function, *arguments):
-    start = time.perf_counter()
+    start = time.process_time()
     function(*arguments)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main():
