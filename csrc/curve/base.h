@@ -30,16 +30,20 @@ static void base_build_public(lc_public_base *table, void *scratch) {
     comb_build(table->row, &b, 1, PUBLIC_WIDTH, scratch);
 }
 
-static void base_build_secret(lc_secret_base *table, void *scratch) {
-    base_scratch *s = scratch;
-    ge b;
-    ge_base(&b);
-    comb_build(s->row, &b, 1, SECRET_WIDTH, &s->comb);
+/* A table that is read whole, for the point in lane 0. */
+OUTLINE void secret_comb_build(lc_secret_base *table, const ge *p, base_scratch *s) {
+    comb_build(s->row, p, 1, SECRET_WIDTH, &s->comb);
     for (size_t i = 0; i < SECRET_WINDOWS; i++) {
         const ge_niels_row *row = s->row + i * COMB_ENTRIES(SECRET_WIDTH) + 1;
         for (size_t entry = 0; entry < SECRET_ENTRIES; entry++)
             base_window_put(&table->window[i], entry, row[entry].at);
     }
+}
+
+static void base_build_secret(lc_secret_base *table, void *scratch) {
+    ge b;
+    ge_base(&b);
+    secret_comb_build(table, &b, scratch);
 }
 
 /* r += k B. */

@@ -81,7 +81,8 @@ OUTLINE void straus_vartime(ge *r, const straus_term *terms, size_t count, unsig
     ge_finish(r, &sum);
 }
 
-/* A mask of the lanes where L p is the identity. */
+/* A mask of the lanes where L p is the identity. curve/subgroup.h is quicker, but a batch tests only 128
+ * points, and its verdicts should rest on the definition. */
 OUTLINE vec ge_is_torsion_free_vartime(const ge *p, straus_term *scratch) {
     ge product;
     straus_prepare(scratch, p, 4);

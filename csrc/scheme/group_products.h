@@ -30,11 +30,7 @@ typedef union {
 OUTLINE void group_build_secret(lc_secret_base *table, const lc_point *point, base_scratch *s) {
     ge p;
     group_read(&p, &(lc_column){(const uint8_t *)point, 0}, 0, 1);
-    comb_build(s->row, &p, 1, SECRET_WIDTH, &s->comb);
-    for (size_t i = 0; i < SECRET_WINDOWS; i++) {
-        for (size_t entry = 0; entry < SECRET_ENTRIES; entry++)
-            base_window_put(&table->window[i], entry, s->row[i * COMB_ENTRIES(SECRET_WIDTH) + entry + 1].at);
-    }
+    secret_comb_build(table, &p, s);
 }
 
 static void group_secret_table(lc_secret_base *table, const lc_point *point, void *scratch) {

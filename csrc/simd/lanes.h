@@ -66,10 +66,11 @@ INLINE void v_write_flags(uint8_t *flags, size_t first, size_t count, vec mask) 
 /* Overwrites the stack that a finished kernel used. Call it from the function that called the kernel, which
  * must hold no secret itself. .ci/stack-depth checks that it reaches far enough. */
 OUTLINE void wipe_stack(void) {
+    /* Words, since aligning vectors would leave a gap at the top of the frame. */
 #ifdef LC_EMULATED
-    vec below[1024 + 1024 / LANES]; /* plain-C lanes keep their temporaries on the stack */
+    uint64_t below[1024 * LANES + 1024]; /* plain-C lanes keep their temporaries on the stack */
 #else
-    vec below[512 + 1024 / LANES];
+    uint64_t below[512 * LANES + 1024];
 #endif
     wipe(below, sizeof below);
 }
