@@ -7,7 +7,7 @@ TARGET_BEGIN("avx512f,avx512ifma,bmi,bmi2")
 #define BACKEND_NAME "avx512ifma"
 #include "simd/avx512ifma.h"
 #include "field/p25519_ifma.h"
-#include "field/p127_r26.h"
+#include "field/p127_ifma.h"
 #include "backends/kernels.h"
 TARGET_END
 #endif

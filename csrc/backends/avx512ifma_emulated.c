@@ -5,6 +5,6 @@
 #define BACKEND_NAME "avx512ifma_emulated"
 #include "simd/emulated.h"
 #include "field/p25519_ifma.h"
-#include "field/p127_r26.h"
+#include "field/p127_ifma.h"
 #include "backends/kernels.h"
 #endif
