@@ -7,6 +7,9 @@ from cffi import FFI
 CORE = Path("csrc")
 INTERFACE = (CORE / "lanecurve.h").read_text(encoding="utf-8")
 
+# These come after CFLAGS, which replace Python's own flags when a user sets them.
+FLAGS = ["-std=c11", "-O2", "-g0", "-fvisibility=hidden", "-fno-fast-math", "-fno-tree-vectorize"]
+
 
 def files(pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in CORE.rglob(pattern))
@@ -20,13 +23,5 @@ ffi.set_source(
     sources=files("*.c"),
     depends=files("*.h") + files("*.py"),
     include_dirs=[CORE.as_posix()],
-    # These come after CFLAGS, which replace Python's own flags when a user sets them.
-    extra_compile_args=[
-        "-std=c11",
-        "-O2",
-        "-g0",
-        "-fvisibility=hidden",
-        "-fno-fast-math",
-        "-fno-tree-vectorize",
-    ],
+    extra_compile_args=FLAGS,
 )

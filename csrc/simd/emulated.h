@@ -23,29 +23,36 @@ INLINE vec v_ror(vec a, int n) { return a >> n | a << (64 - n); }
 
 #include "simd/fallback.h"
 
-/* The products are functions: inlined, eight lanes of each would take minutes to compile. */
-OUTLINE vec v_mul32(vec a, vec b) {
-    EACH_LANE(lane) a[lane] = (uint64_t)(uint32_t)a[lane] * (uint32_t)b[lane];
+/* The products are functions: inlined, eight lanes of each would take minutes to compile. They stand
+ * for instructions, so the sanitizers leave them alone too. */
+#define EMULATED OUTLINE __attribute__((no_sanitize("address", "undefined")))
+
+EMULATED vec v_mul32(vec a, vec b) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) a[lane] = (uint64_t)(uint32_t)a[lane] * (uint32_t)b[lane];
     return a;
 }
 
-OUTLINE vec v_mul32_signed(vec a, vec b) {
-    EACH_LANE(lane) a[lane] = (uint64_t)((int64_t)(int32_t)a[lane] * (int32_t)b[lane]);
+EMULATED vec v_mul32_signed(vec a, vec b) {
+    UNROLLED(int lane = 0; lane < LANES; lane++)
+        a[lane] = (uint64_t)((int64_t)(int32_t)a[lane] * (int32_t)b[lane]);
     return a;
 }
 
-INLINE uint128 emulated_mul52(uint64_t a, uint64_t b) {
-    CHECK((a | b) >> 52 == 0);
-    return (uint128)(a << 12 >> 12) * (b << 12 >> 12);
-}
+#define LOW_52(a) ((a) << 12 >> 12)
 
-OUTLINE vec v_madd52lo(vec sum, vec a, vec b) {
-    EACH_LANE(lane) sum[lane] += (uint64_t)emulated_mul52(a[lane], b[lane]) << 12 >> 12;
+EMULATED vec v_madd52lo(vec sum, vec a, vec b) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) {
+        CHECK((a[lane] | b[lane]) >> 52 == 0);
+        sum[lane] += LOW_52(a[lane] * b[lane]);
+    }
     return sum;
 }
 
-OUTLINE vec v_madd52hi(vec sum, vec a, vec b) {
-    EACH_LANE(lane) sum[lane] += (uint64_t)(emulated_mul52(a[lane], b[lane]) >> 52);
+EMULATED vec v_madd52hi(vec sum, vec a, vec b) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) {
+        CHECK((a[lane] | b[lane]) >> 52 == 0);
+        sum[lane] += (uint64_t)((uint128)LOW_52(a[lane]) * LOW_52(b[lane]) >> 52);
+    }
     return sum;
 }
 

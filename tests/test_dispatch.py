@@ -1,0 +1,41 @@
+"""Which back ends a set of features is offered. tests/c tests how registers become features."""
+
+import platform
+from pathlib import Path
+
+import lanecurve
+import pytest
+from lanecurve._core import ffi, lib
+
+AVX2, AVX512, IFMA = 1, 2, 4
+IS_X86 = platform.machine() == "x86_64"
+BASELINE = {"x86_64": ["portable", "sse2"], "aarch64": ["neon", "portable"], "arm64": ["neon", "portable"]}
+
+# Fastest first, with Linux's names for what each needs besides the next one's.
+WIDE = [
+    ("avx512ifma", AVX2 | AVX512 | IFMA, {"avx512ifma"}),
+    ("avx512", AVX2 | AVX512, {"avx512f", "fma", "f16c"}),
+    ("avx2", AVX2, {"avx", "avx2", "bmi1", "bmi2"}),
+]
+
+
+def offered(features):
+    names = []
+    while table := lib.lc_backend_at(features, len(names)):
+        names.append(ffi.string(table.name).decode())
+    return names
+
+
+@pytest.mark.parametrize("features", range(8))
+def test_a_back_end_is_offered_only_with_all_that_it_needs(features):
+    wide = [name for name, needs, _ in WIDE if IS_X86 and features & needs == needs]
+    real = wide + BASELINE.get(platform.machine(), ["portable"])
+    assert offered(features) in (real, [*real, "avx512ifma_emulated", "avx512_emulated"])
+
+
+def test_the_package_offers_what_this_cpu_has():
+    assert lanecurve.backends() == offered(lib.lc_cpu_features())
+    if platform.system() == "Linux":
+        flags = set(Path("/proc/cpuinfo").read_text().split())
+        for i, (name, _, _) in enumerate(WIDE):
+            assert (name in lanecurve.backends()) == all(needs <= flags for _, _, needs in WIDE[i:])
