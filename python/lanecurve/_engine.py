@@ -1,10 +1,11 @@
 """The only module that touches cffi: back ends, their memory, and running a call in chunks on threads."""
 
+import contextlib
 import functools
 import importlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
@@ -145,6 +146,22 @@ def current_backend() -> Backend:
     return next(iter(available().values()))
 
 
+@contextlib.contextmanager
+def scope(settings: Settings) -> Iterator[None]:
+    token = SETTINGS.set(settings)
+    try:
+        yield
+    finally:
+        SETTINGS.reset(token)
+
+
+@contextlib.contextmanager
+def one_backend() -> Iterator[None]:
+    """For a call that makes tables before it runs: they fit one back end, and the environment may change."""
+    with scope(SETTINGS.get()._replace(backend=current_backend())):
+        yield
+
+
 def current_threads() -> int:
     if chosen := SETTINGS.get().threads:
         return chosen
@@ -172,13 +189,10 @@ class Direct:
         self.pointer = functools.partial(_core().ffi.from_buffer, _core().ffi.typeof("void *"))
         self.scratch = self.pointer(backend.scratch())
 
-    @functools.cached_property
-    def public_base(self) -> Any:
-        return self.pointer(self._backend.public_base)
-
-    @functools.cached_property
-    def secret_base(self) -> Any:
-        return self.pointer(self._backend.secret_base)
+    def __getattr__(self, table: str) -> Any:
+        """Point to `public_base` or `secret_base` on first use. cached_property would hold a lock meanwhile."""
+        pointer = self.__dict__[table] = self.pointer(getattr(self._backend, table))
+        return pointer
 
 
 _DIRECTS = threading.local()

@@ -45,11 +45,8 @@ def _scope(
 ) -> Iterator[None]:
     outer = _engine.SETTINGS.get()
     report = outer.progress if progress is None else progress
-    token = _engine.SETTINGS.set(_engine.Settings(backend or outer.backend, threads or outer.threads, report))
-    try:
+    with _engine.scope(_engine.Settings(backend or outer.backend, threads or outer.threads, report)):
         yield
-    finally:
-        _engine.SETTINGS.reset(token)
 
 
 class Current(NamedTuple):

@@ -154,7 +154,7 @@ def verify(
 
     `rules` is "strict" (libsodium's verdicts), "openssl", "rfc8032" or "zip215"; they differ only on
     signatures that no honest signer makes. `method` is "each", which is deterministic, or "auto", which may
-    check many rows with one randomised equation and gives the same verdicts, except with probability below
+    check many rows with one randomised equation and gives each row the same verdict, except with probability below
     2^-120. `variant` and `context` are as in `sign`.
 
     >>> secret_keys, public_keys = generate(2)

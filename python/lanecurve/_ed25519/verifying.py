@@ -17,8 +17,9 @@ CHUNK = 32768
 METHODS = {"auto": verify_auto, "each": verify_each}
 
 
-def _dense(rows: Rows, count: int) -> Bytes:
-    return rows.data if rows.stride else rows.data.repeat(count, axis=0)
+def _private(rows: Rows, count: int) -> Bytes:
+    """A dense copy. Whoever could change R or A between hashing and decoding could forge any signature."""
+    return rows.data.copy() if rows.stride else rows.data.repeat(count, axis=0)
 
 
 class Request(NamedTuple):
@@ -43,7 +44,7 @@ class Request(NamedTuple):
         for rows in columns:
             if rows.present is not None:
                 present &= rows.present
-        keys, signatures = (_dense(rows, count) for rows in columns)
+        keys, signatures = (_private(rows, count) for rows in columns)
         challenges = np.empty((count, 32), np.uint8)
         for place, spans in self.variant.pieces(worker, self.messages, start, stop):
             signed = {

@@ -83,7 +83,8 @@ class Points:
         def task(worker: Worker, start: int, stop: int) -> None:
             given, out, good = column.rows(start, stop), rows[start:stop], ok[start:stop]
             kernel = getattr(worker.c, cls._group).decode_vartime
-            worker.call(kernel, out, good, columns.struct(given.data, given.stride), len(out))
+            fixed = given.data.copy()  # the bytes found canonical must be the bytes decoded
+            worker.call(kernel, out, good, columns.struct(fixed, given.stride), len(out))
             if subgroup:
                 inside = np.empty_like(good)
                 worker.call(worker.c.group.is_torsion_free, inside, columns.struct(out, POINT_SIZE), len(out))

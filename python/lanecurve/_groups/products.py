@@ -25,6 +25,7 @@ def _build(size: int, kernel: str, point: Operand, *arguments: int) -> Bytes:
     return table
 
 
+@_engine.one_backend()
 def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
     """In constant time. No points stands for the base point."""
     out: Bytes = _engine.output(count, POINT_SIZE)
@@ -73,6 +74,7 @@ class Term(NamedTuple):
         return Struct("lc_product *", fields)
 
 
+@_engine.one_backend()
 def double_mul(count: int | None, left: Term, right: Term, strategy: str = "auto") -> Bytes:
     """In variable time. A strategy other than "auto" is followed to the letter, and needs B on the left."""
     if strategy == "auto":

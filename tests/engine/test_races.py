@@ -1,0 +1,72 @@
+"""What another thread may do in the middle of a call. Each test plays that thread at the worst moment."""
+
+import hashlib
+import multiprocessing
+import threading
+
+import pytest
+from lanecurve import _engine, ed25519, edwards25519, scalars
+from nacl import bindings
+from support import ed25519_cases as cases
+
+
+def after_each_step(monkeypatch, meddle):
+    call = _engine.call
+
+    def meddling(*arguments):
+        result = call(*arguments)
+        meddle()
+        return result
+
+    monkeypatch.setattr(_engine, "call", meddling)
+
+
+@pytest.mark.parametrize("method", ["each", "auto"])
+def test_changing_r_after_it_is_hashed_forges_nothing(method, monkeypatch):
+    key, _, signature = cases.honest(1)[0]
+    h = bindings.crypto_core_ed25519_scalar_reduce(hashlib.sha512(signature[:32] + key + b"forged").digest())
+    fitting = bindings.crypto_core_ed25519_sub(
+        bindings.crypto_scalarmult_ed25519_base_noclamp(signature[32:]),
+        bindings.crypto_scalarmult_ed25519_noclamp(h, key),
+    )
+    signatures = cases.as_array([signature], 64)
+
+    def swap():
+        signatures[0, :32] = list(fitting)
+
+    after_each_step(monkeypatch, swap)
+    assert ed25519.verify(key, b"forged", signatures, method=method).tolist() == [False]
+    assert signatures[0, :32].tobytes() == fitting
+
+
+@pytest.mark.parametrize("product", ["mul", "double_mul_base_vartime"])
+def test_a_table_stays_with_the_back_end_that_built_it(product, monkeypatch):
+    a, point = scalars.from_ints(range(1, 41)), edwards25519.mul_base(scalars.from_ints([7]))[0]
+    arguments = (a, point) if product == "mul" else (bytes(32), a, point)
+    expected = edwards25519.mul_base(scalars.from_ints(range(7, 287, 7))).encode()
+    after_each_step(monkeypatch, lambda: monkeypatch.setenv("LANECURVE_BACKEND", "portable"))
+    assert (getattr(edwards25519, product)(*arguments).encode() == expected).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*")
+def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
+    row, base = cases.honest(1)[0], _engine.Backend._base
+    building, forked = threading.Event(), threading.Event()
+
+    def slowly(self, kind):
+        if threading.current_thread() is builder:
+            building.set()
+            forked.wait(60)
+        return base(self, kind)
+
+    monkeypatch.setattr(_engine.Backend, "_base", slowly)
+    monkeypatch.setattr(_engine, "_DIRECTS", threading.local())
+    builder = threading.Thread(target=ed25519.verify, args=row)
+    builder.start()
+    building.wait(60)
+    try:
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(ed25519.verify, row).get(20)
+    finally:
+        forked.set()
+        builder.join()
