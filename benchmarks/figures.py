@@ -6,6 +6,7 @@ Needs the extra "notebooks", a C compiler, the tools that estimates.py names, an
 """
 
 import argparse
+import os
 import re
 import sys
 import time
@@ -16,7 +17,8 @@ from lanecurve import _machine, _options
 from sections import arithmetic, elections, inputs, peers, scaling, verification
 from sections.common import Setup
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs" / "performance.md"
 SECTIONS = {
     "machine": peers.machine,
     "peers": peers.operations,
@@ -59,14 +61,16 @@ def main() -> int:
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(sorted(unknown))}: choose from {', '.join(SECTIONS)}")
-    setup, failed = Setup(arguments.page.parent, arguments.quick), []
+    page = arguments.page.resolve()
+    os.chdir(ROOT)  # where the build script and the other benchmarks expect to be
+    setup, failed = Setup(page.parent, arguments.quick), []
     trial_run = " A trial run at reduced sizes." if arguments.quick else ""
     stamp = f"{_machine.cpu_name()}, default back end `{_options.current().backend}`.{trial_run}"
     for name in arguments.sections or SECTIONS:
         start = time.perf_counter()
         try:
             body = SECTIONS[name](setup)
-            rewrite(arguments.page, name, f"{body}\n\n<sub>Section `{name}`: {stamp}</sub>")
+            rewrite(page, name, f"{body}\n\n<sub>Section `{name}`: {stamp}</sub>")
         except Exception:  # the other sections are still worth their minutes
             traceback.print_exc()
             failed.append(name)

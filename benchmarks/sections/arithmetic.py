@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import tempfile
@@ -41,12 +42,8 @@ def strategies(setup: Setup) -> str:
 
 def _kernel_cycles(backend: str, folder: Path) -> tuple[str, dict[str, str]]:
     program = folder / backend
-    flags = [
-        "-O2",
-        "-fno-tree-vectorize",
-        f"-I{BENCHMARKS.parent / 'csrc'}",
-        f'-DSOURCE="backends/{backend}.c"',
-    ]
+    shipped = runpy.run_path("csrc/build_ffi.py")["FLAGS"]
+    flags = [*shipped, "-Icsrc", f'-DSOURCE="backends/{backend}.c"']
     # The driver handles the back end's vectors outside its target region. The others need no flag.
     flags += ["-march=native"] if backend.startswith("avx") else []
     compiler = shlex.split(os.environ.get("CC", "cc"))

@@ -48,4 +48,4 @@ def timed(trial: Trial) -> str:
 def output_of(script: str, *arguments: object) -> str:
     """What another of the benchmarks prints."""
     command = [sys.executable, str(BENCHMARKS / script), *map(str, arguments)]
-    return subprocess.check_output(command, cwd=BENCHMARKS.parent, text=True).strip("\n")
+    return subprocess.check_output(command, text=True).strip("\n")
