@@ -187,10 +187,14 @@ class Direct:
         self.verify, self.sign = kernels.verify_vartime, kernels.sign
         self.exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
         self.pointer = functools.partial(_core().ffi.from_buffer, _core().ffi.typeof("void *"))
+        self.public_keys = {
+            "ed25519": backend.c.ed25519.public_keys,
+            "x25519": backend.c.exchange.x25519_public_keys,
+        }
         self.scratch = self.pointer(backend.scratch())
 
     def __getattr__(self, table: str) -> Any:
-        """Point to `public_base` or `secret_base` on first use. cached_property would hold a lock meanwhile."""
+        """Point to `public_base` or `secret_base` on first use, without the lock of a cached_property."""
         pointer = self.__dict__[table] = self.pointer(getattr(self._backend, table))
         return pointer
 

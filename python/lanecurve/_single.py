@@ -45,6 +45,14 @@ def sign(secret_key: object, message: object, domain: bytes) -> Bytes | None:
     return None if wrong else signature
 
 
+def public_key(scheme: str, secret_key: object) -> Bytes | None:
+    if (secret := plain(secret_key, 32)) is None:
+        return None
+    direct, key = _engine.direct(), np.empty(32, np.uint8)
+    direct.public_keys[scheme](direct.pointer(key), secret, 0, 1, direct.secret_base, direct.scratch)
+    return key
+
+
 def exchange(kernel: str, width: int, secret_key: object, public_key: object) -> Checked | None:
     secret, peer = plain(secret_key, 32), plain(public_key, width)
     if secret is None or peer is None:

@@ -53,6 +53,8 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '3b6a27bcceb6a42d'
     """
+    if (key := _single.public_key("ed25519", secret_keys)) is not None:
+        return key
     secrets = _secrets(secret_keys)
     keys: _types.Bytes = _engine.output(secrets.count, 32)
 
@@ -154,8 +156,8 @@ def verify(
 
     `rules` is "strict" (libsodium's verdicts), "openssl", "rfc8032" or "zip215"; they differ only on
     signatures that no honest signer makes. `method` is "each", which is deterministic, or "auto", which may
-    check many rows with one randomised equation and gives each row the same verdict, except with probability below
-    2^-120. `variant` and `context` are as in `sign`.
+    check many rows with one randomised equation and gives each row the same verdict, except with probability
+    below 2^-120. `variant` and `context` are as in `sign`.
 
     >>> secret_keys, public_keys = generate(2)
     >>> signatures = sign(secret_keys, [b"yes", b"no"])

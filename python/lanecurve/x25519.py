@@ -5,7 +5,7 @@ is dropped. A shared secret is not yet a key: pass it through a key derivation f
 docs/key-exchange.md shows.
 """
 
-from . import _arguments, _engine, _exchange, _types
+from . import _arguments, _engine, _exchange, _single, _types
 from ._types import KeyPairs
 
 __all__ = ["KeyPairs", "exchange", "generate", "public_key", "scalar_mult"]
@@ -31,6 +31,8 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '2fe57da347cd6243'
     """
+    if (key := _single.public_key("x25519", secret_keys)) is not None:
+        return key
     secrets = _exchange.secrets("secret_keys", secret_keys)
     keys: _types.Bytes = _engine.output(secrets.count, 32)
 

@@ -32,6 +32,13 @@ def test_signatures(backend, short_way_only):
             assert ed25519.sign(secret, message).tobytes() == expected
 
 
+def test_public_keys(backend, short_way_only):
+    rng = random.Random(4)
+    for seed in (bytes(32), b"\xff" * 32, *(rng.randbytes(32) for _ in range(40))):
+        assert ed25519.public_key(seed).tobytes() == oracles.public_key(seed)
+        assert x25519.public_key(seed).tobytes() == oracles.x25519(seed, (9).to_bytes(32, "little"))
+
+
 def test_a_context(backend, short_way_only):
     seed, options = bytes(range(32)), {"variant": "ctx", "context": b"poll"}
     signature = ed25519.sign(seed, b"yes", **options)
