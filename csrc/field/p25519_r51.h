@@ -16,39 +16,45 @@
 
 INLINE vec limbs_wrap(vec a) { return a * 19; }
 
-/* Two rounds in which the limbs do not wait for each other. */
-INLINE void r51_carry(vec *restrict r, const uint128 c[5], const vec *plus) {
-    vec t[5];
-    UNROLLED(int i = 0; i < 5; i++) {
-        vec carry = (vec)(c[(i + 4) % 5] >> 51);
-        t[i] = ((vec)c[i] & R51_MASK) + (i ? carry : 19 * carry) + (plus ? plus[i] : 0);
-    }
-    UNROLLED(int i = 0; i < 5; i++) r[i] = (t[i] & R51_MASK) + (i ? t[i - 1] >> 51 : 19 * (t[4] >> 51));
+/* Adds column k to the carry in `sum`, and moves its low bits to limb k. One column at a time keeps the
+ * whole product in registers. */
+INLINE void r51_keep(vec *restrict r, uint128 *sum, uint128 column, int k, const vec *plus) {
+    *sum += plus ? column + plus[k] : column;
+    r[k] = (vec)*sum & R51_MASK;
+    *sum = (vec)(*sum >> 51);
+    reload_operands();
+    if (k < 4) return;
+    vec first = r[0] + 19 * (vec)*sum;
+    r[0] = first & R51_MASK, r[1] += first >> 51;
 }
 
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
-    uint128 c[5] = {0};
+    uint128 sum = 0;
+    vec wrapped[5];
+    UNROLLED(int i = 1; i < 5; i++) wrapped[i] = v_opaque(19 * b[i]);
     UNROLLED(int k = 0; k < 5; k++) {
-        UNROLLED(int i = 0; i < 5; i++) c[k] += (uint128)a[i] * (i <= k ? b[k - i] : 19 * b[k + 5 - i]);
+        uint128 column = 0;
+        UNROLLED(int i = 0; i < 5; i++) column += (uint128)a[i] * (i <= k ? b[k - i] : wrapped[k + 5 - i]);
+        r51_keep(r, &sum, column, k, NULL);
     }
-    r51_carry(r, c, NULL);
 }
 
 INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
-    uint128 c[5] = {0};
+    const vec wrapped[5] = {[3] = v_opaque(19 * a[3]), v_opaque(19 * a[4])};
+    uint128 sum = 0;
     UNROLLED(int k = 0; k < 5; k++) {
+        uint128 column = 0;
         UNROLLED(int i = 0; i < 5; i++) {
             int j = (k + 5 - i) % 5;
-            if (i <= j) c[k] += (uint128)(a[i] << ((i < j) + twice)) * (i + j < 5 ? a[j] : 19 * a[j]);
+            if (i <= j) column += (uint128)(a[i] << ((i < j) + twice)) * (i + j < 5 ? a[j] : wrapped[j]);
         }
+        r51_keep(r, &sum, column, k, plus);
     }
-    r51_carry(r, c, plus);
 }
 
 INLINE void limbs_mul_small(vec *restrict r, const vec *a, uint32_t k, const vec *plus) {
-    uint128 c[5];
-    UNROLLED(int i = 0; i < 5; i++) c[i] = (uint128)a[i] * k;
-    r51_carry(r, c, plus);
+    uint128 sum = 0;
+    UNROLLED(int i = 0; i < 5; i++) r51_keep(r, &sum, (uint128)a[i] * k, i, plus);
 }
 
 #include "field/p25519.h"
