@@ -43,20 +43,22 @@ def constant(name: str) -> int:
     return int(getattr(_core().lib, name))
 
 
+def _lower(value: Any, alive: list[Any]) -> Any:
+    """A struct does not keep what it points to, so `alive` does."""
+    if isinstance(value, np.ndarray):
+        value = _core().ffi.from_buffer("void *", value)
+    elif isinstance(value, Struct):
+        value = _core().ffi.new(
+            value.ctype, {name: _lower(field, alive) for name, field in value.fields.items()}
+        )
+    alive.append(value)
+    return value
+
+
 def call(kernel: Any, *arguments: Any) -> Any:
     """Call a kernel without the GIL. Arrays go as pointers; cffi refuses any that is not contiguous."""
-    ffi = _core().ffi
-    alive = []
-
-    def lower(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            value = ffi.from_buffer("void *", value)
-        elif isinstance(value, Struct):
-            value = ffi.new(value.ctype, {name: lower(field) for name, field in value.fields.items()})
-        alive.append(value)
-        return value
-
-    return kernel(*map(lower, arguments))
+    alive: list[Any] = []
+    return kernel(*[_lower(argument, alive) for argument in arguments])
 
 
 def memory(size: int) -> Bytes:

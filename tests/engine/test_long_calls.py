@@ -1,10 +1,12 @@
 """Chunks, threads, progress, interruption, fork and memory."""
 
+import gc
 import multiprocessing
 import signal
 import sys
 import threading
 import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import lanecurve
@@ -175,6 +177,22 @@ def test_calls_after_fork():
     with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
         assert pool.map_async(bad_rows, [1, 2]).get(60) == [[1], [2]]
         assert len(set(pool.map_async(fresh_secret, range(4), 1).get(60))) == 4
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_call_lets_go_of_its_buffers_without_the_garbage_collector(threads):
+    gc.disable()
+    try:
+        with lanecurve.options(threads=threads):
+            seeds, keys = ed25519.generate(1024)
+            messages = seeds[:, :8].copy()
+            signatures = ed25519.sign(seeds, messages)
+            ed25519.require_valid(keys, messages, signatures)
+        references = list(map(weakref.ref, (seeds, keys, messages, signatures)))
+        del seeds, keys, messages, signatures
+        assert [reference() for reference in references] == [None] * 4
+    finally:
+        gc.enable()
 
 
 @pytest.mark.slow
