@@ -1,6 +1,5 @@
 """Paths, folders and tables in memory; rule sets; progress."""
 
-import gc
 import os
 import pathlib
 import tracemalloc
@@ -165,7 +164,6 @@ def test_a_file_is_never_held_whole(monkeypatch, suffix):
     held, diagnose = [], lanecurve.ed25519.diagnose
 
     def watch(*arguments, **options):
-        gc.collect()  # count what is still referred to
         held.append(tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes() - before)
         return diagnose(*arguments, **options)
 
