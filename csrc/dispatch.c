@@ -12,13 +12,11 @@ static const struct {
     {&lc_backend_avx512ifma, CPU_AVX2 | CPU_AVX512 | CPU_IFMA},
     {&lc_backend_avx512, CPU_AVX2 | CPU_AVX512},
     {&lc_backend_avx2, CPU_AVX2},
+    {&lc_backend_sse2, 0},
 #elif ARCH_AARCH64
     {&lc_backend_neon, 0},
 #endif
     {&lc_backend_portable, 0},
-#if ARCH_X86_64
-    {&lc_backend_sse2, 0}, /* two 32-bit multipliers measure no faster than one of 64 bits */
-#endif
 #ifdef LC_EMULATED
     {&lc_backend_avx512ifma_emulated, 0},
     {&lc_backend_avx512_emulated, 0},

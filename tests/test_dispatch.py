@@ -9,7 +9,7 @@ from lanecurve._core import ffi, lib
 
 AVX2, AVX512, IFMA = 1, 2, 4
 IS_X86 = platform.machine() == "x86_64"
-BASELINE = {"x86_64": ["portable", "sse2"], "aarch64": ["neon", "portable"], "arm64": ["neon", "portable"]}
+BASELINE = {"x86_64": ["sse2", "portable"], "aarch64": ["neon", "portable"], "arm64": ["neon", "portable"]}
 
 # Fastest first, with Linux's names for what each needs besides the next one's.
 WIDE = [

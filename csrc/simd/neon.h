@@ -7,9 +7,6 @@
 #define LANES 2
 typedef uint64_t vec __attribute__((vector_size(16)));
 
-/* Thirty-two registers hold both operands of a product, and arithmetic cannot read memory. */
-#define reload_operands() ((void)0)
-
 INLINE vec v_opaque(vec a) {
     __asm__ volatile("" : "+w"(a));
     return a;

@@ -97,7 +97,9 @@ class Build:
         compile. So under gcc it does not track their scopes, and under clang a twin has UBSan alone."""
         if "-DLC_CHECKED" not in self._command or not name.endswith("_emulated"):
             return []
-        return ["-fno-sanitize-address-use-after-scope" if self.name == "gcc" else "-fno-sanitize=address"]
+        if self.name == "gcc":
+            return ["-fno-sanitize-address-use-after-scope"]
+        return ["-fno-sanitize=address", "-Wno-unused-command-line-argument"]
 
     def _limits(self, name):
         # The GNU assembler can refuse any instruction that the dispatcher does not ask for.

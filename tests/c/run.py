@@ -14,7 +14,7 @@ import machines
 
 from build import BACKENDS, RELEASE, Build, each, included, kernels, run
 
-BASELINE = ["portable", "sse2"]
+BASELINE = ["sse2", "portable"]
 X86 = ["avx512ifma", "avx512", "avx2", *BASELINE]
 ARM = ["neon", "portable"]
 TWINS = ["avx512ifma_emulated", "avx512_emulated"]
@@ -23,9 +23,11 @@ TWINS = ["avx512ifma_emulated", "avx512_emulated"]
 CHECKED_AS = {"avx512ifma": "avx512ifma_emulated", "avx512": "avx512_emulated", "neon": "sse2"}
 
 SANITIZED = [
-    *("-std=c11", "-O1", "-g1", "-DLC_CHECKED", "-DLC_EMULATED"),
+    *("-std=c11", "-O1", "-DLC_CHECKED", "-DLC_EMULATED"),
     *("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"),
 ]
+# clang compiles three times as fast if undefined behaviour ends in SIGILL and not in a report.
+TERSE = ["-fsanitize-trap=undefined", "-fsanitize-address-outline-instrumentation"]
 # A bare machine has no C library to call.
 UNHARDENED = ["-fno-stack-protector", "-U_FORTIFY_SOURCE"]
 
@@ -79,8 +81,8 @@ def check_natively(build):
 
 
 def native(folder, source):
-    for compiler in ("gcc", "clang"):
-        check_natively(Build(folder, source, [compiler], SANITIZED))
+    for compiler, flags in (("gcc", ["-g1"]), ("clang", TERSE)):
+        check_natively(Build(folder, source, [compiler], SANITIZED + flags))
 
 
 def confirm_emulated(what, report, offered, names, trusted):
