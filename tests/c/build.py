@@ -43,9 +43,9 @@ def arithmetic(name):
     return text.replace("backends/kernels.h", "arithmetic/suite.h")
 
 
-def subjects(names, with_kernels, emulated):
+def subjects(names, with_kernels, long_batches):
     """The list of what to test. Back ends whose kernels are left out are only names to the dispatcher."""
-    lines = [included("harness.h"), f"const bool LONG_BATCHES = {int(not emulated)};"]
+    lines = [included("harness.h"), f"const bool LONG_BATCHES = {int(long_batches)};"]
     rows = []
     for name in BACKENDS:
         table = f"lc_backend_{name}"
@@ -80,26 +80,26 @@ class Build:
     def objects(self, units):
         return each(self._object, units)
 
-    def _units(self, names, with_kernels, emulated, cpu=()):
+    def _units(self, names, with_kernels, emulated, cpu=(), long_batches=True):
         """The largest come first, so that the threads end together."""
         return [
             *((kernels(name), *self._twin_flags(name), *self._limits(name)) for name in with_kernels),
             *((arithmetic(name), *self._twin_flags(name)) for name in names),
             (self._answers, "-O0", "-fno-sanitize=undefined", "-Wno-overlength-strings"),
-            (subjects(names, with_kernels, emulated),),
+            (subjects(names, with_kernels, long_batches and not emulated),),
             (included("arithmetic/oracle.c"), *["-DWITH_GMP"] * (not emulated)),
             (included("cpu.c"), *cpu),
             *((included(path),) for path in ("dispatch.c", "features.c", "harness.c")),
         ]
 
     def _twin_flags(self, name):
-        """ASan's marks around a twin's temporary vectors slow gcc's code, and take clang minutes to
-        compile. So under gcc it does not track their scopes, and under clang a twin has UBSan alone."""
+        """ASan's marks around a twin's temporary vectors are most of its work.
+        So under gcc it does not track their scopes, and under clang a twin has UBSan alone."""
         if "-DLC_CHECKED" not in self._command or not name.endswith("_emulated"):
             return []
         if self.name == "gcc":
             return ["-fno-sanitize-address-use-after-scope"]
-        return ["-fno-sanitize=address", "-Wno-unused-command-line-argument"]
+        return ["-fno-sanitize=address"]
 
     def _limits(self, name):
         # The GNU assembler can refuse any instruction that the dispatcher does not ask for.
@@ -115,9 +115,9 @@ class Build:
         # "ibt" admits endbr64, which some compilers emit by default and old CPUs take for a no-op.
         return [f"-Wa,-march=generic64+ibt{sets[name]}"] if self.name == "gcc" and name in sets else []
 
-    def hosted(self, names=(), *, with_kernels=True, emulated=False):
+    def hosted(self, names=(), *, with_kernels=True, emulated=False, long_batches=True):
         """A program that tests those of these back ends that the CPU offers."""
-        units = self._units(names, names if with_kernels else (), emulated)
+        units = self._units(names, names if with_kernels else (), emulated, long_batches=long_batches)
         objects = self.objects([*units, (included("hosted.c"),)])
         path = self._path(objects)
         run(*self._command, *objects, "-static" if emulated else "-lgmp", "-o", path)

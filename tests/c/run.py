@@ -23,11 +23,9 @@ TWINS = ["avx512ifma_emulated", "avx512_emulated"]
 CHECKED_AS = {"avx512ifma": "avx512ifma_emulated", "avx512": "avx512_emulated", "neon": "sse2"}
 
 SANITIZED = [
-    *("-std=c11", "-O1", "-DLC_CHECKED", "-DLC_EMULATED"),
+    *("-std=c11", "-g1", "-DLC_CHECKED", "-DLC_EMULATED"),
     *("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"),
 ]
-# clang compiles three times as fast if undefined behaviour ends in SIGILL and not in a report.
-TERSE = ["-fsanitize-trap=undefined", "-fsanitize-address-outline-instrumentation"]
 # A bare machine has no C library to call.
 UNHARDENED = ["-fno-stack-protector", "-U_FORTIFY_SOURCE"]
 
@@ -70,9 +68,9 @@ def is_stopped(program, name, misuse):
     return done.returncode == -signal.SIGABRT and "bound broken" in done.stderr
 
 
-def check_natively(build):
+def check_natively(build, *, long_batches):
     names = machines.hosted(build.hosted()).offered
-    program = build.hosted(names)
+    program = build.hosted(names, long_batches=long_batches)
     confirm(f"{build.name}, checked, ASan and UBSan", list(machines.hosted(program).digests), names)
     for name in names:
         misuses = MISUSES + IFMA_MISUSES * ("ifma" in name)
@@ -81,8 +79,9 @@ def check_natively(build):
 
 
 def native(folder, source):
-    for compiler, flags in (("gcc", ["-g1"]), ("clang", TERSE)):
-        check_natively(Build(folder, source, [compiler], SANITIZED + flags))
+    check_natively(Build(folder, source, ["gcc"], [*SANITIZED, "-O1"]), long_batches=True)
+    # clang takes minutes to optimise sanitized code, and unoptimised code is too slow for the long batches.
+    check_natively(Build(folder, source, ["clang"], [*SANITIZED, "-O0"]), long_batches=False)
 
 
 def confirm_emulated(what, report, offered, names, trusted):
