@@ -30,7 +30,7 @@ static uint64_t single_sign(uint8_t signature[64], const uint8_t *secret, size_t
     uint64_t difference = 0;
     ed25519_sign(signature, key, secret, 0, &(lc_domain){domain, domain_size},
                  &(lc_messages){message, &(int64_t){0}, &length}, 1, base, scratch);
-    for (size_t i = 32; i < secret_size; i += 8) difference |= load64(secret + i) ^ load64(key + i - 32);
+    for (size_t i = 32; i < secret_size; i += 8) difference |= load64(secret + i) ^ load64(key + (i - 32));
     wipe(key, sizeof key); /* public, but then nothing that depends on the seed stays behind */
     return difference;
 }

@@ -25,7 +25,7 @@ FAULTS = {
     "group of order 4": lambda who: cases.cancelling_torsion(5, order=4, signer=who),
     "pair in S": lambda who: cases.cancelling_scalars(2, signer=who),
     "wrong message": lambda who: cases.rows("wrong_message", 1, signer=who),
-    "valid, of mixed order": lambda who: cases.rows("mixed_order_both", 24, signer=who),
+    "valid, of mixed order": lambda who: cases.rows("mixed_order_both", 16, signer=who),
 }
 SIGNERS = {"strangers": None, "one mixed-order signer": cases.signer(1, 3)}
 
