@@ -12,9 +12,10 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
-import lanecurve
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
+
+import lanecurve
 
 PAGE = Path(__file__).parent.parent / "docs" / "encrypted-ballots.md"
 IDENTITY = (1).to_bytes(32, "little")

@@ -16,8 +16,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-import lanecurve
 from ballot_files import plain_tally, signed_ballots, write_files
+
+import lanecurve
 from lanecurve import ed25519
 
 # A child's peak memory starts from its parent's, so a small process stands between this one and the command.

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
-from lanecurve import ed25519
 from nacl.exceptions import BadSignatureError
 from nacl.signing import VerifyKey
+
+from lanecurve import ed25519
 
 MESSAGE_BYTES = 200
 

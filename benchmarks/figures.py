@@ -13,9 +13,10 @@ import time
 import traceback
 from pathlib import Path
 
-from lanecurve import _machine, _options
 from sections import arithmetic, elections, inputs, peers, scaling, verification
 from sections.common import Setup
+
+from lanecurve import _machine, _options
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "performance.md"

@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+
 from lanecurve.bench._timing import Trial
 from lanecurve.bench._workloads import Workload
 

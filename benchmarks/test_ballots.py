@@ -3,8 +3,9 @@
 import runpy
 from pathlib import Path
 
-import lanecurve
 import pytest
+
+import lanecurve
 from lanecurve import ballots, ed25519
 
 ROWS = 1 << 16

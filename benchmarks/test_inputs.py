@@ -2,11 +2,12 @@
 
 import base64
 
-import lanecurve
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import pytest
+
+import lanecurve
 from lanecurve import ed25519
 
 TEXT_ROWS = 200_000

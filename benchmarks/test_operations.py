@@ -3,8 +3,9 @@
 pytest benchmarks --benchmark-autosave, then pytest benchmarks --benchmark-compare
 """
 
-import lanecurve
 import pytest
+
+import lanecurve
 from lanecurve.bench import _contenders, _peers
 from lanecurve.bench._operations import OPERATIONS
 from lanecurve.bench._workloads import signed, workload

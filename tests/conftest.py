@@ -1,7 +1,8 @@
 import os
 
-import lanecurve
 import pytest
+
+import lanecurve
 
 
 @pytest.fixture(params=lanecurve.backends())

@@ -3,8 +3,9 @@
 import platform
 from pathlib import Path
 
-import lanecurve
 import pytest
+
+import lanecurve
 from lanecurve._core import ffi, lib
 
 AVX2, AVX512, IFMA = 1, 2, 4

@@ -6,8 +6,9 @@ import pkgutil
 import re
 from pathlib import Path
 
-import lanecurve
 import pytest
+
+import lanecurve
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib
+
 from lanecurve.bench._timing import Trial
 
 BENCHMARKS = Path(__file__).resolve().parent.parent

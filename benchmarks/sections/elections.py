@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ballot_figures import call, command
 from ballot_files import plain_tally, signed_ballots, write_files
+
 from lanecurve import ed25519
 
 from .common import Setup, micros, output_of, table

@@ -3,8 +3,9 @@
 import base64
 import functools
 
-import lanecurve
 import pyarrow as pa
+
+import lanecurve
 from lanecurve.bench._contenders import from_lists, in_one_call
 from lanecurve.bench._timing import Trial, interleave
 from lanecurve.bench._workloads import workload

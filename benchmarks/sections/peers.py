@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import lanecurve
 import native_peers
+
+import lanecurve
 from lanecurve import _machine, _options
 from lanecurve.bench import _contenders, _peers
 from lanecurve.bench._display import new_figure

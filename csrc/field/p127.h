@@ -5,7 +5,8 @@
  *   F127_LIMBS, F127_RADIX   limb i has the weight 2^(F127_RADIX i); the top limb ends at bit 127
  *   F127_SLACK(i)            by how much a carried limb may exceed its mask
  *   f127_column              vec, or a wider integer
- *   f127_columns_mul, f127_columns_sqr   products, with columns below 2^F127_PRODUCT_BITS
+ *   f127_columns_mul, f127_columns_sqr   products, with columns below 2^F127_PRODUCT_BITS; the top one
+ *                            may have to be narrower for the scaling, as the radix header shows
  *   f127_columns_scale       such a product times at most F127_MAX_SCALE, below 2^F127_SCALED_BITS
  *
  * Bounds depend on the formula and not on the values, so one run of the checked build covers the worst case.

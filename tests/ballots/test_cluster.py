@@ -9,10 +9,7 @@ import socket
 import sys
 
 import distributed
-import lanecurve
 import pytest
-from lanecurve import ballots
-from lanecurve.cli import main
 from support.elections import (
     child_environment,
     csv_text,
@@ -25,6 +22,10 @@ from support.elections import (
     vote,
     write,
 )
+
+import lanecurve
+from lanecurve import ballots
+from lanecurve.cli import main
 
 pytestmark = pytest.mark.slow
 

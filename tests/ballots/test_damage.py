@@ -8,7 +8,6 @@ import random
 
 import pyarrow as pa
 import pytest
-from lanecurve import ballots
 from support.elections import (
     HEADER,
     csv_text,
@@ -21,6 +20,8 @@ from support.elections import (
     write,
     zstd,
 )
+
+from lanecurve import ballots
 
 LIMIT = 16 << 20
 K, M, S = signed(1, "yes")

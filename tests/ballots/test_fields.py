@@ -4,6 +4,7 @@ import random
 
 import pyarrow as pa
 import pytest
+
 from lanecurve.ballots import _fields
 from lanecurve.ballots._json import Fault, read_object
 

@@ -9,10 +9,11 @@ import pathlib
 import pickle
 import stat
 
-import lanecurve
 import pytest
-from lanecurve import ballots
 from support.elections import MIXED_COUNTS, csv_text, key, mixed, parquet_bytes, table, vote, write
+
+import lanecurve
+from lanecurve import ballots
 
 ROWS = mixed()
 

@@ -7,8 +7,9 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from lanecurve import ballots
 from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected, table, vote, write
+
+from lanecurve import ballots
 
 COLUMNS = ["public_key", "voter", "weight"]
 ENTRIES = [[key(0), "ann", 5], [key(1), "ann", 5], [key(2), "bo", 7], [key(3), "", 0], [key(4), "", 2]]

@@ -5,9 +5,7 @@ import csv
 import gzip
 import json
 
-import lanecurve
 import pytest
-from lanecurve import ballots
 from support.elections import (
     HEADER,
     MIXED_COUNTS,
@@ -24,6 +22,9 @@ from support.elections import (
     write,
     zstd,
 )
+
+import lanecurve
+from lanecurve import ballots
 
 ROWS = mixed()
 CLEAN = csv_text(ROWS)

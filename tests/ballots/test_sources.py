@@ -4,12 +4,10 @@ import os
 import pathlib
 import tracemalloc
 
-import lanecurve
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from lanecurve import ballots
 from support.elections import (
     HEADER,
     MIXED_COUNTS,
@@ -25,6 +23,9 @@ from support.elections import (
     write,
     zstd,
 )
+
+import lanecurve
+from lanecurve import ballots
 
 ROWS = mixed()
 RAW = [[bytes.fromhex(k), m.encode(), bytes.fromhex(s)] for k, m, s in ROWS]

@@ -4,8 +4,9 @@ import collections
 import random
 
 import pytest
-from lanecurve import ballots
 from support.elections import HEADER, csv_text, forged, key, rejected, signed, table, vote, write
+
+from lanecurve import ballots
 
 ROLL = table([[key(i)] for i in range(8)], ["public_key"])
 OUTSIDER = 50

@@ -1,9 +1,10 @@
 import json
 import sys
 
-import lanecurve
 import numpy as np
 import pytest
+
+import lanecurve
 from lanecurve import bench, ed25519
 from lanecurve.bench import _contenders, _curves, _display, _operations, _peers, _timing, _workloads
 from lanecurve.cli import main

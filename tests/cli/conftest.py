@@ -1,4 +1,5 @@
 import pytest
+
 from lanecurve.cli import main
 
 

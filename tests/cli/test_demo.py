@@ -4,11 +4,12 @@ import json
 import pathlib
 import shlex
 
-import lanecurve
 import numpy as np
 import pytest
-from lanecurve import ed25519
 from support.elections import start
+
+import lanecurve
+from lanecurve import ed25519
 
 EXTRAS = ["pyarrow", "tqdm", "cryptography", "distributed", "nacl"]
 CORE_ONLY = f"import sys; sys.modules.update(dict.fromkeys({EXTRAS}))"

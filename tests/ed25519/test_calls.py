@@ -6,8 +6,9 @@ import traceback
 
 import numpy as np
 import pytest
-from lanecurve import ed25519
 from support import ed25519_cases as cases
+
+from lanecurve import ed25519
 
 SEED = hashlib.sha256(b"a secret").digest()
 VERIFIERS = pytest.mark.parametrize("function", [ed25519.verify, ed25519.diagnose, ed25519.require_valid])

@@ -6,10 +6,11 @@ import random
 
 import numpy as np
 import pytest
-from lanecurve import ed25519
-from lanecurve.reference import ed25519 as reference
 from support import oracles
 from support.ed25519_cases import as_array
+
+from lanecurve import ed25519
+from lanecurve.reference import ed25519 as reference
 
 pytestmark = pytest.mark.usefixtures("backend")
 

@@ -1,10 +1,11 @@
 """Every Ed25519 known-answer file, on every back end."""
 
 import pytest
-from lanecurve import ed25519
-from lanecurve.ed25519 import Verdict
 from support import ed25519_cases as cases
 from support import oracles, vectors
+
+from lanecurve import ed25519
+from lanecurve.ed25519 import Verdict
 
 pytestmark = pytest.mark.usefixtures("backend")
 

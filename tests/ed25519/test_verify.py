@@ -6,12 +6,13 @@ import random
 
 import numpy as np
 import pytest
+from support import ed25519_cases as cases
+from support import oracles
+
 from lanecurve import InvalidSignature, ed25519
 from lanecurve._ed25519 import batch as batching
 from lanecurve.ed25519 import Verdict
 from lanecurve.reference import ed25519 as reference
-from support import ed25519_cases as cases
-from support import oracles
 
 pytestmark = pytest.mark.usefixtures("backend")
 

@@ -9,12 +9,13 @@ import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
-import lanecurve
 import numpy as np
 import pytest
-from lanecurve import _engine, ed25519
 from support import ed25519_cases as cases
 from support import oracles
+
+import lanecurve
+from lanecurve import _engine, ed25519
 
 
 def chunks_of(count, threads, chunk=1000):

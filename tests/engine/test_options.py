@@ -1,8 +1,9 @@
 import asyncio
 import threading
 
-import lanecurve
 import pytest
+
+import lanecurve
 from lanecurve import _machine, ed25519
 from lanecurve._options import current
 

@@ -5,9 +5,10 @@ import multiprocessing
 import threading
 
 import pytest
-from lanecurve import _engine, ed25519, edwards25519, scalars
 from nacl import bindings
 from support import ed25519_cases as cases
+
+from lanecurve import _engine, ed25519, edwards25519, scalars
 
 
 def after_each_step(monkeypatch, meddle):

@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from support import ed25519_cases as cases
+from support import oracles, vectors
+
 from lanecurve import _engine, ed25519, kummer, x25519
 from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer as kummer_reference
-from support import ed25519_cases as cases
-from support import oracles, vectors
 
 
 @pytest.fixture

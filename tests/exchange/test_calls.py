@@ -3,9 +3,10 @@
 import hashlib
 import traceback
 
-import lanecurve
 import numpy as np
 import pytest
+
+import lanecurve
 from lanecurve import kummer, x25519
 
 SECRET = hashlib.sha256(b"a secret").digest()

@@ -5,9 +5,10 @@ import itertools
 import random
 
 import numpy as np
+from support import vectors
+
 from lanecurve import _engine, kummer
 from lanecurve.reference import kummer as reference
-from support import vectors
 
 P = 2**127 - 1
 L = 1809251394333065553571917326471206521441306174399683558571672623546356726339

@@ -5,8 +5,9 @@ import random
 
 import numpy as np
 import pytest
-from lanecurve import x25519
 from support import oracles, vectors
+
+from lanecurve import x25519
 
 P = 2**255 - 19
 ORDER_8 = (

@@ -5,10 +5,11 @@ import random
 
 import numpy as np
 import pytest
-from lanecurve import edwards25519, ristretto255
 from nacl import bindings
 from support import sodium
 from support.ed25519_cases import TORSION, L
+
+from lanecurve import edwards25519, ristretto255
 
 
 @functools.cache

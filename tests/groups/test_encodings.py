@@ -3,12 +3,13 @@ import random
 
 import numpy as np
 import pytest
-from lanecurve import edwards25519, ristretto255
-from lanecurve.reference import edwards25519 as edwards_model
-from lanecurve.reference import ristretto255 as ristretto_model
 from nacl import bindings
 from support import sodium
 from support.ed25519_cases import NONCANONICAL_LARGE, NONCANONICAL_SMALL, TORSION, P
+
+from lanecurve import edwards25519, ristretto255
+from lanecurve.reference import edwards25519 as edwards_model
+from lanecurve.reference import ristretto255 as ristretto_model
 
 
 def noise(count, width, seed):

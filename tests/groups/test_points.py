@@ -2,9 +2,10 @@ import copy
 import operator
 import pickle
 
-import lanecurve
 import numpy as np
 import pytest
+
+import lanecurve
 from lanecurve import Checked, edwards25519, ristretto255
 from lanecurve.scalars import from_ints
 

@@ -1,15 +1,16 @@
 import itertools
 
-import lanecurve
 import pytest
+from nacl import bindings
+from support import sodium
+from support.ed25519_cases import L
+
+import lanecurve
 from lanecurve import edwards25519, ristretto255, scalars
 from lanecurve._groups import products
 from lanecurve.reference import edwards25519 as edwards_model
 from lanecurve.reference import ristretto255 as ristretto_model
 from lanecurve.scalars import from_ints
-from nacl import bindings
-from support import sodium
-from support.ed25519_cases import L
 
 STRATEGIES = ["auto", "naf", "jsf", "separate", "window"]
 # Ends of the range, every residue modulo 8, and digits that carry all the way or fill a window.

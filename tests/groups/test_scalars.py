@@ -2,12 +2,13 @@ import itertools
 import operator
 import random
 
-import lanecurve
 import numpy as np
 import pytest
-from lanecurve import scalars
 from nacl import bindings
 from support.ed25519_cases import L
+
+import lanecurve
+from lanecurve import scalars
 
 RNG = random.Random(1)
 VALUES = [0, 1, 2, L - 1, L - 2, 2**252, 2**252 - 1, 2**64 - 1, 2**128, *(RNG.randrange(L) for _ in range(8))]

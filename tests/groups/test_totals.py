@@ -1,9 +1,10 @@
-import lanecurve
 import numpy as np
 import pytest
+from support.ed25519_cases import L
+
+import lanecurve
 from lanecurve import edwards25519
 from lanecurve.scalars import from_ints
-from support.ed25519_cases import L
 
 
 def weighted(weights, logs):

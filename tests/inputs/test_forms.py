@@ -4,15 +4,16 @@ import mmap
 import subprocess
 import sys
 
-import lanecurve
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from lanecurve import Checked, Messages, ed25519
 from nacl.signing import SigningKey
 from support.forms import FIXED, RAGGED, matrix, messages
+
+import lanecurve
+from lanecurve import Checked, Messages, ed25519
 
 ragged = pytest.mark.parametrize("form", RAGGED.values(), ids=RAGGED)
 

@@ -7,9 +7,10 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from lanecurve import Checked, Messages, ed25519
 from nacl.signing import SigningKey
 from support.forms import matrix
+
+from lanecurve import Checked, Messages, ed25519
 
 
 def test_a_signature_ending_in_zero_survives_an_s_array():

@@ -7,8 +7,9 @@ import tracemalloc
 import numpy as np
 import pyarrow as pa
 import pytest
-from lanecurve import Messages, _columns
 from support.forms import FIXED, RAGGED, matrix
+
+from lanecurve import Messages, _columns
 
 
 def unpack(spans):

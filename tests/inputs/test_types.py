@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+
 from lanecurve import Checked, InvalidSignature, Messages, decode, ed25519
 
 

@@ -3,11 +3,12 @@ import random
 
 import numpy as np
 import pytest
+from support import ed25519_cases as cases
+from support import oracles, vectors
+
 from lanecurve._types import InvalidSignature
 from lanecurve.reference import ed25519
 from lanecurve.reference.ed25519 import Verdict
-from support import ed25519_cases as cases
-from support import oracles, vectors
 
 SEED = bytes(range(32))
 KEY = oracles.public_key(SEED)

@@ -3,10 +3,11 @@
 import hashlib
 
 import pytest
-from lanecurve.reference import edwards25519
-from lanecurve.reference.ed25519 import Verdict
 from support import ed25519_cases as cases
 from support import oracles
+
+from lanecurve.reference import edwards25519
+from lanecurve.reference.ed25519 import Verdict
 
 OK, MALFORMED, SCALAR, KEY, WEAK, COMMITMENT, MISMATCH = Verdict
 

@@ -3,11 +3,12 @@ import random
 from types import SimpleNamespace
 
 import pytest
-from lanecurve.reference import edwards25519, ristretto255
 from nacl import bindings
 from support import ed25519_cases as cases
 from support import sodium
 from support.ed25519_cases import L, P
+
+from lanecurve.reference import edwards25519, ristretto255
 
 PYNACL = SimpleNamespace(
     add=bindings.crypto_core_ed25519_add,

@@ -1,8 +1,9 @@
 from fractions import Fraction
 
 import pytest
-from lanecurve.reference import kummer
 from support import vectors
+
+from lanecurve.reference import kummer
 
 P = 2**127 - 1
 L = 1809251394333065553571917326471206521441306174399683558571672623546356726339

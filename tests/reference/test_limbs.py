@@ -4,10 +4,11 @@ import random
 
 import numpy as np
 import pytest
+from support import oracles
+
 from lanecurve.reference import limbs
 from lanecurve.reference.limbs import Limbs
 from lanecurve.reference.x25519 import _step
-from support import oracles
 
 P = 2**255 - 19
 RNG = random.Random(1)

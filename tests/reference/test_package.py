@@ -6,8 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import lanecurve.reference
 import pytest
+
+import lanecurve.reference
 
 MODULES = [
     f"lanecurve.reference.{module.name}" for module in pkgutil.iter_modules(lanecurve.reference.__path__)

@@ -1,8 +1,9 @@
 import random
 
 import pytest
-from lanecurve.reference import x25519
 from support import oracles, vectors
+
+from lanecurve.reference import x25519
 
 P = 2**255 - 19
 NINE = (9).to_bytes(32, "little")

@@ -8,10 +8,11 @@ import os
 import subprocess
 import sys
 
-import lanecurve
 import pyarrow as pa
 import pyarrow.parquet as pq
 from nacl.signing import SigningKey
+
+import lanecurve
 
 HEADER = ["public_key", "message", "signature"]
 

@@ -12,6 +12,7 @@ import nacl.signing
 import numpy as np
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+
 from lanecurve.reference import ed25519 as reference
 
 RULES = ("strict", "openssl", "rfc8032", "zip215")

@@ -1,6 +1,7 @@
 import collections
 
 import pytest
+
 from lanecurve._ed25519 import auto, each
 from lanecurve._ed25519.equation import Equation
 

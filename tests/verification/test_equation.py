@@ -4,14 +4,15 @@ import functools
 import os
 import random
 
-import lanecurve
 import numpy as np
 import pytest
+from support import ed25519_cases as cases
+from support import oracles
+
+import lanecurve
 from lanecurve import ed25519
 from lanecurve._ed25519 import auto, batch
 from lanecurve._ed25519.equation import Equation
-from support import ed25519_cases as cases
-from support import oracles
 
 SIZE = 1027
 

@@ -2,13 +2,14 @@
 
 import random
 
-import lanecurve
 import numpy as np
 import pytest
-from lanecurve import _engine, ed25519
-from lanecurve._ed25519 import batch, costs, each
 from support import ed25519_cases as cases
 from support import oracles
+
+import lanecurve
+from lanecurve import _engine, ed25519
+from lanecurve._ed25519 import batch, costs, each
 
 
 def check(rows, rules="strict", method="each"):

@@ -12,7 +12,7 @@ from .batch import Batch, Job
 from .each import verify_each, verify_halved
 from .equation import Equation
 
-_FEWEST_ROWS = 256
+_FEWEST_ROWS = 600  # below this a failed equation measures too near 1.5 times method="each"
 _MOST_REPEATS = 30  # past this a key's table is so quick that a failed equation would waste too much
 _ALLOWANCE = 0.36  # the most work that may be lost, as a share of method="each" on the same rows
 _ROWS_PER_PILOT = 128  # a full chunk's pilot misses 1% of bad rows one time in 13

@@ -12,6 +12,19 @@ True
 from lanecurve.reference import _bytes, _curve, _group
 from lanecurve.reference._results import Checked
 
+__all__ = [
+    "BASE",
+    "IDENTITY",
+    "Points",
+    "decode",
+    "double_mul_base_vartime",
+    "double_mul_vartime",
+    "msm_vartime",
+    "mul",
+    "mul_base",
+    "sum",
+]
+
 
 class Points(_group.Element):
     """One point, with `+`, `-`, `==` and `encode`. Get it from `decode`, `BASE` or a product."""

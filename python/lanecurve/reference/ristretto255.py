@@ -14,6 +14,20 @@ True
 from lanecurve.reference import _bytes, _curve, _group, _ristretto
 from lanecurve.reference._results import Checked
 
+__all__ = [
+    "BASE",
+    "IDENTITY",
+    "Points",
+    "decode",
+    "double_mul_base_vartime",
+    "double_mul_vartime",
+    "from_uniform_bytes",
+    "msm_vartime",
+    "mul",
+    "mul_base",
+    "sum",
+]
+
 
 class Points(_group.Element):
     """One element, with `+`, `-`, `==` and `encode`. Get it from `decode`, `BASE` or a product."""

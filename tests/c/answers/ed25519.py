@@ -5,10 +5,11 @@ import hashlib
 import itertools
 import random
 
-from lanecurve.reference import _curve
-from lanecurve.reference import ed25519 as reference
 from support import ed25519_cases as cases
 from support import oracles
+
+from lanecurve.reference import _curve
+from lanecurve.reference import ed25519 as reference
 
 from .halving import awkward_scalars
 from .program import PAST_A_BLOCK, TAILS, Output, mingled

@@ -3,9 +3,10 @@
 import functools
 import random
 
-from lanecurve.reference import kummer
 from support import oracles
 from support.ed25519_cases import P
+
+from lanecurve.reference import kummer
 
 from .program import Output, mingled
 

@@ -5,8 +5,9 @@ import itertools
 import operator
 import random
 
-from lanecurve.reference import _curve, _ristretto
 from support.ed25519_cases import NONCANONICAL_LARGE, NONCANONICAL_SMALL, TORSION, L, P
+
+from lanecurve.reference import _curve, _ristretto
 
 from .ed25519 import little
 from .program import PAST_A_BLOCK, TAILS, Output, cycled, mingled

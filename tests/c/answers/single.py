@@ -3,10 +3,11 @@
 import functools
 import random
 
-from lanecurve.reference import ed25519 as reference
-from lanecurve.reference import kummer
 from support import ed25519_cases as cases
 from support import oracles
+
+from lanecurve.reference import ed25519 as reference
+from lanecurve.reference import kummer
 
 from .ed25519 import LENGTHS, POLL, RULES
 from .exchange import kummer_rows, x25519_checked, x25519_rows

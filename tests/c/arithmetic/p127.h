@@ -4,7 +4,8 @@
 OUTLINE limb_form f127_form(void) {
     limb_form form = {.count = F127_LIMBS};
     EACH_F127_LIMB(i)
-    form.shift[i] = F127_RADIX * i, form.mask[i] = F127_MASK(i), form.most[i] = F127_MASK(i) + F127_SLACK(i);
+        form.shift[i] = F127_RADIX * i, form.mask[i] = F127_MASK(i),
+        form.most[i] = F127_MASK(i) + F127_SLACK(i);
     return form;
 }
 
