@@ -5,7 +5,7 @@ thread, so memory does not grow with the column. A row of the wrong type raises 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -164,12 +164,17 @@ def texts(name: str, value: object, reading: Reading) -> Source:
     return source_of(name, value, reading)
 
 
-def common_count(*columns: Column | MessageColumn) -> int | None:
+class Counted(Protocol):
+    name: str
+    count: int | None  # None for a single value
+
+
+def common_count(*columns: Counted) -> int | None:
     """Return the number of rows that the columns share, or None if all are single values."""
     counts = {column.count for column in columns} - {None}
     if len(counts) > 1:
         found = ", ".join(f"{c.name} has {c.count}" for c in columns if c.count is not None)
-        hint = " (to use one value for every row, pass it as bytes, not as a column)" if 1 in counts else ""
+        hint = " (only a single value stretches, such as bytes or column[0])" if 1 in counts else ""
         raise ValueError(f"columns must have the same number of rows, but {found}{hint}")
     return counts.pop() if counts else None
 

@@ -114,7 +114,7 @@ def random(n: int) -> _types.Bytes:
 
 
 def _combine(operation: str, left: _Scalars, right: _Scalars) -> _types.Bytes:
-    count, code = _group_columns.common_count(left, right), _engine.constant(operation)
+    count, code = _columns.common_count(left, right), _engine.constant(operation)
     out: _types.Bytes = _engine.output(count, 32)
 
     def task(worker: _engine.Worker, start: int, stop: int) -> None:

@@ -93,18 +93,9 @@ class Labels:
             raise TypeError(f"groups must be a column of integers, got {describe(labels)}")
         if labels.size and labels.min() < 0:
             raise ValueError(f"groups: row {int((labels < 0).argmax())} is negative")
-        self.values, self.count = labels, len(labels)
+        self.values = labels
+        self.count: int | None = len(labels)
         self.totals = int(labels.max()) + 1 if labels.size else 0
-
-
-def common_count(*columns: Scalars | Operand | Labels) -> int | None:
-    """The number of rows that the columns share, or None if all are single values."""
-    counts = {column.count for column in columns} - {None}
-    if len(counts) > 1:
-        found = ", ".join(f"{c.name} has {c.count}" for c in columns if c.count is not None)
-        hint = " (only a single value stretches, such as column[0])" if 1 in counts else ""
-        raise ValueError(f"columns must have the same number of rows, but {found}{hint}")
-    return counts.pop() if counts else None
 
 
 def poison_of(count: int | None, *operands: Operand) -> Flags | None:

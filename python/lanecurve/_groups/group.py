@@ -3,9 +3,10 @@
 from typing import Generic, TypeVar
 
 from .._arguments import one_of
+from .._columns import common_count
 from .._types import Checked
 from . import products, totals
-from .columns import Labels, Scalars, common_count, poison_of
+from .columns import Labels, Scalars, poison_of
 from .points import BASE_ROW, IDENTITY_ROW, Points
 from .products import Term
 

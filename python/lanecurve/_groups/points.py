@@ -119,7 +119,7 @@ class Points:
 
     def _pair(self, other: object) -> tuple[int | None, Operand, Operand]:
         left, right = self._operand("the left operand", self), self._operand("the right operand", other)
-        return columns.common_count(left, right), left, right
+        return _columns.common_count(left, right), left, right
 
     def _add(self: P, other: object, subtract: bool) -> P:
         count, left, right = self._pair(other)
