@@ -28,7 +28,8 @@ def assert_same(messages):
         expected = read_object(message)
         if not isinstance(expected, Fault):
             expected = [expected.get(name) for name in NAMES]
-        assert repr(faults.get(row) or [columns[name][row] for name in NAMES]) == repr(expected), message
+        found = [columns[name].values[columns[name].codes[row]] for name in NAMES]
+        assert repr(faults.get(row) or found) == repr(expected), message
 
 
 @pytest.mark.parametrize("example", EXAMPLES)

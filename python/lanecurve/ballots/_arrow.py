@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from lanecurve import decode
 from lanecurve._extras import require
 from lanecurve._types import Flags, Integers
 
@@ -34,6 +35,19 @@ def concatenated(cells: Array) -> Any:
     _, offsets, data = cells.buffers()
     start, end = np.frombuffer(offsets, np.int64)[[cells.offset, cells.offset + len(cells)]].tolist()
     return data[start:end]
+
+
+def only(cells: Array, chosen: Flags) -> Array:
+    """The chosen cells, without a copy if that is all of them."""
+    return cells if chosen.all() else cells.filter(pa.array(chosen))
+
+
+def is_utf8(cells: Array) -> Flags:
+    """Which cells of a large_binary array are sound text. A null is not."""
+    if not cells.null_count and np.frombuffer(concatenated(cells), np.uint8).max(initial=0) < 0x80:
+        return np.ones(len(cells), bool)
+    sound: Flags = decode(cells, "utf8").ok
+    return sound
 
 
 def literal(text: bytes) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from lanecurve._extras import require
 from lanecurve._types import Flags, Integers
 
-from ._arrow import Array, concatenated, cut, lengths, literal, mask, pa, pc
+from ._arrow import Array, concatenated, cut, lengths, literal, mask, only, pa, pc
 from ._irregular import IrregularRows
 from ._layout import Layout, find_layout
 from ._lines import Lines
@@ -61,7 +61,7 @@ def _read_block(text: bytes, lines: Lines, layout: Layout, irregular: IrregularR
     irregular.finish_block()
 
     regular &= starts_row
-    columns = _parse(texts if regular.all() else texts.filter(pa.array(regular)), layout)
+    columns = _parse(only(texts, regular), layout)
     kept = np.flatnonzero(starts_row)
     regular, reasons = regular[kept], reasons[kept]
     if not regular.all():

@@ -1,6 +1,8 @@
 """From the cells of rows to the keys, messages and signatures that they spell."""
 
+import binascii
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +12,7 @@ from lanecurve import Checked, decode, ed25519
 from lanecurve._runs import packed
 from lanecurve._types import Bytes, Integers
 
-from ._arrow import Array, concatenated, cut, mask, pa, pc
+from ._arrow import Array, concatenated, cut, is_utf8, lengths, mask, only, pa, pc
 from ._errors import BallotError
 from ._reasons import Reason, Role
 from ._schema import Column, Rows, Schema
@@ -101,7 +103,7 @@ def _messages(rows: Rows, encoding: str) -> Array:
     if Role.MESSAGE in rows.binary:
         return cells
     if encoding == "utf8":
-        rows.refuse(~decode(cells, "utf8").ok, Reason.NOT_UTF8, Role.MESSAGE)
+        rows.refuse(~is_utf8(cells), Reason.NOT_UTF8, Role.MESSAGE)
         return cells
     messages, ok = decode(cells, encoding)
     rows.refuse(~ok, Reason.MESSAGE_ENCODING)
@@ -126,11 +128,16 @@ def _fixed(rows: Rows, role: Role, width: int, encodings: Sequence[str | None]) 
 def _attempt(cells: Array, encoding: str, width: int) -> Checked:
     if encoding == "framed":
         return ed25519.load_public_keys(pc.if_else(pc.match_substring_regex(cells, _FRAMED_KEY), cells, None))
+    if encoding == "hex" and len(cells) and (lengths(cells) == 2 * width).all():
+        # These bytes are public, so a decoder with a table will do. It takes bare digits only.
+        with suppress(binascii.Error):
+            value = np.frombuffer(bytearray(binascii.a2b_hex(concatenated(cells))), np.uint8)
+            return Checked(value.reshape(-1, width), np.ones(len(cells), bool))
     if encoding != "raw":
         return decode(cells, encoding, width=width)
     ok = mask(pc.equal(pc.binary_length(cells), width))
     value = np.full((len(cells), width), 0xFF, np.uint8)
-    value[ok] = np.frombuffer(concatenated(cells.filter(pa.array(ok))), np.uint8).reshape(-1, width)
+    value[ok] = np.frombuffer(concatenated(only(cells, ok)), np.uint8).reshape(-1, width)
     return Checked(value, ok)
 
 

@@ -6,16 +6,15 @@ parsers disagree on fits a template: such a message is read on its own.
 """
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lanecurve import decode
 from lanecurve._extras import require
+from lanecurve._types import Flags, Integers
 
-from ._arrow import Array, concatenated, literal, mask, pa, pc
+from ._arrow import Array, concatenated, is_utf8, literal, mask, only, pa, pc
 from ._json import Fault, read_object
 
 _FEWEST_ROWS = 64  # for which a template pays
@@ -29,9 +28,28 @@ _SCALAR = rf"(?:{_STRING}|{_INTEGER}(?:\.[0-9]+)?|true|false|null)"
 _WANTED = {str: (_STRING, pa.large_string()), int: (_INTEGER, pa.int64())}
 
 
-def read_fields(messages: Array, names: Sequence[str]) -> tuple[dict[int, Fault], dict[str, NDArray[Any]]]:
-    """The messages that are no JSON objects, and for each name an object array of values (None if absent)."""
-    columns = {name: np.full(len(messages), None, object) for name in names}
+class Field(NamedTuple):
+    """Row i has `values[codes[i]]`, so a value that many rows share is looked at once. Absent is None."""
+
+    values: list[Any]
+    codes: Integers
+
+    def put(self, rows: Integers, field: "Field") -> None:
+        self.codes[rows] = field.codes + len(self.values)
+        self.values.extend(field.values)
+
+    def flags(self, test: Callable[[Any], bool]) -> Flags:
+        return np.fromiter(map(test, self.values), bool, len(self.values))[self.codes]
+
+    def where(self, chosen: Flags) -> "Field":
+        """Some rows, and only their values."""
+        used, codes = np.unique(self.codes[chosen], return_inverse=True)
+        return Field([self.values[code] for code in used.tolist()], codes)
+
+
+def read_fields(messages: Array, names: Sequence[str]) -> tuple[dict[int, Fault], dict[str, Field]]:
+    """The messages that are no JSON objects, and the field of each name."""
+    columns = {name: Field([None], np.zeros(len(messages), np.int64)) for name in names}
     left = np.arange(len(messages))
     for attempt in range(_MOST_TEMPLATES):
         if len(left) < _FEWEST_ROWS:
@@ -39,17 +57,18 @@ def read_fields(messages: Array, names: Sequence[str]) -> tuple[dict[int, Fault]
         some = messages.take(left) if attempt else messages
         example = read_object(some[len(left) * attempt // _MOST_TEMPLATES].as_py())
         if isinstance(example, dict) and (pattern := _template(example, names)):
-            alike = mask(pc.match_substring_regex(some, pattern)) & decode(some, "utf8").ok
+            alike = mask(pc.match_substring_regex(some, pattern)) & is_utf8(some)
             if alike.any():
-                for name, values in _in_bulk(some.filter(pa.array(alike)), example, names).items():
-                    columns[name][left[alike]] = values
+                for name, field in _in_bulk(only(some, alike), example, names).items():
+                    columns[name].put(left[alike], field)
                 left = left[~alike]
     faults = {}
     for row, message in zip(left.tolist(), messages.take(left).to_pylist(), strict=True):
         fields = read_object(message)
         if isinstance(fields, dict):
             for name, column in columns.items():
-                column[row] = fields.get(name)
+                column.codes[row] = len(column.values)
+                column.values.append(fields.get(name))
         else:
             faults[row] = fields
     return faults, columns
@@ -87,7 +106,7 @@ def _bounded(pattern: str) -> str:
     return pattern
 
 
-def _in_bulk(messages: Array, example: dict[str, Any], names: Sequence[str]) -> dict[str, list[Any]]:
+def _in_bulk(messages: Array, example: dict[str, Any], names: Sequence[str]) -> dict[str, Field]:
     types = {name: _WANTED[type(example[name])][1] for name in names if name in example}
     if not types:
         return {}
@@ -102,4 +121,8 @@ def _in_bulk(messages: Array, example: dict[str, Any], names: Sequence[str]) -> 
     )
     if len(table) != len(messages):
         raise RuntimeError(f"pyarrow read {len(table)} objects from {len(messages)} messages")
-    return {name: table[name].to_numpy().tolist() for name in types}
+    coded = {name: table[name].combine_chunks().dictionary_encode() for name in types}
+    return {
+        name: Field(array.dictionary.to_numpy(False).tolist(), array.indices.to_numpy().astype(np.int64))
+        for name, array in coded.items()
+    }

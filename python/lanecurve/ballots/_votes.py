@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from lanecurve._types import Bytes, Flags, Integers
 
-from ._arrow import pa
+from ._arrow import only
 from ._decoding import Batch
-from ._fields import read_fields
+from ._fields import Field, read_fields
 from ._json import Fault
 from ._reasons import Reason
 from ._roll import Roll, as_strings
@@ -66,20 +66,22 @@ def _read_step(batch: Batch, start: int, voters: NDArray[Any], counting: Countin
     settings = counting.settings
     eligible = batch.reasons[start : start + _STEP_ROWS] == 0
     rows = np.flatnonzero(eligible) + start
-    messages = batch.messages.slice(start, _STEP_ROWS).filter(pa.array(eligible)).combine_chunks()
+    messages = only(batch.messages.slice(start, _STEP_ROWS), eligible).combine_chunks()
     wanted = [settings.choice_field, settings.election_field, settings.order_field]
     faults, fields = read_fields(messages, [name for name in wanted if name is not None])
     batch.reasons[rows] = reasons = _judge(faults, fields, settings)
 
     good = reasons == 0
-    rows, fields = rows[good], {name: values[good] for name, values in fields.items()}
+    rows, fields = rows[good], {name: field.where(good) for name, field in fields.items()}
     salt, sha256 = counting.salt, hashlib.sha256
-    digests = b"".join(
-        [sha256(salt + message).digest() for message in messages.filter(pa.array(good)).to_pylist()]
-    )
+    digests = b"".join([sha256(salt + message).digest() for message in only(messages, good).to_numpy(False)])
     names: dict[str, int] = {}
-    choices = [names.setdefault(str(choice), len(names)) for choice in fields[settings.choice_field]]
-    orders = [] if settings.order_field is None else fields[settings.order_field].tolist()
+    values, codes = fields[settings.choice_field]
+    choices = np.array([names.setdefault(str(choice), len(names)) for choice in values], np.int32)[codes]
+    orders = []
+    if settings.order_field is not None:
+        values, codes = fields[settings.order_field]
+        orders = [values[code] for code in codes.tolist()]
     huge_orders = {index: order for index, order in enumerate(orders) if order.bit_length() > 63}
     for index in huge_orders:
         orders[index] = 0
@@ -88,22 +90,21 @@ def _read_step(batch: Batch, start: int, voters: NDArray[Any], counting: Countin
         batch.lines[rows],
         voters[rows],
         np.frombuffer(digests, f"S{_DIGEST_BYTES}")[:: 32 // _DIGEST_BYTES].copy(),
-        np.array(choices, np.int32),
+        choices,
         np.array(orders, np.int64),
         list(names),
         huge_orders,
-        _first_elections(fields[settings.election_field].tolist()),
+        _first_elections(fields[settings.election_field]),
     )
 
 
-def _judge(faults: dict[int, Fault], fields: dict[str, NDArray[Any]], settings: VoteSettings) -> Bytes:
+def _judge(faults: dict[int, Fault], fields: dict[str, Field], settings: VoteSettings) -> Bytes:
     """Why each message is no vote in this election. Later lines overwrite, so the first category wins."""
     choices, elections = fields[settings.choice_field], fields[settings.election_field]
-    reasons = np.zeros(len(choices), np.uint8)
+    reasons = np.zeros(len(choices.codes), np.uint8)
     if settings.election is not None:
         reasons[:] = np.where(_has_type(elections, type(None)), Reason.NO_ELECTION, Reason.OTHER_ELECTION)
-        named = np.flatnonzero(_has_type(elections, str, int))
-        reasons[named[np.array([str(name) == settings.election for name in elections[named]], bool)]] = 0
+        reasons[elections.flags(lambda name: type(name) in (str, int) and str(name) == settings.election)] = 0
     if settings.order_field is not None:
         reasons[~_has_type(fields[settings.order_field], int)] = Reason.NO_ORDER
     reasons[~_has_type(choices, str, int)] = Reason.NO_CHOICE
@@ -111,14 +112,15 @@ def _judge(faults: dict[int, Fault], fields: dict[str, NDArray[Any]], settings: 
     return reasons
 
 
-def _has_type(values: NDArray[Any], *types: type) -> Flags:
+def _has_type(field: Field, *types: type) -> Flags:
     """By exact type, so that a boolean is no integer."""
-    return np.fromiter(map(frozenset(types).__contains__, map(type, values.tolist())), bool, len(values))
+    return field.flags(lambda value: type(value) in types)
 
 
-def _first_elections(elections: list[Any]) -> dict[str, int]:
+def _first_elections(elections: Field) -> dict[str, int]:
     found: dict[str, int] = {}
-    for index, election in enumerate(elections):
+    for index in np.sort(np.unique(elections.codes, return_index=True)[1]).tolist():
+        election = elections.values[elections.codes[index]]
         name = election if election is None or type(election) is str else json.dumps(election, sort_keys=True)
         if name is not None and name not in found:
             found[name] = index
