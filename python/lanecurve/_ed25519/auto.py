@@ -45,8 +45,9 @@ def verify_auto(job: Job, batch: Batch) -> None:
 def _allowance(job: Job, batch: Batch) -> float:
     """What could still be spent on a search after a failed equation; negative if it is not worth trying."""
     repeats = batch.repeats()
-    alone = float(costs.each(repeats, commitments_decoded=False) @ repeats)
-    fallback = float(costs.each(repeats, commitments_decoded=True) @ repeats)
+    # Not `@`, which on floats wakes BLAS threads that then spin on the other cores.
+    alone = float((costs.each(repeats, commitments_decoded=False) * repeats).sum())
+    fallback = float((costs.each(repeats, commitments_decoded=True) * repeats).sum())
     attempt = batch.size * (costs.DECODE + costs.TERM) + costs.sums(batch.size, len(batch.keys))
     attempt += _pilot_size(batch) * (costs.DECODE + costs.HALVED)
     if attempt + (0 if job.rules.cofactored else costs.TORSION_TEST) > 0.9 * alone:
