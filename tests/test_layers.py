@@ -14,7 +14,6 @@ C_LAYERS = {
     "field": 2,
     "scalar": 2,
     "hash": 2,
-    "text": 2,
     "curve": 3,
     "scheme": 4,
     "backends": 5,
@@ -74,3 +73,14 @@ def test_the_core_imports_no_extra():
     ).stdout.split()
     assert "lanecurve._core" in loaded
     assert not {"pandas", "pyarrow", "polars", "tqdm", "cryptography", "nacl", "matplotlib"} & set(loaded)
+
+
+def test_matrix_products_stay_on_integers():
+    """On floats `@` calls BLAS, whose threads then spin on cores that the caller did not offer."""
+    users = [
+        path.name
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.MatMult)
+    ]
+    assert sorted(users) == ["_codecs.py", "batch.py"]
