@@ -26,12 +26,15 @@ static uint64_t state = 1;
 
 static uint64_t next_random(void) { return state = state * 6364136223846793005u + 1442695040888963407u; }
 
+/* Each call goes on from the last one's result, or the core would overlap them. */
 static void clock_chain(void) {
-    uint64_t x = state;
-    for (int i = 0; i < 200; i++) {
+    static uint64_t last = 3;
+    uint64_t x = last;
+    for (int i = 0; i < 500; i++) {
         x *= x;
         __asm__ volatile("" : "+r"(x));
     }
+    last = x;
 }
 
 /* Two independent chains, as in a point formula. */
@@ -69,7 +72,7 @@ static const struct {
     void (*run)(void);
     double operations;
 } CASES[] = {
-    {"clock", clock_chain, 600},
+    {"clock", clock_chain, 1500},
     {"product", product, 4},
     {"square", square, 4},
     {"doubling (3M + 4S)", doubling, 1},
