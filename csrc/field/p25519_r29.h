@@ -16,14 +16,17 @@
 /* a times 2^261, for a below 2^32. */
 INLINE vec limbs_wrap(vec a) { return v_mul32(a, v_set(FE_WRAP)); }
 
-/* Carries columns 0 to 8 into r. Column 8 is below 2^43 + 2^35 by now, so limb 0 gains less than 2^25. */
+/* Carries columns 0 to 8 into r, in two chains side by side. Column 8 is below 2^43 by now, so limb 0 gains
+ * less than 2^25. Limb 5 gains less than 2^7. */
 INLINE void r29_carry(vec *restrict r, const vec c[9]) {
-    vec sum = c[0], first = sum & R29_MASK;
-    UNROLLED(int k = 1; k < 9; k++) {
-        sum = c[k] + (sum >> 29);
-        r[k] = sum & R29_MASK;
+    vec low = c[0], high = c[4], t[9];
+    UNROLLED(int k = 0; k < 4; k++) {
+        t[k + 4] = high & R29_MASK, high = v_opaque(c[k + 5] + (high >> 29));
+        t[k] = low & R29_MASK, low = v_opaque((k < 3 ? c[k + 1] : t[4]) + (low >> 29));
     }
-    r[0] = first + limbs_wrap(sum >> 29);
+    t[0] += limbs_wrap(high >> 29), t[8] = high & R29_MASK;
+    t[5] += low >> 29, t[4] = low & R29_MASK;
+    UNROLLED(int k = 0; k < 9; k++) r[k] = t[k];
 }
 
 /* Column k of a0 b0 + x a1 b1 + x^2 a2 b2, where a0, a1, a2 are the thirds of a and x = 2^87. */
@@ -51,7 +54,7 @@ INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
 /* Three-way Karatsuba, 54 products for 81 and fewer instructions in all:
  *   a b = (1 + x + x^2) (a0 b0 + x a1 b1 + x^2 a2 b2) - sum over s < t of x^(s+t) (as - at) (bs - bt).
  * Partial sums may wrap modulo 2^64; the finished columns are the schoolbook's. The high columns come
- * first, so that their carry chain overlaps the products of the low ones. */
+ * first, so that they wrap while the low ones are multiplied. */
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     vec q[11], c[17];
     UNROLLED(int k = 2; k < 11; k++) q[k] = r29_diagonal(a, b, k);
@@ -66,13 +69,13 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     }
     r29_cross(c, a, b, 0, 6);
     r29_cross(c, a, b, 3, 6);
-    vec high = c[8];
-    c[8] &= R29_MASK;
+    c[9] += c[8] >> 29, c[8] &= R29_MASK, c[0] = c[1] = v_set(0);
+    /* Each 32-bit half wraps by itself, with no chain, and adds less than 2^46. Column 16 is one product,
+     * below 2^61, so it gives column 8 less than 2^42.3. */
     UNROLLED(int k = 0; k < 8; k++) {
-        high = c[k + 9] + (high >> 29);
-        c[k] = k < 2 ? limbs_wrap(high & R29_MASK) : v_opaque(c[k] + limbs_wrap(high & R29_MASK));
+        c[k] = v_opaque(c[k] + limbs_wrap(c[k + 9]));
+        c[k + 1] = v_opaque(c[k + 1] + v_mul32(c[k + 9] >> 32, v_set(8 * FE_WRAP)));
     }
-    c[8] += limbs_wrap(high >> 29); /* column 16 is one product, so this carry is below 2^32 */
     UNROLLED(int k = 0; k < 2; k++) {
         q[k] = r29_diagonal(a, b, k);
         c[k] += q[k], c[k + 3] += q[k], c[k + 6] += q[k];
