@@ -91,6 +91,13 @@ OUTLINE void ge_gather_niels_vartime(ge_niels *r, const ge_addends *q) {
     fe_gather(&r->plus, plus, 0), fe_gather(&r->minus, minus, 0);
 }
 
+/* One point in every lane, and its negative in the masked ones. */
+OUTLINE void ge_broadcast_niels(ge_niels *restrict r, const ge_niels_row *row, vec negative) {
+    fe_broadcast(&r->plus, &row->at[0]), fe_broadcast(&r->minus, &row->at[1]);
+    fe_swap_if(&r->plus, &r->minus, negative);
+    fe_broadcast(&r->t2d, &row->at[2]), fe_negate_if(&r->t2d, negative);
+}
+
 INLINE void ge_add_niels_rows_vartime(ge_completed *r, const ge *p, const ge_addends *q) {
     ge_niels niels;
     ge_gather_niels_vartime(&niels, q);

@@ -90,17 +90,18 @@ OUTLINE void pippenger_step_vartime(ge_row *bit_sums, const ge_niels_row *points
     for (size_t i = 0; i <= (size_t)1 << (plan->width - plan->is_signed); i++)
         ge_store(buckets->row[i], 1, &p);
     fe_row *bucket[2][LANES];
-    ge_addends addends[2];
+    uint64_t negative[2][LANES];
     for (size_t i = 0; i <= count; i++) {
         if (i < count) { /* one row ahead, so that its buckets arrive in time */
             sc k = sc_load(scalars + 32 * i);
-            pippenger_aim(bucket[i & 1], addends[i & 1].negative, buckets, &k, plan, step);
-            EACH_LANE(lane) addends[i & 1].row[lane] = points[i].at;
+            pippenger_aim(bucket[i & 1], negative[i & 1], buckets, &k, plan, step);
         }
         if (i > 0) {
             ge_completed sum;
+            ge_niels addend;
+            ge_broadcast_niels(&addend, &points[i - 1], v_load(negative[~i & 1]));
             ge_gather(&p, bucket[~i & 1]);
-            ge_add_niels_rows_vartime(&sum, &p, &addends[~i & 1]);
+            ge_add_niels(&sum, &p, &addend);
             ge_finish(&p, &sum);
             ge_scatter(bucket[~i & 1], &p);
         }
