@@ -19,7 +19,7 @@ from typing import NamedTuple
 from ballot_files import plain_tally, signed_ballots, write_files
 
 import lanecurve
-from lanecurve import ed25519
+from lanecurve import _options, ed25519
 
 # A child's peak memory starts from its parent's, so a small process stands between this one and the command.
 _LAUNCHER = """
@@ -71,7 +71,7 @@ def main():
     parser.add_argument("--threads", type=int, default=2, help="for one more run of verify")
     arguments = parser.parse_args()
     rows, scale, threads = arguments.rows, arguments.scale, arguments.threads
-    print(f"{rows:,} ballots of 200 bytes from as many voters, back end {lanecurve.backends()[0]}")
+    print(f"{rows:,} ballots of 200 bytes from as many voters, back end {_options.current().backend}")
     arrays = signed_ballots(rows)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

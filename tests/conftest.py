@@ -3,6 +3,7 @@ import os
 import pytest
 
 import lanecurve
+from lanecurve._ed25519 import auto
 
 
 @pytest.fixture(params=lanecurve.backends())
@@ -10,6 +11,12 @@ def backend(request):
     """Run the test on each back end that this CPU has."""
     with lanecurve.options(backend=request.param):
         yield request.param
+
+
+@pytest.fixture(autouse=True)
+def same_paths(monkeypatch):
+    """The eight-lane back ends want more rows for an equation. Here the same rows reach it on all."""
+    monkeypatch.setattr(auto, "_ALLOWANCES", {})
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,6 +3,7 @@
 import base64
 import decimal
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pytest
 from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected, table, vote, write
 
 from lanecurve import ballots
+from lanecurve.ballots._roll import Roll, as_strings
 
 COLUMNS = ["public_key", "voter", "weight"]
 ENTRIES = [[key(0), "ann", 5], [key(1), "ann", 5], [key(2), "bo", 7], [key(3), "", 0], [key(4), "", 2]]
@@ -169,3 +171,13 @@ def test_a_roll_that_cannot_be_trusted_stops_the_run(roll, message):
 def test_the_roll_may_lie_in_the_folder_of_ballots():
     write("box/ballots.parquet", parquet_bytes(VOTES))
     assert ballots.tally("box", roll=write("box/roll.csv", csv_text(ENTRIES, COLUMNS))).counts["rows"] == 6
+
+
+def test_keys_that_start_alike_are_told_apart():
+    keys = np.zeros((12, 32), np.uint8)
+    keys[:, 0], keys[:, 31] = np.repeat([0, 1, 200], 4), np.tile([0, 1, 2, 255], 3)
+    listed = np.array([1, 2, 4, 7, 8, 9, 10])
+    roll = Roll(as_strings(keys[listed]), listed, np.ones(12, np.int64), None)
+    voters, found = roll.find(keys[::-1])
+    assert voters[found].tolist() == listed[::-1].tolist()
+    assert np.flatnonzero(found[::-1]).tolist() == listed.tolist()

@@ -15,6 +15,7 @@ from lanecurve._ed25519 import auto, batch
 from lanecurve._ed25519.equation import Equation
 
 SIZE = 1027
+ALLOWANCES = auto._ALLOWANCES
 
 # Each takes a signer or None. All these rows pass the screen, so only the equation can tell them apart.
 FAULTS = {
@@ -53,6 +54,12 @@ def test_one_equation_clears_valid_rows_of_any_order(backend, rules, paths):
     rows = among_honest(cases.rows("mixed_order_both", 40) + cases.rows("mixed_order_key", 20))
     assert not check(rows, rules).any()
     assert paths == {"equation": SIZE, "keys": SIZE, "summed": SIZE, "passed": 1}
+
+
+def test_each_back_end_reaches_the_equation_on_its_own_allowance(backend, paths, monkeypatch):
+    monkeypatch.setattr(auto, "_ALLOWANCES", ALLOWANCES)
+    assert not check(cases.honest(2 * SIZE)).any()
+    assert (paths["equation"], paths["passed"]) == (2 * SIZE, 1)
 
 
 def check_fault(fault, signer, rules, paths):

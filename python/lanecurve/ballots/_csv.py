@@ -16,6 +16,7 @@ from ._irregular import IrregularRows
 from ._layout import Layout, find_layout
 from ._lines import Lines
 from ._reasons import MAX_ROW_BYTES, Reason, Role
+from ._regular import whole_records
 from ._schema import BLOCK_BYTES, Rows, Schema
 
 _MAX_REGULAR_WIDTH = 500  # past this the pattern outgrows the matcher
@@ -39,7 +40,7 @@ def _read_block(text: bytes, lines: Lines, layout: Layout, irregular: IrregularR
     first_line = lines.number
     offsets = _line_offsets(text, lines.newline)
     texts = cut(text, offsets)
-    starts_row, regular = _classify(texts, layout)
+    starts_row, regular = _classify(text, texts, lines.newline, layout)
     reasons = np.zeros(len(texts), np.uint8)
     cells: dict[Role, list[bytes]] = {role: [] for role in layout.places}
     end = 0
@@ -77,7 +78,7 @@ def _line_offsets(text: bytes, newline: bytes) -> Integers:
     return np.concatenate([[0], ends, [len(text)]], dtype=np.int64)
 
 
-def _classify(texts: Array, layout: Layout) -> tuple[Flags, Flags]:
+def _classify(text: bytes, texts: Array, newline: bytes, layout: Layout) -> tuple[Flags, Flags]:
     """Which lines are not blank, and which of those pyarrow reads just as `_records.split` would."""
     delimiter = literal(layout.delimiter)
     empty = r'[ \t]*(?:"[ \t]*"[ \t]*)?'
@@ -86,10 +87,7 @@ def _classify(texts: Array, layout: Layout) -> tuple[Flags, Flags]:
     filled = ~(blank & fits)
     if not _suits_pyarrow(layout):
         return filled, np.zeros_like(filled)
-    # pyarrow drops what looks like a byte-order mark, and some versions misread zero bytes.
-    field = rf'(?:"(?:[^"\x00]|"")*"|[^"{delimiter}\r\n\x00\xef][^{delimiter}\r\n\x00]*|)'
-    record = rf"^{field}(?:{delimiter}{field}){{{layout.width - 1}}}\r*\n?$"
-    return filled, filled & fits & mask(pc.match_substring_regex(texts, record))
+    return filled, filled & fits & whole_records(text, texts, newline, layout)
 
 
 def _suits_pyarrow(layout: Layout) -> bool:

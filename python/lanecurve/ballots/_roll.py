@@ -1,5 +1,6 @@
 """The roll: which keys may vote, whose they are, and with what weight."""
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,13 +22,18 @@ class Roll:
 
     def find(self, keys: Bytes) -> tuple[Integers, Flags]:
         """The voter of each key, and whether it has one."""
-        wanted = as_strings(keys)
-        order = (
-            np.ascontiguousarray(keys[:, :8]).view(">u8")[:, 0].argsort()
-        )  # in order, searches stay cached
+        wanted, last = as_strings(keys), len(self.keys) - 1
+        heads = _heads(wanted)
+        order = heads.argsort()  # in order, searches stay cached
         at = np.empty_like(order)
-        at[order] = np.minimum(self.keys.searchsorted(wanted[order]), len(self.keys) - 1)
+        at[order] = np.minimum(self._key_heads.searchsorted(heads[order]), last)
+        others = np.flatnonzero(self.keys[at] != wanted)  # strangers, and keys that share their head
+        at[others] = np.minimum(self.keys.searchsorted(wanted[others]), last)
         return self.voters[at], self.keys[at] == wanted
+
+    @functools.cached_property
+    def _key_heads(self) -> NDArray[np.uint64]:
+        return _heads(self.keys)
 
     def describe(self, voter: int) -> str:
         name = self.names[voter].as_py()
@@ -49,6 +55,11 @@ class Roll:
 def as_strings(rows: Bytes) -> NDArray[np.bytes_]:
     """Rows as items that sort and compare. At one width, NumPy's zero padding loses nothing."""
     return np.ascontiguousarray(rows).view(f"S{rows.shape[1]}")[:, 0]
+
+
+def _heads(keys: NDArray[np.bytes_]) -> NDArray[np.uint64]:
+    """The first eight bytes of each key, as integers that sort as the keys do, and compare sooner."""
+    return keys.view(">u8")[::4].astype(np.uint64)
 
 
 def describe_key(keys: NDArray[np.bytes_]) -> str:
