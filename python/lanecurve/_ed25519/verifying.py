@@ -1,5 +1,6 @@
 """Verdicts for a chunk of rows: hash them, set aside the malformed, group by key, and apply a method."""
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -22,6 +23,12 @@ def _private(rows: Rows, count: int) -> Bytes:
     return rows.data.copy() if rows.stride else rows.data.repeat(count, axis=0)
 
 
+@functools.cache
+def _keep_heap() -> None:
+    """glibc keeps free heap of twice the largest block it has freed. Chunks then reuse their pages."""
+    np.empty(20 << 20, np.uint8)
+
+
 class Request(NamedTuple):
     keys: Column
     messages: MessageColumn
@@ -31,6 +38,7 @@ class Request(NamedTuple):
     method: Callable[[Job, Batch], None]
 
     def verdicts(self, worker: Worker, start: int, stop: int) -> Bytes:
+        _keep_heap()
         verdicts = np.full(stop - start, Verdict.MALFORMED, np.uint8)
         batch = self._batch(worker, start, stop)
         if batch.size:
