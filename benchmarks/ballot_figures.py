@@ -37,7 +37,8 @@ class Run(NamedTuple):
 
 
 def command(*arguments, threads=1):
-    environment = {**os.environ, "LANECURVE_THREADS": str(threads)}
+    backend = _options.current().backend
+    environment = {**os.environ, "LANECURVE_THREADS": str(threads), "LANECURVE_BACKEND": backend}
     output = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *arguments], env=environment)
     result, (seconds, peak) = map(json.loads, output.splitlines())
     return Run(seconds, peak, result)

@@ -1,11 +1,13 @@
 """Whole jobs: auditing encrypted ballots, and counting a file of signed ones."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from ballot_figures import call, command
+from ballot_figures import Run, call, command
 from ballot_files import plain_tally, signed_ballots, write_files
 
+import lanecurve
 from lanecurve import ed25519
 
 from .common import Setup, micros, output_of, table
@@ -16,39 +18,41 @@ def audit(setup: Setup) -> str:
     return f"```text\n{printed}\n```"
 
 
+def _best_runs(jobs: dict[str, Callable[[], Run]], rounds: int) -> dict[str, Run]:
+    tries = zip(*([job() for job in jobs.values()] for _ in range(rounds)), strict=True)
+    return {title: min(runs, key=lambda run: run.seconds) for title, runs in zip(jobs, tries, strict=True)}
+
+
 def ballots(setup: Setup) -> str:
-    count, few = setup.rows(500_000), setup.rows(20_000)
+    count, few, rows = setup.rows(1_000_000), setup.rows(50_000), []
     arrays = signed_ballots(count)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        csv, roll = folder / "ballots.csv", folder / "roll.csv"
-        write_files(folder, *arrays)
-        parquet = command("verify", folder / "ballots.parquet")
-        library = call(ed25519.verify, *arrays)
-        text = command("verify", csv)
-        tally = command("tally", csv, "--roll", roll)
-        write_files(folder, *(array[:few] for array in arrays), formats=["csv"])
-        script = call(plain_tally, csv, roll)
-    valid = {library.result.sum(), parquet.result["valid"], text.result["valid"], tally.result["counted"]}
-    if valid != {count} or sum(script.result.values()) != few:
-        raise RuntimeError("a valid ballot was not counted")
-    rows = [
-        [
-            title,
-            f"{size:,}",
-            micros(1e6 * run.seconds / size),
-            f"{run.seconds / size / (library.seconds / count):.2f}",
-            f"{script.seconds / few / (run.seconds / size):.2f}",
-            f"{run.peak / 1e6:,.0f}" if run.peak else "",
-        ]
-        for title, size, run in (
-            ("`ed25519.verify` on arrays", count, library),
-            ("`lanecurve verify`, Parquet", count, parquet),
-            ("`lanecurve verify`, CSV", count, text),
-            ("`lanecurve tally`, CSV", count, tally),
-            ("a script on PyNaCl and `csv`", few, script),
-        )
-    ]
-    return table(
-        ["job", "ballots", "µs a ballot", "time over the arrays'", "times the script", "peak MB"], rows
-    )
+    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryDirectory() as other:
+        big, small = Path(name), Path(other)
+        write_files(big, *arrays)
+        write_files(small, *(array[:few] for array in arrays), formats=["csv"])
+        jobs = {
+            "`ed25519.verify` on arrays": lambda: call(ed25519.verify, *arrays),
+            "`lanecurve verify`, Parquet": lambda: command("verify", big / "ballots.parquet"),
+            "`lanecurve verify`, CSV": lambda: command("verify", big / "ballots.csv"),
+            "`lanecurve tally`, CSV": lambda: command(
+                "tally", big / "ballots.csv", "--roll", big / "roll.csv"
+            ),
+            "a script on PyNaCl and `csv`": lambda: call(
+                plain_tally, small / "ballots.csv", small / "roll.csv"
+            ),
+        }
+        names = lanecurve.backends()
+        for backend in (each for each in names if each in (names[0], "avx2")):
+            with lanecurve.options(backend=backend):
+                runs = _best_runs(jobs, setup.rounds(3))
+            library, parquet, text, tally, script = (run.result for run in runs.values())
+            valid = {library.sum(), parquet["valid"], text["valid"], tally["counted"]}
+            if valid != {count} or sum(script.values()) != few:
+                raise RuntimeError("a valid ballot was not counted")
+            times = [run.seconds / size for run, size in zip(runs.values(), [count] * 4 + [few], strict=True)]
+            for (title, run), time in zip(runs.items(), times, strict=True):
+                ratios = f"{time / times[0]:.2f}", f"{times[-1] / time:.2f}"
+                peak = f"{run.peak / 1e6:,.0f}" if run.peak else ""
+                rows.append([f"`{backend}`", title, micros(1e6 * time), *ratios, peak])
+    header = ["µs a ballot", "time over the arrays'", "times the script", "peak MB"]
+    return table(["back end", f"job, on {count:,} ballots", *header], rows, words=2)

@@ -18,6 +18,7 @@ _JOBS = (
     ("kummer-exchange", None),
     ("double-mul", None),
 )
+_PAIRS = (("avx512ifma", "avx2"), ("avx512", "avx2"), ("avx2", "portable"), ("neon", "portable"))
 
 
 def _title(name: str, method: str | None) -> str:
@@ -25,14 +26,15 @@ def _title(name: str, method: str | None) -> str:
 
 
 def back_ends(setup: Setup) -> str:
-    names, count, rows = lanecurve.backends(), setup.rows(2048), []
+    names, count, rows = lanecurve.backends(), setup.rows(8192), []
+    pairs = [pair for pair in _PAIRS if set(pair) <= set(names)]
     for name, method in _JOBS:
         trials = {each: in_one_call(workload(name, count), backend=each, method=method) for each in names}
         interleave(trials.values(), setup.rounds(5))
-        gain = trials[names[0]].times(trials["portable"])
-        rows.append([_title(name, method), *map(timed, trials.values()), f"{gain:.2f}"])
-    header = [f"µs a row, of {count:,}", *(f"`{name}`" for name in names), f"`{names[0]}` over `portable`"]
-    return table(header, rows)
+        gains = (f"{trials[one].times(trials[other]):.2f}" for one, other in pairs)
+        rows.append([_title(name, method), *map(timed, trials.values()), *gains])
+    header = [f"µs a row, of {count:,}", *(f"`{name}`" for name in names)]
+    return table([*header, *(f"`{one}` over `{other}`" for one, other in pairs)], rows)
 
 
 def threads(setup: Setup) -> str:
@@ -41,7 +43,7 @@ def threads(setup: Setup) -> str:
     rows = []
     for name, method in (_JOBS[0], _JOBS[1], _JOBS[2], _JOBS[4]):
         # Each thread needs a whole chunk for the equation to cost what it does on one.
-        load = workload(name, setup.rows((32768 if method == "auto" else 2048) * cores))
+        load = workload(name, setup.rows((32768 if method == "auto" else 8192) * cores))
         trials = [in_one_call(load, threads=count, method=method) for count in counts]
         interleave(trials, setup.rounds(5))
         rows.append(

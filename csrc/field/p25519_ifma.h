@@ -33,17 +33,17 @@ INLINE void ifma_fold(vec *restrict r, const vec c[10]) {
     UNROLLED(int k = 0; k < 5; k++) r[k] = (c[k] + c[k + 5]) + (ifma_twice(c[k + 5]) + (c[k + 5] << 4));
 }
 
-/* Eighteen independent sums of at most five terms: latency 4 at two products a cycle needs eight. */
+/* The high halves come first and are doubled, so that the low ones can join the same ten sums. */
 INLINE void limbs_mul_loose(vec *restrict r, const vec *a, const vec *b) {
-    vec low[10] = {0}, high[10] = {0};
+    vec c[10] = {0};
     UNROLLED(int i = 4; i >= 0; i--) {
-        UNROLLED(int j = 4; j >= 0; j--) {
-            high[i + j + 1] = v_madd52hi(high[i + j + 1], a[i], b[j]);
-            low[i + j] = v_madd52lo(low[i + j], a[i], b[j]);
-        }
+        UNROLLED(int j = 4; j >= 0; j--) c[i + j + 1] = v_madd52hi(c[i + j + 1], a[i], b[j]);
     }
-    UNROLLED(int k = 1; k < 10; k++) low[k] += ifma_twice(high[k]);
-    ifma_fold(r, low);
+    UNROLLED(int k = 1; k < 10; k++) c[k] = ifma_twice(c[k]);
+    UNROLLED(int i = 4; i >= 0; i--) {
+        UNROLLED(int j = 4; j >= 0; j--) c[i + j] = v_madd52lo(c[i + j], a[i], b[j]);
+    }
+    ifma_fold(r, c);
 }
 
 /* A doubled limb does not fit the multiplier, so the ten sums are doubled instead: after the terms that count
