@@ -16,6 +16,13 @@
 /* a times 2^261, for a below 2^32. */
 INLINE vec limbs_wrap(vec a) { return v_mul32(a, v_set(FE_WRAP)); }
 
+/* Adds column k + 9 to c[0] and c[1], which are columns k and k + 1. Each 32-bit half wraps by itself, with
+ * no chain, and adds less than 2^46. Column 16 is one product, below 2^61, and gives less than 2^42.3. */
+INLINE void r29_wrap_column(vec c[2], vec high) {
+    c[0] = v_opaque(c[0] + limbs_wrap(high));
+    c[1] = v_opaque(c[1] + v_mul32(high >> 32, v_set(8 * FE_WRAP)));
+}
+
 /* Carries columns 0 to 8 into r, in two chains side by side. Column 8 is below 2^43 by now, so limb 0 gains
  * less than 2^25. Limb 5 gains less than 2^7. */
 INLINE void r29_carry(vec *restrict r, const vec c[9]) {
@@ -70,12 +77,7 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     r29_cross(c, a, b, 0, 6);
     r29_cross(c, a, b, 3, 6);
     c[9] += c[8] >> 29, c[8] &= R29_MASK, c[0] = c[1] = v_set(0);
-    /* Each 32-bit half wraps by itself, with no chain, and adds less than 2^46. Column 16 is one product,
-     * below 2^61, so it gives column 8 less than 2^42.3. */
-    UNROLLED(int k = 0; k < 8; k++) {
-        c[k] = v_opaque(c[k] + limbs_wrap(c[k + 9]));
-        c[k + 1] = v_opaque(c[k + 1] + v_mul32(c[k + 9] >> 32, v_set(8 * FE_WRAP)));
-    }
+    UNROLLED(int k = 0; k < 8; k++) r29_wrap_column(c + k, c[k + 9]);
     UNROLLED(int k = 0; k < 2; k++) {
         q[k] = r29_diagonal(a, b, k);
         c[k] += q[k], c[k + 3] += q[k], c[k + 6] += q[k];
@@ -84,47 +86,30 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     r29_carry(r, c);
 }
 
-/* The products in column k of a square. Mixed terms multiply by `mixed` and the pure term by `pure`. */
-INLINE void r29_square_terms(vec term[9], const vec *a, const vec *pure, const vec *mixed, int k) {
+/* sum plus column k of a square. Mixed terms multiply by `mixed` and the pure term by `pure`. */
+INLINE vec r29_square_column(vec sum, const vec *a, const vec *pure, const vec *mixed, int k) {
+    reload_operands();
     UNROLLED(int i = 0; i < 9; i++) {
         int j = k - i;
-        if (j >= i && j < 9) term[i] = v_opaque(v_mul32(i == j ? pure[i] : mixed[i], a[j]));
+        if (j >= i && j < 9) sum = v_opaque(sum + v_mul32(i == j ? pure[i] : mixed[i], a[j]));
     }
-}
-
-INLINE vec r29_square_column(const vec term[9], int k) {
-    vec sum = v_set(0);
-    UNROLLED(int i = 0; i < 9; i++)
-        if (k - i >= i && k - i < 9) sum = v_opaque(sum + term[i]);
     return sum;
 }
 
-/* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. Step k carries column k + 9 and finishes column
- * k - 1. No line needs the one just before it, which keeps a single multiplier busy behind a short queue. */
+/* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. */
 INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
-    vec doubled[9], mixed[9], high_terms[9], low_terms[9];
-    UNROLLED(int i = 0; i < 9; i++) doubled[i] = a[i] + a[i];
+    vec doubled[9], mixed[9], c[9];
+    UNROLLED(int i = 0; i < 9; i++) doubled[i] = a[i] + a[i], c[i] = plus ? plus[i] : v_set(0);
     UNROLLED(int i = 0; i < 8; i++) mixed[i] = v_opaque(twice ? doubled[i] + doubled[i] : doubled[i]);
     const vec *pure = twice ? doubled : a;
-    vec high = v_set(0), high_carry = high, low_carry = high, first = high, top = high;
-    UNROLLED(int k = -1; k <= 9; k++) {
-        reload_operands();
-        r29_square_terms(high_terms, a, pure, mixed, k + 9);
-        vec low = k > 0 && k < 9 ? r29_square_column(low_terms, k - 1) : top;
-        vec wrapped = k > 0 ? v_opaque(limbs_wrap(k < 9 ? high : high_carry)) : high;
-        if (k < 8) {
-            high = r29_square_column(high_terms, k + 9);
-            r29_square_terms(low_terms, a, pure, mixed, k);
-            high += high_carry;
-            high_carry = v_opaque(high >> 29), high = v_opaque(high & R29_MASK);
-        }
-        if (k < 0) top = high;
-        if (k <= 0) continue;
-        low = v_opaque(plus ? low + plus[k - 1] + wrapped : low + wrapped) + low_carry;
-        low_carry = v_opaque(low >> 29);
-        *(k == 1 ? &first : &r[k - 1]) = low & R29_MASK;
+    vec top = r29_square_column(c[8], a, pure, mixed, 8);
+    c[8] = top & R29_MASK;
+    UNROLLED(int k = 0; k < 8; k++) {
+        vec high = r29_square_column(v_set(0), a, pure, mixed, k + 9);
+        c[k] = r29_square_column(c[k], a, pure, mixed, k);
+        r29_wrap_column(c + k, k ? high : high + (top >> 29));
     }
-    r[0] = first + limbs_wrap(low_carry);
+    r29_carry(r, c);
 }
 
 /* r = a k + plus, for k below 2^17. The top limb wraps first, and keeps the last carry, below 2^20. */
