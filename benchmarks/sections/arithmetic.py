@@ -25,7 +25,7 @@ def strategies(setup: Setup) -> str:
     trials = {f"`{name}`": in_one_call(load, method=name) for name in (*_PAPER, "window")}
     trials["a point of `msm_vartime`"] = in_one_call(workload("msm", setup.rows(16384)))
     baseline = _peers.trials(workload("verify", _peers.ROWS))[0]
-    interleave([*trials.values(), baseline], setup.rounds(5))
+    interleave([*trials.values(), baseline], setup.rounds(11))
     paper = {f"`{name}`": f"{rate / _PAPER['naf']:.2f}" for name, rate in _PAPER.items()}
     rows = [
         [

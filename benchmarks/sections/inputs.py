@@ -25,7 +25,7 @@ def forms(setup: Setup) -> str:
             from_lists(load),
             in_one_call(load._replace(inputs=columns)),
         )
-        interleave(trials, setup.rounds(5))
+        interleave(trials, setup.rounds(11))
         rows.append([name, *map(timed, trials), f"{arrays.times(lists):.2f}"])
     return table(
         [f"µs a row, of {count:,}", "arrays", "lists of `bytes`", "Arrow", "lists over arrays"], rows
@@ -48,6 +48,6 @@ def decode(setup: Setup) -> str:
             )
             for column in (pa.array(texts), texts)
         ]
-        interleave(trials, setup.rounds(5))
+        interleave(trials, setup.rounds(11))
         rows.append([encoding, *map(timed, trials)])
     return table([f"µs a 32-byte key, of {len(keys):,}", "Arrow", "list of `str`"], rows)

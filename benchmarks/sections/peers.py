@@ -87,7 +87,7 @@ def operations(setup: Setup) -> str:
         # The randomised equation is no rival to a deterministic method.
         peers = [peer for peer in peers if not (method == "each" and peer.library == native_peers.BATCH)]
         races[title] = _Race(_contenders.in_one_call(load, method=method), {p.library: p for p in peers})
-        interleave([races[title].ours, *peers], setup.rounds(5))
+        interleave([races[title].ours, *peers], setup.rounds(11))
     libraries = list(races[_DISTINCT].peers)
     rows = [
         [
@@ -135,7 +135,7 @@ def single_calls(setup: Setup) -> str:
     for name in ("verify", "sign", "keygen", "x25519-exchange", "x25519-keygen", "kummer-exchange"):
         load = workload(name, setup.rows(_peers.ROWS))
         ours, peers = _contenders.row_by_row(load), _peers.trials(_for_peers(load))
-        interleave([ours, *peers], setup.rounds(7))
+        interleave([ours, *peers], setup.rounds(11))
         times = [timed(ours), *(micros(peer.microseconds) for peer in peers)]
         rows.append([_TITLES.get(name, name), *times, f"{ours.times(peers[0]):.2f}"])
     return table(["µs a call", "lanecurve", *(peer.library for peer in peers), "times PyNaCl"], rows)

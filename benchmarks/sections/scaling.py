@@ -30,7 +30,7 @@ def back_ends(setup: Setup) -> str:
     pairs = [pair for pair in _PAIRS if set(pair) <= set(names)]
     for name, method in _JOBS:
         trials = {each: in_one_call(workload(name, count), backend=each, method=method) for each in names}
-        interleave(trials.values(), setup.rounds(5))
+        interleave(trials.values(), setup.rounds(11))
         gains = (f"{trials[one].times(trials[other]):.2f}" for one, other in pairs)
         rows.append([_title(name, method), *map(timed, trials.values()), *gains])
     header = [f"µs a row, of {count:,}", *(f"`{name}`" for name in names)]
@@ -45,7 +45,7 @@ def threads(setup: Setup) -> str:
         # Each thread needs a whole chunk for the equation to cost what it does on one.
         load = workload(name, setup.rows((32768 if method == "auto" else 8192) * cores))
         trials = [in_one_call(load, threads=count, method=method) for count in counts]
-        interleave(trials, setup.rounds(5))
+        interleave(trials, setup.rounds(11))
         rows.append(
             [
                 _title(name, method),

@@ -7,7 +7,7 @@ from .common import Setup, micros, table
 
 
 def _section(setup: Setup, curve: _curves.Curve, values: list[int], rows: int, title: str) -> str:
-    records = curve.measure(values, rows, setup.rounds(3))
+    records = curve.measure(values, rows, setup.rounds(15))
     figure = new_figure(figsize=(8, 3.6))
     curve.draw(figure.add_subplot(title=title), records)
     auto, each, pynacl = (

@@ -1,5 +1,6 @@
 """The `lanecurve` command, and `python -m lanecurve`, in a process of their own."""
 
+import gc
 import sys
 
 from lanecurve.cli import main
@@ -17,6 +18,7 @@ def _run() -> int:
     words = sys.argv[1:]
     if words[:1] in (["verify"], ["tally"]) and not any(word.startswith("--scheduler") for word in words):
         sys.meta_path.insert(0, _WithoutPandas())
+        gc.set_threshold(100_000)  # imports make many objects and no garbage
     return main()
 
 

@@ -18,6 +18,7 @@ from ._types import Bytes, Flags, Integers
 _OFFSETS = {"z": np.int32, "u": np.int32, "Z": np.int64, "U": np.int64}
 _INDICES = dict(zip("cCsSiIlL", ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"), strict=True))
 _TEXT = ("u", "U", "vu")
+_LONG_CHUNK = 512  # rows
 _VIEW_BYTES = 16
 _INLINE_BYTES = 12  # a value this short lies in its view, after the 4 bytes of its length
 
@@ -192,6 +193,7 @@ class Arrow(Source):
                 parts.append(_locate(self.kind, chunk, rows))
             except _Damaged:
                 raise self._damaged() from None
-        places = _chained(parts)
-        for cut in cuts(places.lengths):
-            yield _run(places, cut)
+        # Short chunks are copied together, since each run has a fixed cost. Long ones are read in place.
+        for places in parts if stop - start >= _LONG_CHUNK * len(parts) else [_chained(parts)]:
+            for cut in cuts(places.lengths):
+                yield _run(places, cut)

@@ -101,3 +101,17 @@ def test_arrow_memory_is_held_while_in_use_and_then_released(wrap):
     assert data.tobytes() == b"k" * 32_000
     del data
     assert pa.total_allocated_bytes() == before
+
+
+def test_long_arrow_chunks_are_read_in_place():
+    rows = [None if i % 97 == 0 else b"%032d" % i for i in range(4000)]
+    chunks = [
+        pa.array(rows[a:b], pa.binary()) for a, b in ((0, 1500), (1500, 1500), (1500, 1501), (1501, 4000))
+    ]
+    column = pa.chunked_array(chunks)
+    pieces = list(_columns.messages("m", column).spans(3, 3990))
+    assert [(first, last) for first, last, _ in pieces] == [(3, 1500), (1500, 1501), (1501, 3990)]
+    assert [row for *_, spans in pieces for row in unpack(spans)] == rows[3:3990]
+    assert np.shares_memory(pieces[2][2].data, np.frombuffer(chunks[3].buffers()[2], np.uint8))
+    data, _, present = _columns.untrusted("k", column, 32).rows(3, 3990)
+    assert [bytes(row) if here else None for row, here in zip(data, present, strict=True)] == rows[3:3990]

@@ -16,7 +16,7 @@ _FEWEST_ROWS = 600  # below this a failed equation measures too near 1.5 times m
 _MOST_REPEATS = 30  # past this a key's table is so quick that a failed equation would waste too much
 _ALLOWANCE = 0.36  # the most work that may be lost, as a share of method="each" on the same rows
 # Where products are quickest, counting them alone understates the equation. These measure under 1.5 times.
-_ALLOWANCES = {"avx512": 0.32, "avx512ifma": 0.28}
+_ALLOWANCES = {"avx512": 0.32, "avx512ifma": 0.32}
 _ROWS_PER_PILOT = 128  # a full chunk's pilot misses 1% of bad rows one time in 13
 _SMALLEST_SPLIT = 512
 
