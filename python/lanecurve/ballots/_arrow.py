@@ -21,7 +21,13 @@ def mask(array: Array) -> Flags:
 
 def lengths(cells: Array) -> Integers:
     """The size of each cell in bytes; 0 for a null."""
-    return np.asarray(pc.binary_length(cells).fill_null(0).to_numpy(), dtype=np.int64)
+    sizes = pc.binary_length(cells)
+    return np.asarray((sizes.fill_null(0) if sizes.null_count else sizes).to_numpy(), dtype=np.int64)
+
+
+def joined(chunked: Array) -> Array:
+    """A chunked array as one array, without a copy if it has one chunk."""
+    return chunked.chunk(0) if chunked.num_chunks == 1 else chunked.combine_chunks()
 
 
 def cut(data: Any, offsets: Integers) -> Array:
