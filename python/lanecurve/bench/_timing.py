@@ -78,6 +78,8 @@ def interleave(trials: Iterable[Trial], rounds: int = ROUNDS) -> None:
     turns = [(trial, _repeats(trial)) for trial in trials]
     for _ in range(rounds):
         for trial, repeats in turns:
+            if repeats > 1:  # or whoever follows another library pays for refilling the caches
+                trial.time()
             trial.seconds.append(trial.time(repeats) / trial.rows)
 
 
