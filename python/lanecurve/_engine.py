@@ -19,7 +19,9 @@ _Array = TypeVar("_Array", bound="np.ndarray[Any, Any]")
 
 _FOR_ONE_ROW = {"avx512ifma": "avx2", "avx512": "avx2", "sse2": "portable", "neon": "portable"}
 _LONG_MESSAGE = 16 << 20  # hashing more than this in one call would keep Ctrl-C waiting
-_ROWS_PER_THREAD = 256  # starting a thread costs about as much as ten rows
+# A thread pays from about a millisecond of work: so many ladders, or so many products from a table.
+_ROWS_PER_THREAD = 256
+TABLED_ROWS_PER_THREAD = 1536
 
 
 @functools.cache

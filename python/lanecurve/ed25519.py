@@ -61,7 +61,7 @@ def public_key(secret_keys: object) -> _types.Bytes:
     def task(worker: _engine.Worker, start: int, stop: int) -> None:
         _signing.public_keys(worker, keys[start:stop], secrets, start, stop)
 
-    _engine.run(secrets.count, task, chunk=_signing.CHUNK)
+    _engine.run(secrets.count, task, chunk=_signing.CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
     return _engine.result(secrets.count, keys)
 
 
@@ -90,7 +90,7 @@ def sign(
     def task(worker: _engine.Worker, start: int, stop: int) -> None:
         _signing.signatures(worker, signatures[start:stop], secrets, texts, chosen, start, stop)
 
-    _engine.run(count, task, chunk=_signing.CHUNK)
+    _engine.run(count, task, chunk=_signing.CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
     return _engine.result(count, signatures)
 
 

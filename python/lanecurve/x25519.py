@@ -41,7 +41,7 @@ def public_key(secret_keys: object) -> _types.Bytes:
         base = worker.backend.secret_base
         worker.call(kernel, keys[start:stop], rows.data, rows.stride, stop - start, base, worker.scratch)
 
-    _engine.run(secrets.count, task, chunk=_exchange.CHUNK)
+    _engine.run(secrets.count, task, chunk=_exchange.CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
     return _engine.result(secrets.count, keys)
 
 

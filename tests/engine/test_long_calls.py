@@ -100,8 +100,8 @@ def test_a_progress_bar_names_its_extra(monkeypatch):
 
 
 def test_an_error_in_a_worker_reaches_the_caller():
-    seeds = [bytes(32)] * 3000 + [b"short"]
-    with lanecurve.options(threads=3), pytest.raises(ValueError, match="row 3000"):
+    seeds = [bytes(32)] * 6000 + [b"short"]
+    with lanecurve.options(threads=3), pytest.raises(ValueError, match="row 6000"):
         ed25519.public_key(seeds)
 
 
@@ -185,7 +185,7 @@ def test_a_call_lets_go_of_its_buffers_without_the_garbage_collector(threads):
     gc.disable()
     try:
         with lanecurve.options(threads=threads):
-            seeds, keys = ed25519.generate(1024)
+            seeds, keys = ed25519.generate(4096)
             messages = seeds[:, :8].copy()
             signatures = ed25519.sign(seeds, messages)
             ed25519.require_valid(keys, messages, signatures)

@@ -88,7 +88,7 @@ def test_the_environment_sets_defaults(monkeypatch):
 def test_a_bad_variable_is_named(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     with pytest.raises(ValueError, match=name):
-        ed25519.generate(600)
+        ed25519.generate(6000)
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ pytestmark = pytest.mark.parametrize(
 
 
 def test_both_sides_agree_across_chunks_and_threads(scheme, width):
-    ours, theirs = scheme.generate(1100), scheme.generate(1100)
-    assert (ours.secret_keys.shape, ours.public_keys.shape) == ((1100, 32), (1100, width))
+    ours, theirs = scheme.generate(3100), scheme.generate(3100)
+    assert (ours.secret_keys.shape, ours.public_keys.shape) == ((3100, 32), (3100, width))
     with lanecurve.options(threads=1):
         assert np.array_equal(scheme.public_key(ours.secret_keys), ours.public_keys)
         shared, ok = scheme.exchange(ours.secret_keys, theirs.public_keys)
@@ -26,7 +26,7 @@ def test_both_sides_agree_across_chunks_and_threads(scheme, width):
         assert np.array_equal(scheme.exchange(theirs.secret_keys, ours.public_keys).value, shared)
     assert (ok.dtype, shared.dtype) == (np.bool_, np.uint8)
     assert ok.all()
-    assert len(np.unique(shared, axis=0)) == 1100
+    assert len(np.unique(shared, axis=0)) == 3100
 
 
 def test_a_single_value_stands_for_every_row(scheme, width, backend):

@@ -45,7 +45,7 @@ def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
     if table is None:
         _engine.run(count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
     else:
-        _engine.run(count, task, chunk=_TABLED_CHUNK)
+        _engine.run(count, task, chunk=_TABLED_CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
     return out
 
 
@@ -89,7 +89,7 @@ def double_mul(count: int | None, left: Term, right: Term, strategy: str = "auto
         worker.call(kernel, out[start:stop], *terms, code, stop - start, base, worker.scratch)
 
     if left.points is None and right.points is None:
-        _engine.run(count, task, chunk=_TABLED_CHUNK)
+        _engine.run(count, task, chunk=_TABLED_CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
     else:
         _engine.run(count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
     return out
