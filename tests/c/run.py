@@ -68,9 +68,12 @@ def is_stopped(program, name, misuse):
     return done.returncode == -signal.SIGABRT and "bound broken" in done.stderr
 
 
-def check_natively(build, *, long_batches):
-    names = machines.hosted(build.hosted()).offered
-    program = build.hosted(names, long_batches=long_batches)
+def check_natively(build, *, thorough):
+    """Unless `thorough`, leaves out the long batches, and any twin whose real back end runs here."""
+    offered = machines.hosted(build.hosted()).offered
+    spare = [] if thorough else [CHECKED_AS[name] for name in offered if CHECKED_AS.get(name) in TWINS]
+    names = [name for name in offered if name not in spare]
+    program = build.hosted(names, long_batches=thorough)
     confirm(f"{build.name}, checked, ASan and UBSan", list(machines.hosted(program).digests), names)
     for name in names:
         misuses = MISUSES + IFMA_MISUSES * ("ifma" in name)
@@ -79,9 +82,9 @@ def check_natively(build, *, long_batches):
 
 
 def native(folder, source):
-    check_natively(Build(folder, source, ["gcc"], [*SANITIZED, "-O1"]), long_batches=True)
-    # clang takes minutes to optimise sanitized code, and unoptimised code is too slow for the long batches.
-    check_natively(Build(folder, source, ["clang"], [*SANITIZED, "-O0"]), long_batches=False)
+    check_natively(Build(folder, source, ["gcc"], [*SANITIZED, "-O1"]), thorough=True)
+    # clang takes minutes to optimise sanitized code, and unoptimised code is slow to run.
+    check_natively(Build(folder, source, ["clang"], [*SANITIZED, "-O0"]), thorough=False)
 
 
 def confirm_emulated(what, report, offered, names, trusted):

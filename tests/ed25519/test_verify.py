@@ -9,7 +9,7 @@ import pytest
 from support import ed25519_cases as cases
 from support import oracles
 
-from lanecurve import InvalidSignature, ed25519
+from lanecurve import InvalidSignature, _engine, ed25519
 from lanecurve._ed25519 import batch as batching
 from lanecurve.ed25519 import Verdict
 from lanecurve.reference import ed25519 as reference
@@ -112,7 +112,8 @@ def test_an_odd_row_in_every_lane_and_every_tail(kind, rows_in_order):
 @EVERY_RULE_SET
 @pytest.mark.parametrize("kind", ALL_KINDS)
 def test_an_odd_row_in_every_lane_of_every_tail(kind, rules, rows_in_order):
-    for count in range(1, 2 * LANES + 2):
+    lanes = max(_engine.current_backend().c.lanes, 4)
+    for count in range(1, 2 * lanes + 2):
         for position in range(count):
             check(among_honest_rows(kind, count, position), rules, note=(count, position))
 

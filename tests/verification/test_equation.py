@@ -194,13 +194,18 @@ def test_threads_do_not_change_the_verdicts(threads):
         check(among_honest(odd, 4099))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("signers", [1, 300, 9000, 70_000])
-def test_full_chunks(backend, signers):
-    rng = np.random.default_rng(signers)
+@pytest.fixture(scope="module", params=[1, 300, 9000, 70_000])
+def full_chunks(request):
+    """Signed once, on the default back end, for all of them."""
+    signers = request.param
     secret_keys, keys = (column[np.arange(70_000) % signers] for column in ed25519.generate(signers))
-    messages = rng.integers(0, 256, (70_000, 40), np.uint8)
-    signatures = ed25519.sign(secret_keys, messages)
+    messages = np.random.default_rng(signers).integers(0, 256, (70_000, 40), np.uint8)
+    return keys, messages, ed25519.sign(secret_keys, messages)
+
+
+@pytest.mark.slow
+def test_full_chunks(backend, full_chunks):
+    keys, messages, signatures = (column.copy() for column in full_chunks)
     bad = [0, 23_333, 23_340]
     messages[bad, 0] ^= 1
     assert np.flatnonzero(~ed25519.verify(keys, messages, signatures)).tolist() == bad
