@@ -40,7 +40,7 @@ def _read_block(text: bytes, lines: Lines, layout: Layout, irregular: IrregularR
     first_line = lines.number
     offsets = _line_offsets(text, lines.newline)
     texts = cut(text, offsets)
-    starts_row, regular = _classify(text, offsets, lines.newline, layout)
+    starts_row, regular = _classify(text, offsets, texts, lines.newline, layout)
     reasons = np.zeros(len(texts), np.uint8)
     cells: dict[Role, list[bytes]] = {role: [] for role in layout.places}
     end = 0
@@ -78,23 +78,25 @@ def _line_offsets(text: bytes, newline: bytes) -> Integers:
     return np.concatenate([[0], ends, [len(text)]], dtype=np.int64)
 
 
-def _classify(text: bytes, offsets: Integers, newline: bytes, layout: Layout) -> tuple[Flags, Flags]:
+def _classify(
+    text: bytes, offsets: Integers, texts: Array, newline: bytes, layout: Layout
+) -> tuple[Flags, Flags]:
     """Which lines are not blank, and which of those pyarrow reads just as `_records.split` would."""
-    texts, fits = cut(text, offsets), np.diff(offsets) <= MAX_ROW_BYTES
-    filled = ~(_blank(text, offsets, layout.delimiter) & fits)
+    fits = np.diff(offsets) <= MAX_ROW_BYTES
+    filled = ~(_blank(text, offsets, texts, layout.delimiter) & fits)
     if not _suits_pyarrow(layout):
         return filled, np.zeros_like(filled)
     return filled, filled & fits & whole_records(text, texts, newline, layout)
 
 
-def _blank(text: bytes, offsets: Integers, delimiter: bytes) -> Flags:
+def _blank(text: bytes, offsets: Integers, texts: Array, delimiter: bytes) -> Flags:
     """Which lines hold only empty fields. The second byte of most lines shows that they do not."""
     seconds = np.frombuffer(text, np.uint8)[np.minimum(offsets[:-1] + 1, offsets[1:] - 1)]
     blank = np.isin(seconds, list(b' \t"\r\n' + delimiter))
     if blank.any():
         empty = r'[ \t]*(?:"[ \t]*"[ \t]*)?'
         pattern = rf"^{empty}(?:{literal(delimiter)}{empty})*[\r\n]*$"
-        blank = mask(pc.match_substring_regex(cut(text, offsets), pattern))
+        blank = mask(pc.match_substring_regex(texts, pattern))
     return blank
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from lanecurve._extras import require
 from lanecurve._types import Flags, Integers
 
-from ._arrow import Array, concatenated, is_utf8, literal, mask, only, pa, pc
+from ._arrow import Array, concatenated, is_utf8, joined, literal, mask, only, pa, pc
 from ._json import Fault, read_object
 
 _FEWEST_ROWS = 64  # for which a template pays
@@ -121,7 +121,7 @@ def _in_bulk(messages: Array, example: dict[str, Any], names: Sequence[str]) -> 
     )
     if len(table) != len(messages):
         raise RuntimeError(f"pyarrow read {len(table)} objects from {len(messages)} messages")
-    coded = {name: table[name].combine_chunks().dictionary_encode() for name in types}
+    coded = {name: joined(table[name]).dictionary_encode() for name in types}
     return {
         name: Field(array.dictionary.to_numpy(False).tolist(), array.indices.to_numpy().astype(np.int64))
         for name, array in coded.items()
