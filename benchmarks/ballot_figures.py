@@ -19,7 +19,7 @@ from typing import NamedTuple
 from ballot_files import plain_tally, signed_ballots, write_files
 
 import lanecurve
-from lanecurve import _options, ed25519
+from lanecurve import _engine, ed25519
 
 # A child's peak memory starts from its parent's, so a small process stands between this one and the command.
 _LAUNCHER = """
@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
 
 def command(*arguments, threads=1):
-    backend = _options.current().backend
+    backend = _engine.current().backend
     environment = {**os.environ, "LANECURVE_THREADS": str(threads), "LANECURVE_BACKEND": backend}
     output = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *arguments], env=environment)
     result, (seconds, peak) = map(json.loads, output.splitlines())
@@ -72,7 +72,7 @@ def main():
     parser.add_argument("--threads", type=int, default=2, help="for one more run of verify")
     arguments = parser.parse_args()
     rows, scale, threads = arguments.rows, arguments.scale, arguments.threads
-    print(f"{rows:,} ballots of 200 bytes from as many voters, back end {_options.current().backend}")
+    print(f"{rows:,} ballots of 200 bytes from as many voters, back end {_engine.current().backend}")
     arrays = signed_ballots(rows)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

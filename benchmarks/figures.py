@@ -16,7 +16,7 @@ from pathlib import Path
 from sections import arithmetic, elections, inputs, peers, scaling, verification
 from sections.common import Setup
 
-from lanecurve import _machine, _options
+from lanecurve import _engine
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "performance.md"
@@ -66,7 +66,7 @@ def main() -> int:
     os.chdir(ROOT)  # where the build script and the other benchmarks expect to be
     setup, failed = Setup(page.parent, arguments.quick), []
     trial_run = " A trial run at reduced sizes." if arguments.quick else ""
-    stamp = f"{_machine.cpu_name()}, default back end `{_options.current().backend}`.{trial_run}"
+    stamp = f"{_engine.cpu_name()}, default back end `{_engine.current().backend}`.{trial_run}"
     for name in arguments.sections or SECTIONS:
         start = time.perf_counter()
         try:

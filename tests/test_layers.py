@@ -60,7 +60,7 @@ def test_imports_point_down():
 
 def test_only_the_engine_touches_cffi():
     pattern = re.compile(r"lanecurve\._core|import _core|\bffi\b|import cffi")
-    assert [p.name for p in PACKAGE.rglob("*.py") if pattern.search(p.read_text("utf-8"))] == ["_engine.py"]
+    assert [p.name for p in PACKAGE.rglob("*.py") if pattern.search(p.read_text("utf-8"))] == ["core.py"]
 
 
 def test_the_core_imports_no_extra():
@@ -83,4 +83,4 @@ def test_matrix_products_stay_on_integers():
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.MatMult)
     ]
-    assert sorted(users) == ["_codecs.py", "batch.py"]
+    assert sorted(users) == ["batch.py", "codecs.py"]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import native_peers
 
 import lanecurve
-from lanecurve import _machine, _options
+from lanecurve import _engine
 from lanecurve.bench import _contenders, _peers
 from lanecurve.bench._display import new_figure
 from lanecurve.bench._timing import Trial, interleave
@@ -53,7 +53,7 @@ def machine(setup: Setup) -> str:
     versions = {name: importlib.metadata.version(name) for name in packages}
     crates = native_peers.versions() if native_peers.library() else {}
     facts = {
-        "CPU": f"{_machine.cpu_name()}{_cpu_model()}, {_machine.usable_cores()} cores usable",
+        "CPU": f"{_engine.cpu_name()}{_cpu_model()}, {_engine.usable_cores()} cores usable",
         "system": f"{platform.system()} on {platform.machine()}, Python {platform.python_version()}",
         "compiler": subprocess.check_output(compiler, text=True).splitlines()[0],
         "lanecurve": f"{lanecurve.__version__}, with back ends {', '.join(lanecurve.backends())}",
@@ -111,7 +111,7 @@ def _chart(races: dict[str, _Race]) -> Any:
     figure = new_figure(figsize=(9.5, 5.2))
     figure.get_layout_engine().set(hspace=0.08, wspace=0.04)
     figure.suptitle(
-        f"One thread of {_machine.cpu_name()}{_cpu_model()}, {_options.current().backend} back end",
+        f"One thread of {_engine.cpu_name()}{_cpu_model()}, {_engine.current().backend} back end",
         fontsize=11,
     )
     for axes, title in zip(figure.subplots(2, 2, height_ratios=(7, 5)).flat, _CHARTED, strict=True):

@@ -1,7 +1,7 @@
 """More lanes, more threads and more rows."""
 
 import lanecurve
-from lanecurve import _machine
+from lanecurve import _engine
 from lanecurve.bench._contenders import in_one_call
 from lanecurve.bench._timing import interleave
 from lanecurve.bench._workloads import workload
@@ -38,7 +38,7 @@ def back_ends(setup: Setup) -> str:
 
 
 def threads(setup: Setup) -> str:
-    cores = max(_machine.usable_cores(), 2)
+    cores = max(_engine.usable_cores(), 2)
     counts = sorted({cores, *(2**i for i in range(cores.bit_length()))})
     rows = []
     for name, method in (_JOBS[0], _JOBS[1], _JOBS[2], _JOBS[4]):
@@ -59,7 +59,7 @@ def threads(setup: Setup) -> str:
 
 
 def rows(setup: Setup) -> str:
-    cores, lines = _machine.usable_cores(), []
+    cores, lines = _engine.usable_cores(), []
     for power in range(4, 6 if setup.quick else 8):
         trial = in_one_call(workload("verify", 10**power), threads=cores)
         seconds = trial.time()

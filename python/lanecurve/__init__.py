@@ -10,9 +10,9 @@ import importlib as _importlib
 import types as _module_types
 import typing as _typing
 
-from ._decode import decode
+from ._engine.settings import backends, options
 from ._messages import Messages
-from ._options import backends, options
+from ._text.decode import decode
 from ._types import Checked, InvalidSignature
 from ._version import __version__
 

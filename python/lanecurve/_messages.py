@@ -7,9 +7,9 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._runs import MISSING, Run, end_to_end, packed
+from ._columns.runs import MISSING, Run, end_to_end, packed
+from ._columns.values import byte_view, describe
 from ._types import Bytes, Integers
-from ._values import byte_view, describe
 
 _PICKLE_FORMAT = 1
 

@@ -6,12 +6,13 @@ docs/inputs.md. One `bytes` value stands for every row; if all inputs are such, 
 
 import numpy as _np
 
-from . import _arguments, _columns, _engine, _single, _types
+from . import _checks, _columns, _engine, _types
 from ._ed25519 import batch as _batch
 from ._ed25519 import signing as _signing
 from ._ed25519 import variants as _variants
 from ._ed25519 import verifying as _verifying
-from ._keys import load_public_keys
+from ._engine import single as _single
+from ._text.keys import load_public_keys
 from ._types import KeyPairs, Verdict
 
 __all__ = [
@@ -36,7 +37,7 @@ def generate(n: int) -> KeyPairs:
     >>> public_keys.shape
     (3, 32)
     """
-    seeds = _engine.random_rows(_arguments.whole_number("n", n), 32)
+    seeds = _engine.random_rows(_checks.whole_number("n", n), 32)
     return KeyPairs(seeds, public_key(seeds))
 
 
@@ -112,8 +113,8 @@ def diagnose(
     ['VALID', 'MISMATCH', 'MALFORMED']
     """
     chosen = _variants.Variant.of(variant, context)
-    rule_set = _batch.rules_named(_arguments.one_of("rules", rules, _batch.RULE_NAMES))
-    decide = _verifying.METHODS[_arguments.one_of("method", method, _verifying.METHODS)]
+    rule_set = _batch.rules_named(_checks.one_of("rules", rules, _batch.RULE_NAMES))
+    decide = _verifying.METHODS[_checks.one_of("method", method, _verifying.METHODS)]
     if chosen.signs_any_message:
         verdict: _types.Bytes | None = _single.diagnose(
             public_keys, messages, signatures, chosen.domain, rule_set.flags

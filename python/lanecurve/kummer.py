@@ -6,7 +6,8 @@ row axis is dropped. A shared secret is not yet a key: pass it through a key der
 public keys, as docs/key-exchange.md shows.
 """
 
-from . import _arguments, _engine, _exchange, _types
+from . import _checks, _engine, _types
+from ._groups import exchange as _exchange
 from ._types import KeyPairs
 
 __all__ = ["KeyPairs", "exchange", "generate", "public_key", "scalar_mult"]
@@ -23,7 +24,7 @@ def generate(n: int) -> KeyPairs:
     >>> generate(3).public_keys.shape
     (3, 48)
     """
-    secret_keys = _engine.random_rows(_arguments.whole_number("n", n), 32)
+    secret_keys = _engine.random_rows(_checks.whole_number("n", n), 32)
     secret_keys[:, 0] &= 0xFE
     public_keys, ok = exchange(secret_keys, _BASE)
     if not ok.all():  # a key is degenerate with a chance of about 2^-125

@@ -8,7 +8,7 @@ Python's own integers never are.
 
 import numpy as _np
 
-from . import _arguments, _columns, _engine, _types
+from . import _checks, _columns, _engine, _types
 from ._groups import columns as _group_columns
 from ._groups import integers as _integers
 from ._groups.columns import Scalars as _Scalars
@@ -104,7 +104,7 @@ def random(n: int) -> _types.Bytes:
     >>> random(3).shape
     (3, 32)
     """
-    out: _types.Bytes = _engine.output(_arguments.whole_number("n", n), 32)
+    out: _types.Bytes = _engine.output(_checks.whole_number("n", n), 32)
 
     def task(worker: _engine.Worker, start: int, stop: int) -> None:
         _reduce(worker, out[start:stop], _engine.random_rows(stop - start, 64))

@@ -5,7 +5,9 @@ is dropped. A shared secret is not yet a key: pass it through a key derivation f
 docs/key-exchange.md shows.
 """
 
-from . import _arguments, _engine, _exchange, _single, _types
+from . import _checks, _engine, _types
+from ._engine import single as _single
+from ._groups import exchange as _exchange
 from ._types import KeyPairs
 
 __all__ = ["KeyPairs", "exchange", "generate", "public_key", "scalar_mult"]
@@ -19,7 +21,7 @@ def generate(n: int) -> KeyPairs:
     >>> generate(3).public_keys.shape
     (3, 32)
     """
-    secret_keys = _engine.random_rows(_arguments.whole_number("n", n), 32)
+    secret_keys = _engine.random_rows(_checks.whole_number("n", n), 32)
     return KeyPairs(secret_keys, public_key(secret_keys))
 
 

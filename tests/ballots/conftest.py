@@ -9,10 +9,10 @@ def _in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Make a few rows cross every boundary between blocks and between batches."""
-    monkeypatch.setattr("lanecurve.ballots._csv.BLOCK_BYTES", 700)
-    monkeypatch.setattr("lanecurve.ballots._jsonl.BLOCK_BYTES", 700)
-    monkeypatch.setattr("lanecurve.ballots._tables._SLICE_ROWS", 3)
+    monkeypatch.setattr("lanecurve.ballots._read.csv.BLOCK_BYTES", 700)
+    monkeypatch.setattr("lanecurve.ballots._read.jsonl.BLOCK_BYTES", 700)
+    monkeypatch.setattr("lanecurve.ballots._read.tables._SLICE_ROWS", 3)
     monkeypatch.setattr("lanecurve.ballots._check._ROWS_PER_THREAD", 4)
-    monkeypatch.setattr("lanecurve.ballots._votes._STEP_ROWS", 3)
-    monkeypatch.setattr("lanecurve.ballots._fields._FEWEST_ROWS", 3)
-    monkeypatch.setattr("lanecurve.ballots._rejects._STEP", 2)
+    monkeypatch.setattr("lanecurve.ballots._count.votes._STEP_ROWS", 3)
+    monkeypatch.setattr("lanecurve.ballots._count.fields._FEWEST_ROWS", 3)
+    monkeypatch.setattr("lanecurve.ballots._report.rejects._STEP", 2)

@@ -82,7 +82,9 @@ def test_both_commands_give_one_machines_result(client):
 def test_workers_read_their_own_files_and_row_groups(client, monkeypatch):
     election()
     expected = ballots.verify("box").counts
-    monkeypatch.setattr("lanecurve.ballots._schema.Rows.__len__", None)  # no row can be read in this process
+    monkeypatch.setattr(
+        "lanecurve.ballots._read.schema.Rows.__len__", None
+    )  # no row can be read in this process
     with distributed.get_task_stream(client) as stream:
         assert ballots.verify("box", scheduler=client).counts == expected
     assert len(stream.data) >= 4 + 120 // 21

@@ -5,8 +5,8 @@ import random
 import pyarrow as pa
 import pytest
 
-from lanecurve.ballots import _fields
-from lanecurve.ballots._json import Fault, read_object
+from lanecurve.ballots._count import fields as _fields
+from lanecurve.ballots._read.json import Fault, read_object
 
 NAMES = ["choice", "n", "élection"]
 EXAMPLES = [

@@ -5,9 +5,10 @@ import random
 
 import pytest
 
-from lanecurve.ballots import _csv, _regular
 from lanecurve.ballots._arrow import cut
-from lanecurve.ballots._layout import Layout
+from lanecurve.ballots._read import csv as _csv
+from lanecurve.ballots._read.csv import regular as _regular
+from lanecurve.ballots._read.csv.layout import Layout
 
 ALPHABET = [b"a", b",", b'"', b"\n", b"\r", b"\xef", b"\0"]
 

@@ -11,7 +11,7 @@ import pytest
 from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected, table, vote, write
 
 from lanecurve import ballots
-from lanecurve.ballots._roll import Roll, as_strings
+from lanecurve.ballots._count.roll import Roll, as_strings
 
 COLUMNS = ["public_key", "voter", "weight"]
 ENTRIES = [[key(0), "ann", 5], [key(1), "ann", 5], [key(2), "bo", 7], [key(3), "", 0], [key(4), "", 2]]

@@ -53,7 +53,7 @@ def test_a_trial_runs_with_its_own_options():
     seen = []
 
     def spy(*inputs, method):
-        seen.append((*lanecurve._options.current(), method))
+        seen.append((*lanecurve._engine.current(), method))
         return ed25519.verify(*inputs)
 
     load = _workloads.workload("verify", 4)
@@ -152,7 +152,7 @@ def test_a_wrong_call_is_refused_before_any_timing(monkeypatch, keywords, error,
 def test_the_command_prints_a_table(capsys):
     assert main(["bench", "sign", "--sizes", "4", "--backends", "portable", "--threads", "2"]) == 0
     machine, _, _, header, *lines = capsys.readouterr().out.splitlines()
-    assert lanecurve._machine.cpu_name() in machine
+    assert lanecurve._engine.cpu_name() in machine
     assert "spread" in header
     assert [line.split()[1] for line in lines] == ["lanecurve", "PyNaCl", "cryptography"]
     assert "portable 2 threads" in lines[0]

@@ -4,8 +4,9 @@ import threading
 import pytest
 
 import lanecurve
-from lanecurve import _machine, ed25519
-from lanecurve._options import current
+from lanecurve import ed25519
+from lanecurve._engine import machine as _machine
+from lanecurve._engine.settings import current
 
 
 @pytest.fixture(autouse=True)

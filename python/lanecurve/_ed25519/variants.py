@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _columns
-from .._arguments import one_of
+from .._checks import one_of
 from .._columns import MessageColumn, Spans
 from .._engine import Struct, Worker, messages_struct
 

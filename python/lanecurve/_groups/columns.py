@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import _columns
+from .._columns.values import describe, is_masked_array
 from .._engine import Struct, Worker
 from .._types import Bytes, Flags
-from .._values import describe, is_masked_array
 
 POINT_SIZE = 128  # an lc_point
 LIGHT_CHUNK = 16384  # rows of up to a few dozen field products each

@@ -2,7 +2,7 @@
 
 from typing import Generic, TypeVar
 
-from .._arguments import one_of
+from .._checks import one_of
 from .._columns import common_count
 from .._types import Checked
 from . import products, totals

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._columns.values import describe, is_masked_array
 from .._types import Bytes
-from .._values import describe, is_masked_array
 
 L = 2**252 + 27742317777372353535851937790883648493
 

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NoReturn, TypeVar
 import numpy as np
 
 from .. import _columns, _engine
+from .._columns.values import describe, is_masked_array
 from .._engine import Worker
 from .._types import Bytes, Checked, Flags
-from .._values import describe, is_masked_array
 from . import columns
 from .columns import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, POINT_SIZE, ROOT_CHUNK, Operand
 

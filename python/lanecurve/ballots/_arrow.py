@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lanecurve import decode
-from lanecurve._extras import require
+from lanecurve._checks import require
 from lanecurve._types import Flags, Integers
 
 pa = require("pyarrow", "tables")

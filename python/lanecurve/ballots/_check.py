@@ -10,15 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve import _options, options
+from lanecurve import _engine, options
 from lanecurve._ed25519.verifying import CHUNK
 
-from ._decoding import Batch, decoded
-from ._hints import hint, sample_of
-from ._rejects import records_of
-from ._schema import Rows
+from ._count.votes import Counting, Votes, read_votes
+from ._read.schema import Rows
+from ._report.rejects import records_of
 from ._settings import TableSettings
-from ._votes import Counting, Votes, read_votes
+from ._verify.decoding import Batch, decoded
+from ._verify.hints import hint, sample_of
 
 _ROWS_PER_THREAD = CHUNK  # one equation for many rows is cheapest on full chunks
 _BYTES_PER_THREAD = 24 << 20
@@ -52,7 +52,7 @@ def check(stream: Iterable[Rows], job: Job) -> Iterator[Outcome]:
                 sample.append(some)
             yield rows
 
-    threads = _options.current().threads
+    threads = _engine.current().threads
     batches = _batches(sampled(), job.settings, threads)
     rules = job.settings.rules
     verified = _verified_meanwhile(batches, rules) if threads > 1 else (b.verify(rules) for b in batches)

@@ -15,18 +15,18 @@ from typing import Any
 
 import numpy as np
 
-from lanecurve._extras import require
+from lanecurve._checks import require
 from lanecurve._version import __version__
 
 from ._check import Job, check
-from ._decoding import ballot_schema
 from ._errors import BallotError, naming
-from ._inputs import Input
-from ._parquet import group_sizes, read_parquet
 from ._read import is_plain_parquet, opened, read
-from ._schema import Rows
+from ._read.inputs import Input
+from ._read.parquet import group_sizes, read_parquet
+from ._read.schema import Rows
+from ._read.stream import Meter
 from ._steps import Advanced, Finished, Step, steps_of
-from ._stream import Meter
+from ._verify.decoding import ballot_schema
 
 _TASK_ROWS = 1 << 16
 _TASK_BYTES = 32 << 20

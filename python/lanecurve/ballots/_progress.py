@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from lanecurve import _engine, options
-from lanecurve._extras import require
+from lanecurve._checks import require
 
-from ._inputs import Input
+from ._read.inputs import Input
 
 Tick = Callable[[int, float], None]
 

@@ -14,17 +14,17 @@ from lanecurve._version import __version__
 
 from ._check import Job
 from ._cluster import cluster_steps
-from ._decoding import signer_key
+from ._count.roll_reader import read_roll
+from ._count.votes import Counting
 from ._errors import printable
-from ._inputs import Input, gather
-from ._ledger import Ledger
-from ._outputs import Output, check_outputs, write_outputs
 from ._progress import Tick, progress
+from ._read.inputs import Input, gather
 from ._report import Report
-from ._roll_reader import read_roll
+from ._report.ledger import Ledger
+from ._report.outputs import Output, check_outputs, write_outputs
 from ._settings import TableSettings, VoteSettings
 from ._steps import local_steps
-from ._votes import Counting
+from ._verify.decoding import signer_key
 
 _KEYS_CHECKED_FIRST = 1 << 14
 

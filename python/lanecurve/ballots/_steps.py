@@ -4,10 +4,10 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 from ._check import Job, Outcome, check
-from ._decoding import ballot_schema
-from ._inputs import Input
 from ._read import read
-from ._stream import Meter
+from ._read.inputs import Input
+from ._read.stream import Meter
+from ._verify.decoding import ballot_schema
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from .._options import current
+from .._engine import current
 from .._version import __version__
 from ._timing import Trial
 from ._workloads import Workload

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from .._extras import require
+from .._checks import require
 from ._timing import Record
 
 _PEER_STYLES = {"PyNaCl": "--", "cryptography": ":"}

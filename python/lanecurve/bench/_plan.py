@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from .. import _options
-from .._arguments import one_of, whole_number
+from .. import _engine
+from .._checks import one_of, whole_number
 from . import _contenders, _peers
 from ._operations import OPERATIONS, Operation
 from ._timing import Trial
@@ -57,7 +57,7 @@ class Plan(NamedTuple):
         return cls(
             chosen,
             _numbers("sizes", sizes),
-            _names("backends", backends, _options.backends()) or [_options.current().backend],
+            _names("backends", backends, _engine.backends()) or [_engine.current().backend],
             _numbers("threads", threads) or [1],
             _names("methods", methods, known_methods),
             peers,

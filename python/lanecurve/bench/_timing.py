@@ -8,8 +8,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from .._machine import cpu_name
-from .._options import options
+from .._engine import cpu_name, options
 
 ROUNDS = 5
 _SHORTEST_TURN = 0.01  # seconds; a quicker call is repeated

@@ -7,8 +7,7 @@ import numpy as np
 
 from .. import ed25519, edwards25519, reference
 from .._ed25519.verifying import CHUNK
-from .._engine import random_rows
-from .._options import options
+from .._engine import options, random_rows
 from ._operations import MESSAGE_LENGTH, OPERATIONS, Operation
 
 # Larger workloads repeat this many rows. Verification looks no further for equal keys, so it gains nothing.

@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from lanecurve import _options, ed25519
+from lanecurve import _engine, ed25519
 from lanecurve._types import Bytes
 
 from ._sample import CHOICES, ballot, write_sample
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         write_sample(arguments.write, arguments.n or _DEFAULT_SAMPLE_VOTERS)
         return 0
     n = arguments.n or _DEFAULT_BALLOTS
-    current = _options.current()
+    current = _engine.current()
     print(f"Back end {current.backend}, on up to {current.threads} thread{'s' * (current.threads > 1)}.")
     secrets, keys = ed25519.generate(n)
     messages = [ballot(CHOICES[row % len(CHOICES)], row) for row in range(n)]

@@ -6,7 +6,7 @@ import platform
 import numpy as np
 
 import lanecurve
-from lanecurve import _machine, _options
+from lanecurve import _engine
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,11 +14,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    current = _options.current()
+    current = _engine.current()
     facts = {
         "lanecurve": lanecurve.__version__,
         "Python": f"{platform.python_version()}, NumPy {np.__version__}",
-        "CPU": f"{_machine.cpu_name()} ({platform.machine()})",
+        "CPU": f"{_engine.cpu_name()} ({platform.machine()})",
         "back ends": ", ".join(lanecurve.backends()),
         "in use": current.backend,
         "threads": current.threads,

@@ -8,8 +8,8 @@ from typing import Any
 
 from lanecurve import options
 from lanecurve.ballots import Report
-from lanecurve.ballots._display import as_text
 from lanecurve.ballots._reasons import FAILURES
+from lanecurve.ballots._report.display import as_text
 
 
 def run_and_show(function: Callable[..., Report], arguments: argparse.Namespace, **more: Any) -> int:

@@ -1,0 +1,199 @@
+"""Arrow columns of bytes or text, read in place with no Python object per row.
+
+Offsets, views and dictionary indices may come from a damaged file, so each is checked before it is used.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._types import Bytes, Flags, Integers
+from .arrow_abi import Array, Type, borrow
+from .runs import MISSING, NO_BYTES, Run, copy_rows, cuts, end_to_end
+from .sources import Source
+
+_OFFSETS = {"z": np.int32, "u": np.int32, "Z": np.int64, "U": np.int64}
+_INDICES = dict(zip("cCsSiIlL", ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"), strict=True))
+_TEXT = ("u", "U", "vu")
+_LONG_CHUNK = 512  # rows
+_VIEW_BYTES = 16
+_INLINE_BYTES = 12  # a value this short lies in its view, after the 4 bytes of its length
+
+
+class _Damaged(Exception):
+    pass
+
+
+class _Places(NamedTuple):
+    """Row i is `buffer(which[i])[starts[i]:][:lengths[i]]`."""
+
+    buffer: Callable[[int], Bytes]
+    buffer_count: int
+    which: Integers
+    starts: Integers
+    lengths: Integers
+
+
+def _check(good: Any) -> None:
+    if not np.all(good):
+        raise _Damaged
+
+
+def _valid(array: Array, slots: Integers) -> Flags:
+    bits = array.buffer(0, (array.offset + array.length + 7) // 8)
+    flags: Flags = (bits[slots >> 3] >> (slots & 7).astype(np.uint8) & 1).view(np.bool_)
+    return flags
+
+
+def _in_one(data: Bytes, starts: Integers, lengths: Integers) -> _Places:
+    _check((starts >= 0) & (lengths >= 0) & (starts <= len(data)) & (lengths <= len(data) - starts))
+    return _Places(lambda _: data, 1, np.zeros(len(starts), np.int64), starts, lengths)
+
+
+def _width(kind: Type) -> int | None:
+    """Return the width of fixed-size binary, or of a fixed-size list of uint8."""
+    prefix, _, width = kind.format.partition(":")
+    fixed = prefix == "w" or (prefix == "+w" and kind.child == Type("C", None, None))
+    return int(width) if fixed else None
+
+
+def _fixed(array: Array, slots: Integers, width: int) -> _Places:
+    data = array.buffer(1, (array.offset + array.length) * width)
+    return _in_one(data, slots * width, np.full(len(slots), width, np.int64))
+
+
+def _byte_lists(array: Array, slots: Integers, width: int) -> _Places:
+    items = array.child()
+    data = items.buffer(1, items.offset + items.length)
+    places = _in_one(data, items.offset + slots * width, np.full(len(slots), width, np.int64))
+    for at in range(width if items.has_nulls else 0):
+        places.lengths[~_valid(items, places.starts + at)] = MISSING
+    return places
+
+
+def _binary(array: Array, slots: Integers, dtype: type) -> _Places:
+    offsets = array.buffer(1, array.offset + array.length + 1, dtype)
+    starts = offsets[slots].astype(np.int64, copy=False)
+    return _in_one(array.buffer(2, int(offsets[-1])), starts, offsets[slots + 1] - starts)
+
+
+def _views(array: Array, slots: Integers) -> _Places:
+    views = array.buffer(1, (array.offset + array.length) * _VIEW_BYTES)
+    sizes = np.append(len(views), array.buffer(array.buffer_count - 1, array.buffer_count - 3, np.int64))
+    fields = (
+        views.view(f"V{_VIEW_BYTES}")[slots].view(np.int32).reshape(-1, 4)
+    )  # length, prefix, buffer, offset
+    lengths = fields[:, 0].astype(np.int64)
+    inline = lengths <= _INLINE_BYTES
+    which = np.where(inline, 0, fields[:, 2].astype(np.int64) + 1)
+    starts = np.where(inline, slots * _VIEW_BYTES + 4, fields[:, 3])
+    _check((inline | (which > 0)) & (which < len(sizes)))
+    _check((starts >= 0) & (lengths >= 0) & (starts + lengths <= sizes[which]))
+    return _Places(lambda i: array.buffer(1 + i, int(sizes[i])), len(sizes), which, starts, lengths)
+
+
+def _locate(kind: Type, array: Array, rows: Integers) -> _Places:
+    """Find the given rows of one array."""
+    slots = rows + array.offset
+    if kind.format == "n" or len(rows) == 0:
+        nowhere = np.zeros(len(rows), np.int64)
+        return _Places(lambda _: NO_BYTES, 1, nowhere, nowhere, nowhere + MISSING)
+    if not array.has_nulls or (valid := _valid(array, slots)).all():
+        return _locate_valid(kind, array, slots)
+    # The slot of a null may hold anything, so it is not read.
+    which, starts, lengths = np.zeros((3, len(rows)), np.int64)
+    lengths[:] = MISSING
+    found = _locate(kind, array, rows[valid])
+    which[valid], starts[valid], lengths[valid] = found.which, found.starts, found.lengths
+    return found._replace(which=which, starts=starts, lengths=lengths)
+
+
+def _locate_valid(kind: Type, array: Array, slots: Integers) -> _Places:
+    if kind.dictionary is not None:
+        values = array.dictionary()
+        rows = array.buffer(1, array.offset + array.length, _INDICES[kind.format])[slots].astype(np.int64)
+        _check((rows >= 0) & (rows < values.length))
+        return _locate(kind.dictionary, values, rows)
+    if kind.format in _OFFSETS:
+        return _binary(array, slots, _OFFSETS[kind.format])
+    if (width := _width(kind)) is not None:
+        return (_fixed if kind.child is None else _byte_lists)(array, slots, width)
+    return _views(array, slots)
+
+
+def _chained(parts: list[_Places]) -> _Places:
+    """Join the rows of several chunks, numbering their buffers in one sequence."""
+    if len(parts) == 1:
+        return parts[0]
+    firsts = list(accumulate((part.buffer_count for part in parts), initial=0))
+
+    def buffer(index: int) -> Bytes:
+        at = bisect_right(firsts, index) - 1
+        return parts[at].buffer(index - firsts[at])
+
+    which = np.concatenate([part.which + first for part, first in zip(parts, firsts, strict=False)])
+    starts = np.concatenate([part.starts for part in parts])
+    return _Places(buffer, firsts[-1], which, starts, np.concatenate([part.lengths for part in parts]))
+
+
+def _run(places: _Places, cut: slice) -> Run:
+    """Return some rows in one buffer: their own if they share one, else a copy."""
+    which, starts, lengths = places.which[cut], places.starts[cut], places.lengths[cut]
+    filled = lengths > 0
+    used = which[filled]
+    if len(used) == 0:
+        return Run(NO_BYTES, np.zeros_like(starts), lengths)
+    if used.min() == used.max():
+        return Run(places.buffer(int(used[0])), starts * filled, lengths)
+    targets, total = end_to_end(lengths)
+    data = np.empty(total, np.uint8)
+    order = np.flatnonzero(filled)[used.argsort(kind="stable")]
+    for rows in np.split(order, np.flatnonzero(np.diff(which[order])) + 1):
+        copy_rows(data, targets[rows], Run(places.buffer(int(which[rows[0]])), starts[rows], lengths[rows]))
+    return Run(data, targets, lengths, True)
+
+
+class Arrow(Source):
+    """Any object that exports Arrow binary or string data: sliced, chunked, with nulls or a dictionary."""
+
+    def __init__(self, name: str, value: Any) -> None:
+        self.name = name
+        if type(value).__module__.startswith("pyarrow") and hasattr(value, "validate"):
+            try:
+                value.validate()  # quick, and only pyarrow knows how large its buffers are
+            except ValueError:
+                raise self._damaged() from None
+        self.kind, chunks = borrow(name, value)
+        values = self.kind
+        while values.dictionary is not None:
+            values = values.dictionary
+        self.width = _width(values)
+        self.textual = values.format in _TEXT
+        if self.width is None and values.format not in (*_OFFSETS, "vz", "vu", "n"):
+            shown = getattr(value, "type", None) or getattr(value, "dtype", None) or repr(values.format)
+            raise TypeError(f"{name} must be a column of bytes, got Arrow data of type {shown}")
+        self.chunks = [chunk for chunk in chunks if chunk.length]
+        self.firsts = list(accumulate((chunk.length for chunk in self.chunks), initial=0))
+        self.count = self.firsts[-1]
+
+    def _damaged(self) -> ValueError:
+        return ValueError(f"{self.name} is damaged Arrow data: its rows lie outside their buffers")
+
+    def runs(self, start: int, stop: int) -> Iterator[Run]:
+        if start == stop:
+            return
+        parts = []
+        for at in range(bisect_right(self.firsts, start) - 1, bisect_right(self.firsts, stop - 1)):
+            chunk, first = self.chunks[at], self.firsts[at]
+            rows = np.arange(max(start - first, 0), min(stop - first, chunk.length), dtype=np.int64)
+            try:
+                parts.append(_locate(self.kind, chunk, rows))
+            except _Damaged:
+                raise self._damaged() from None
+        # Short chunks are copied together, since each run has a fixed cost. Long ones are read in place.
+        for places in parts if stop - start >= _LONG_CHUNK * len(parts) else [_chained(parts)]:
+            for cut in cuts(places.lengths):
+                yield _run(places, cut)

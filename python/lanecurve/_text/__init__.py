@@ -1,0 +1,1 @@
+"""Encodings of bytes as text, and the containers that keys come in."""

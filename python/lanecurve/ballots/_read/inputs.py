@@ -1,0 +1,121 @@
+"""From what the caller named to a list of files and tables, in the order that they are read."""
+
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._errors import BallotError, naming
+
+COMPRESSED_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd")
+_SUFFIXES = {
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file, standard input (neither a path nor a table), or a table in memory."""
+
+    name: str  # as the caller gave it
+    path: str | None = None  # absolute, so that a worker finds it
+    table: Any = None
+    size: int | None = None  # known for regular files only
+    identity: tuple[int, int] | None = None
+
+
+def identity(file: str | int) -> tuple[int, int] | None:
+    """What all names of one file share; None if there is no such file."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def format_by_name(name: str) -> str | None:
+    """The format that a file's suffix promises. Delimited text is "csv", whatever the delimiter."""
+    stem, suffix = os.path.splitext(name.lower())
+    if suffix in COMPRESSED_SUFFIXES:
+        suffix = os.path.splitext(stem)[1]
+    return _SUFFIXES.get(suffix)
+
+
+def gather(
+    argument: str, source: Any, *, any_suffix: bool = False, without: Sequence[Input] = ()
+) -> tuple[list[Input], list[str]]:
+    """The inputs in `source`, and the names of the files in its folders that were passed over.
+
+    Folders do not give the files in `without`, so that a roll can lie beside the ballots.
+    """
+    if _is_table(source):
+        return [Input(f"<{argument} table>", table=source)], []
+    is_several = isinstance(source, Iterable) and not isinstance(source, str | bytes)
+    inputs: list[Input] = []
+    passed_over = []
+    excluded = {item.identity for item in without}
+    for item in source if is_several else [source]:
+        if not isinstance(item, str | os.PathLike):
+            raise TypeError(
+                f"{argument} must be a path, several paths, or a pyarrow, pandas or Polars table, "
+                f"got {type(item).__name__}"
+            )
+        name = os.fsdecode(item)
+        if item == "-":
+            if any(other.name == "-" for other in (*inputs, *without)):
+                raise BallotError("standard input can be read only once")
+            inputs.append(Input(name, identity=identity(0)))
+        elif os.path.isdir(name):
+            before = len(inputs)
+            for path in _walk(name, set()):
+                if not (any_suffix or format_by_name(path)):
+                    passed_over.append(path)
+                elif identity(path) not in excluded:
+                    inputs.append(_file(path))
+            if len(inputs) == before:
+                raise BallotError(
+                    f"{name}: the folder has no {', '.join(_SUFFIXES)} file; --format reads every file in it"
+                )
+        else:
+            inputs.append(_file(name))
+    return inputs, passed_over
+
+
+def _is_table(source: Any) -> bool:
+    libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
+    has_columns = hasattr(type(source), "columns") and hasattr(source, "__len__")
+    return has_columns and bool(libraries & {"pyarrow", "pandas", "polars"})
+
+
+def _file(name: str) -> Input:
+    with naming(name):
+        status = os.stat(name)
+    size = status.st_size if stat.S_ISREG(status.st_mode) else None
+    return Input(name, os.path.join(os.getcwd(), name), None, size, (status.st_dev, status.st_ino))
+
+
+def _natural(name: str) -> tuple[list[str | int], str]:
+    """Sorts part-2 before part-10, since file order can decide which ballot counts."""
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", name))], name
+
+
+def _walk(folder: str, seen: set[tuple[int, int] | None]) -> Iterator[str]:
+    """Every file below `folder` but hidden ones and the bookkeeping that Spark and Dask leave."""
+    seen.add(identity(folder))
+    with naming(folder):
+        names = sorted(os.listdir(folder), key=_natural)
+    for name in names:
+        path = os.path.join(folder, name)
+        if name.startswith(".") or name in ("_SUCCESS", "_metadata", "_common_metadata", "__MACOSX"):
+            continue
+        if not os.path.isdir(path):
+            yield path
+        elif identity(path) not in seen:
+            yield from _walk(path, seen)

@@ -1,0 +1,112 @@
+"""The rows that were not accepted, kept on disk once they are many."""
+
+import tempfile
+import threading
+import weakref
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lanecurve._types import Bytes, Integers
+
+from .._errors import naming
+from .._places import Places
+from .._reasons import REASONS, explain
+
+FORMAT_VERSION = 1
+_RECORD = np.dtype([("position", "i8"), ("line", "i8"), ("reason", "u1"), ("detail", "i8")])
+_STEP = 1 << 15
+_IN_MEMORY_BYTES = 8 << 20
+
+Reject = dict[str, Any]
+
+
+def records_of(positions: Integers, lines: Integers, reasons: Bytes, details: Integers) -> NDArray[np.void]:
+    """Rejected rows in their compact form."""
+    records = np.empty(len(positions), _RECORD)
+    records["position"], records["line"] = positions, lines
+    records["reason"], records["detail"] = reasons, details
+    return records
+
+
+class Rejects(Sequence[Reject]):
+    """A read-only list, in file order, of dicts with `file`, `row`, `line`, `category` and `reason`."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._lock = threading.Lock()
+        self._counts: Counter[str] = Counter()
+
+    def _append(self, records: NDArray[np.void]) -> None:
+        with naming("the temporary list of rejects"):
+            self._file.write(records.tobytes())
+            self._file.flush()
+        for code, count in enumerate(np.bincount(records["reason"]).tolist()):
+            if count:
+                self._counts[REASONS[code].category] += count
+
+    def _records(self, start: int, count: int) -> NDArray[np.void]:
+        with self._lock:
+            self._file.seek(start * _RECORD.itemsize)
+            return np.frombuffer(self._file.read(count * _RECORD.itemsize), _RECORD)
+
+    def _merged(self, others: NDArray[np.void]) -> "Rejects":
+        """These rejects and `others`, which are in order too."""
+        merged = Rejects(self._places)
+        positions = others["position"].copy()
+        taken = 0
+        for start in range(0, len(self), _STEP):
+            records = self._records(start, _STEP)
+            end = int(positions.searchsorted(records["position"][-1]))
+            both = np.concatenate([records, others[taken:end]])
+            merged._append(both[both["position"].argsort()])
+            taken = end
+        merged._append(others[taken:])
+        return merged
+
+    def _reject(self, position: int, line: int, code: int, detail: int) -> Reject:
+        reason = REASONS[code]
+        file, row = self._places.locate(position)
+        other = self._places.name(detail) if "{other}" in reason.wording else ""
+        return {
+            "format_version": FORMAT_VERSION,
+            "file": file,
+            "row": row,
+            "line": line or None,
+            "category": reason.category,
+            "reason": explain(reason, detail, other),
+        }
+
+    def __len__(self) -> int:
+        return self._counts.total()
+
+    def __iter__(self) -> Iterator[Reject]:
+        for start in range(0, len(self), _STEP):
+            for record in self._records(start, _STEP).tolist():
+                yield self._reject(*record)
+
+    @overload
+    def __getitem__(self, index: int) -> Reject: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Reject]: ...
+    def __getitem__(self, index: int | slice) -> Reject | list[Reject]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[i] for i in chosen]
+        return self._reject(*self._records(chosen, 1).tolist()[0])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | Rejects):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (), None, iter(self)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} rejects>" if len(self) > 5 else repr(list(self))
