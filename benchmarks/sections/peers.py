@@ -43,7 +43,7 @@ class _Race(NamedTuple):
 
 def _cpu_model() -> str:
     """A virtual machine's CPU may have a name that fits several generations."""
-    found = re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", _machine._read(Path("/proc/cpuinfo")))
+    found = re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", _engine._read(Path("/proc/cpuinfo")))
     return f" (family {found[1]}, model {found[2]})" if found else ""
 
 
