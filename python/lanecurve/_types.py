@@ -1,7 +1,7 @@
-"""The small types that the public functions return and raise."""
+"""The types that the public functions take, return and raise. Pickles name this module."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 Bytes: TypeAlias = NDArray[np.uint8]
 Flags: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
+
+# A call whose arguments are all `OneValue` gives one result; any other gives a row for each row.
+OneValue: TypeAlias = bytes | bytearray | memoryview
+OneText: TypeAlias = str | OneValue
+ColumnLike: TypeAlias = object  # a column in any form, or one value: the form is recognised at run time
+
+RulesName: TypeAlias = Literal["strict", "openssl", "rfc8032", "zip215"]
+MethodName: TypeAlias = Literal["auto", "each"]
+VariantName: TypeAlias = Literal["pure", "ctx", "ph", "ph-digest"]
+EncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase", "utf8"]
+BackendName: TypeAlias = Literal["avx512ifma", "avx512", "avx2", "sse2", "neon", "portable"]
 
 _ROWS_NAMED = 5
 

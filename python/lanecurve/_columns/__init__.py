@@ -11,10 +11,51 @@ import numpy as np
 
 from .._types import Bytes, Flags, Integers
 from .forms import source_of
-from .runs import MISSING, PIECE_BYTES, Run, cuts, packed
+from .runs import (
+    MISSING,
+    PIECE_BYTES,
+    Run,
+    copy_rows,
+    cuts,
+    end_to_end,
+    fitted,
+    packed,
+    rows_with,
+    take_rows,
+    windows,
+)
 from .sources import Source
 from .texts import Reading
-from .values import encoded_hint
+from .values import describe, encoded_hint, is_masked_array, not_bytes
+
+__all__ = [
+    "MISSING",
+    "Column",
+    "Counted",
+    "MessageColumn",
+    "Reading",
+    "Rows",
+    "Run",
+    "Source",
+    "Spans",
+    "common_count",
+    "copy_rows",
+    "cuts",
+    "describe",
+    "end_to_end",
+    "fitted",
+    "is_masked_array",
+    "messages",
+    "not_bytes",
+    "packed",
+    "plain",
+    "rows_with",
+    "take_rows",
+    "texts",
+    "trusted",
+    "untrusted",
+    "windows",
+]
 
 _SAMPLE_BYTES = 256  # enough of a value to see whether it is encoded
 
