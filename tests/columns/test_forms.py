@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from nacl.signing import SigningKey
-from support.forms import FIXED, RAGGED, matrix, messages
+from support.forms import FIXED, RAGGED, matrix, messages, signed_rows
 
 import lanecurve
 from lanecurve import Checked, Messages, ed25519
@@ -131,8 +131,8 @@ def test_a_null_inside_a_list_of_bytes_is_a_missing_row(even):
 @pytest.mark.parametrize(
     "form", [list, messages, pa.array, RAGGED["polars shuffled"], RAGGED["bytearrays and NaN"]]
 )
-def test_messages_larger_than_a_piece(sign_lengths, form):
-    check(sign_lengths([3, 4_300_000, 0, 2_200_000, 7, 2_100_000, 1]), form)
+def test_messages_larger_than_a_piece(form):
+    check(signed_rows([3, 4_300_000, 0, 2_200_000, 7, 2_100_000, 1]), form)
 
 
 def test_the_inputs_are_left_alone(signed):

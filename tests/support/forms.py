@@ -1,14 +1,34 @@
 """Each way to hold a column: a function from a list of bytes (or None) to the column."""
 
+import random
 from collections import deque
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+from nacl.signing import SigningKey
 
 from lanecurve import Checked, Messages
+
+
+class Signed(NamedTuple):
+    seeds: list
+    keys: list
+    messages: list
+    signatures: list
+
+
+def signed_rows(lengths):
+    """Messages of these lengths, each signed by PyNaCl under a key of its own."""
+    rng = random.Random(len(lengths))
+    seeds = [rng.randbytes(32) for _ in lengths]
+    messages = [rng.randbytes(length) for length in lengths]
+    signers = [SigningKey(seed) for seed in seeds]
+    signatures = [signer.sign(message).signature for signer, message in zip(signers, messages, strict=True)]
+    return Signed(seeds, [bytes(signer.verify_key) for signer in signers], messages, signatures)
 
 
 def matrix(rows):
