@@ -45,6 +45,8 @@ def test_the_report_records_the_run():
                 ["key_column", "message_column", "signature_column", "public_key", "key_encoding"]
             ),
             **dict.fromkeys(["signature_encoding", "format", "delimiter", "election", "order_field"]),
+            **dict.fromkeys(["line_breaks", "message_template"]),
+            **dict.fromkeys(["ties", "replays"], "error"),
             "no_header": False,
             "message_encoding": "utf8",
             "choice_field": "choice",

@@ -100,7 +100,7 @@ def test_every_option_reaches_the_run(run):
     status, out, _ = run("tally", "a", "--no-roll", "--no-header", "--rules=zip215", "--report=r", *flags)
     report = json.loads(pathlib.Path("r").read_text())
     assert (status, report["rules"], report["totals"]) == (0, "zip215", {"a": 1})
-    assert report["options"] == {**options, "no_header": True, "key_column": None}
+    assert report["options"].items() >= {**options, "no_header": True, "key_column": None}.items()
     assert "█" in out
 
 

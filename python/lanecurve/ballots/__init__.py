@@ -3,23 +3,52 @@
 The command line's `lanecurve verify` and `lanecurve tally` are thin layers over the two functions here.
 """
 
-from typing import Any
+import os
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from lanecurve._types import EncodingName, RulesName
 
 from ._errors import BallotError
 from ._report import Report
+from ._settings import ByteEncodingName, FormatName, LineBreaks, Preference, Replays
 
 __all__ = ["BallotError", "Report", "tally", "verify"]
 
+_Path: TypeAlias = str | os.PathLike[str]
 
-def verify(source: Any, **options: Any) -> Report:
+
+def verify(
+    source: object,
+    *,
+    key_column: str | int | None = None,
+    message_column: str | int | None = None,
+    signature_column: str | int | None = None,
+    message_template: str | None = None,
+    no_header: bool = False,
+    public_key: object = None,
+    key_encoding: ByteEncodingName | None = None,
+    signature_encoding: ByteEncodingName | None = None,
+    message_encoding: EncodingName = "utf8",
+    format: FormatName | None = None,
+    delimiter: str | None = None,
+    line_breaks: LineBreaks | None = None,
+    rules: RulesName = "strict",
+    find: str | bytes | Iterable[str | bytes] = (),
+    rejects: _Path | None = None,
+    report: _Path | None = None,
+    outcomes: _Path | bool | None = None,
+    html: _Path | None = None,
+    scheduler: object = None,
+) -> Report:
     """Verify the Ed25519 signature in every row of `source`.
 
     `source` is a path, several paths, or a pyarrow, pandas or Polars table. A path is a CSV, TSV, JSON Lines
     or Parquet file, perhaps compressed with gzip or zstd, a folder of them, or "-" for standard input.
 
-    The options are the command line's: `key_column`, `message_column`, `signature_column`, `no_header`,
-    `public_key`, `key_encoding`, `signature_encoding`, `message_encoding`, `format`, `delimiter`, `rules`,
-    `rejects`, `report` and `scheduler`. Threads and progress come from `lanecurve.options`.
+    The keywords are the options of `lanecurve verify`, with `_` for `-`. `outcomes=True` fills the report's
+    `outcomes` without writing a file, and `scheduler` may be a Dask client as well as an address. Threads
+    and progress come from `lanecurve.options`.
 
     A bad row never raises: it is counted as invalid or malformed, and listed in the report's `rejects`.
     BallotError is raised if there are no rows or the run cannot finish, TypeError for an unknown option.
@@ -32,19 +61,54 @@ def verify(source: Any, **options: Any) -> Report:
     >>> ballots.verify(table, public_key=ed25519.public_key(secret)).counts
     {'rows': 2, 'valid': 1, 'invalid': 1, 'malformed': 0}
     """
-    from ._run import run
-
-    return run("verify", source, None, options)
+    return _start("verify", locals())
 
 
-def tally(source: Any, *, roll: Any, **options: Any) -> Report:
+def tally(
+    source: object,
+    *,
+    roll: object,
+    roll_key_column: str | None = None,
+    voter_column: str | None = None,
+    weight_column: str | None = None,
+    no_weights: bool = False,
+    roll_encoding: str | None = None,
+    by: str | None = None,
+    questions: _Path | Mapping[str, object] | None = None,
+    election: str | int | None = None,
+    choice_field: str = "choice",
+    election_field: str | None = "election",
+    duplicates: Preference = "error",
+    order_field: str | None = None,
+    ties: Preference = "error",
+    replays: Replays = "error",
+    key_column: str | int | None = None,
+    message_column: str | int | None = None,
+    signature_column: str | int | None = None,
+    message_template: str | None = None,
+    no_header: bool = False,
+    public_key: object = None,
+    key_encoding: ByteEncodingName | None = None,
+    signature_encoding: ByteEncodingName | None = None,
+    message_encoding: EncodingName = "utf8",
+    format: FormatName | None = None,
+    delimiter: str | None = None,
+    line_breaks: LineBreaks | None = None,
+    rules: RulesName = "strict",
+    find: str | bytes | Iterable[str | bytes] = (),
+    rejects: _Path | None = None,
+    report: _Path | None = None,
+    outcomes: _Path | bool | None = None,
+    html: _Path | None = None,
+    scheduler: object = None,
+) -> Report:
     """Verify ballots whose signed message is a JSON object, and count one for each voter.
 
     `source` is as for `verify`. So is `roll`: a table with `public_key` and optionally `voter` and `weight`,
     or a file that is a bare list of keys. With `roll=None`, every key is a voter of weight 1.
 
-    The options are those of `verify`, and `election`, `choice_field`, `election_field`, `duplicates`
-    ("error", "first" or "last") and `order_field`.
+    The keywords are the options of `lanecurve tally`. `questions` is a file, or its content as a dict.
+    With `election_field=None`, the election that a ballot names is not looked at.
 
     BallotError is raised where `verify` raises it, and also for a bad roll, for ballots of several elections
     when none was chosen, and for ballots of one voter between which the options do not decide.
@@ -58,6 +122,10 @@ def tally(source: Any, *, roll: Any, **options: Any) -> Report:
     >>> ballots.tally(table, roll=pyarrow.table({"public_key": keys, "weight": [1, 2, 5]})).totals
     {'coffee': 5, 'tea': 3}
     """
-    from ._run import run
+    return _start("tally", locals())
 
-    return run("tally", source, roll, options)
+
+def _start(command: str, arguments: Mapping[str, object]) -> Report:
+    from ._run import run  # needs pyarrow, which a stored Report does not
+
+    return run(command, arguments)

@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
@@ -31,8 +31,10 @@ _KEYS_CHECKED_FIRST = 1 << 14
 _Settings = TypeVar("_Settings", TableSettings, VoteSettings)
 
 
-def run(command: str, source: Any, roll: Any, options: dict[str, Any]) -> Report:
-    """Takes from `options` what it knows; anything left is a wrong call."""
+def run(command: str, arguments: Mapping[str, Any]) -> Report:
+    """`arguments` are those of `verify` or `tally`, by name."""
+    options = dict(arguments)
+    source, roll = options["source"], options.get("roll")
     settings = _take(TableSettings, options)
     voting = _take(VoteSettings, options) if command == "tally" else None
     scheduler = options.pop("scheduler", None)
@@ -40,8 +42,6 @@ def run(command: str, source: Any, roll: Any, options: dict[str, Any]) -> Report
     outputs = {
         name: Output(f"--{name}", os.fsdecode(path)) for name, path in paths.items() if path is not None
     }
-    if options:
-        raise TypeError(f"{command}() got an unexpected keyword argument {next(iter(options))!r}")
     if settings.public_key is not None:
         settings.public_key = signer_key(settings.public_key, settings.key_encoding)
 

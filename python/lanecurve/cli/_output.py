@@ -12,12 +12,20 @@ from lanecurve.ballots._reasons import FAILURES
 from lanecurve.ballots._report.display import as_text
 
 
-def run_and_show(function: Callable[..., Report], arguments: argparse.Namespace, **more: Any) -> int:
-    """Call `ballots.verify` or `ballots.tally` with the options that were given."""
-    given = {name: value for name, value in vars(arguments).items() if value is not None}
-    keywords = {name: value for name, value in given.items() if name not in ("command", "files", "json")}
+def given_options(arguments: argparse.Namespace, *left_out: str) -> dict[str, Any]:
+    """The options that were typed, as keywords. The others keep the function's defaults."""
+    left_out = ("command", *left_out)
+    return {
+        name: value for name, value in vars(arguments).items() if value is not None and name not in left_out
+    }
+
+
+def run_and_show(
+    function: Callable[..., Report], arguments: argparse.Namespace, keywords: dict[str, Any]
+) -> int:
+    """Call `ballots.verify` or `ballots.tally`."""
     with options(progress=True if sys.stderr.isatty() else None):
-        report = function(arguments.files, **keywords | more)
+        report = function(arguments.files, **keywords)
     if arguments.json:
         print(json.dumps(report.counts | ({"totals": report.totals} if "counted" in report.counts else {})))
     else:

@@ -94,15 +94,16 @@ def _read_step(batch: Batch, start: int, voters: NDArray[Any], counting: Countin
         np.array(orders, np.int64),
         list(names),
         huge_orders,
-        _first_elections(fields[settings.election_field]),
+        {} if settings.election_field is None else _first_elections(fields[settings.election_field]),
     )
 
 
 def _judge(faults: dict[int, Fault], fields: dict[str, Field], settings: VoteSettings) -> Bytes:
     """Why each message is no vote in this election. Later lines overwrite, so the first category wins."""
-    choices, elections = fields[settings.choice_field], fields[settings.election_field]
+    choices = fields[settings.choice_field]
     reasons = np.zeros(len(choices.codes), np.uint8)
-    if settings.election is not None:
+    if settings.election is not None and settings.election_field is not None:
+        elections = fields[settings.election_field]
         reasons[:] = np.where(_has_type(elections, type(None)), Reason.NO_ELECTION, Reason.OTHER_ELECTION)
         reasons[elections.flags(lambda name: type(name) in (str, int) and str(name) == settings.election)] = 0
     if settings.order_field is not None:
