@@ -28,7 +28,11 @@ __extension__ typedef unsigned __int128 uint128;
 __extension__ typedef __int128 int128;
 
 #define PRAGMA(text) _Pragma(#text)
+
+/* A for loop of up to 32 rounds that the compiler writes out, so that its index is a constant. */
 #define UNROLLED(...) PRAGMA(GCC unroll 32) for (__VA_ARGS__)
+
+/* Every function says whether it is inlined: code size and stack depth then depend little on the compiler. */
 #define INLINE static inline __attribute__((always_inline, unused))
 #define OUTLINE static __attribute__((noinline, unused))
 
@@ -55,16 +59,19 @@ __extension__ typedef __int128 int128;
 
 INLINE size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
 
+/* Converts either way between this CPU's byte order and little-endian. */
 INLINE uint64_t little_endian(uint64_t x) {
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? x : __builtin_bswap64(x);
 }
 
+/* Reads 8 little-endian bytes, at any alignment. */
 INLINE uint64_t load64(const uint8_t *bytes) {
     uint64_t x;
     memcpy(&x, bytes, 8);
     return little_endian(x);
 }
 
+/* Writes 8 little-endian bytes, at any alignment. */
 INLINE void store64(uint8_t *bytes, uint64_t x) {
     x = little_endian(x);
     memcpy(bytes, &x, 8);

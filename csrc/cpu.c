@@ -31,8 +31,8 @@ unsigned lc_cpu_features(void) {
     if (!__get_cpuid_count(7, 0, &eax, &leaf7_ebx, &ecx, &edx)) return 0;
     __asm__ volatile("xgetbv" : "=a"(xcr0), "=d"(edx) : "c"(0));
 #ifdef __APPLE__
-    /* macOS sets these bits for a thread only once it has used AVX-512, so they tell of the thread's past and
-     * not of the system. Only the kernel could say more, and the core asks it nothing: Intel Macs use AVX2.
+    /* macOS sets these bits for a thread only once it has used AVX-512, so they do not show whether the
+     * system supports it. Finding out takes a system call, and the core makes none. So Intel Macs use AVX2.
      */
     xcr0 &= ~(unsigned)XCR0_ZMM;
 #endif

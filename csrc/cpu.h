@@ -4,14 +4,14 @@
 
 #include "common.h"
 
-/* Each comes only with those before it. */
+/* Each of these is set only if those before it are. */
 enum {
     CPU_AVX2 = 1,   /* with BMI1 and BMI2 */
     CPU_AVX512 = 2, /* AVX-512F, with FMA and F16C, which clang takes it to imply */
     CPU_IFMA = 4
 };
 
-/* The features that x86 registers promise: CPUID leaf 1's ECX, leaf 7's EBX, and XCR0. */
+/* The features that may be used, given CPUID leaf 1's ECX, leaf 7's EBX, and XCR0. */
 unsigned lc_x86_features(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t xcr0);
 
 #endif

@@ -9,7 +9,8 @@
 #define KUMMER_SCALAR_BITS 251
 #define EACH_COORDINATE(c) UNROLLED(int c = 0; c < 4; c++)
 
-/* Five limbs unrolled would outgrow a micro-operation cache. Fewer do not, and gain constant operands. */
+/* Unrolling a step's loops makes their multipliers constants. With five limbs, though, the unrolled step
+ * would not fit the micro-operation cache. */
 #if F127_LIMBS < 5
 #define STEP_LOOP UNROLLED
 #else
@@ -32,7 +33,7 @@ typedef struct {
 
 static const int64_t KUMMER_IDENTITY[4] = {11, -22, -19, -3};
 
-/* The first entry of each is negative. The transform that follows supplies the sign. */
+/* K and E without signs. The first entry of each is negative, and kummer_transform_scaled negates it. */
 static const uint64_t KUMMER_K[4] = {833, 2499, 1617, 561}, KUMMER_E[4] = {114, 57, 66, 418};
 
 /* r = H(x, y, z, t) or, if negated, H(-x, y, z, t), for columns below 2^bits. A bias on x reaches all four
@@ -52,10 +53,12 @@ INLINE void kummer_hadamard(kummer_point *restrict r, const kummer_wide *a, bool
     EACH_COORDINATE(c) f127_carry_end(&r->at[c], carry[c], bits + 3);
 }
 
+/* r = H(a), for four products. */
 OUTLINE void kummer_transform_products(kummer_point *restrict r, const kummer_wide *a) {
     kummer_hadamard(r, a, false, F127_PRODUCT_BITS);
 }
 
+/* r = H(a), for four products that were scaled by KUMMER_K or KUMMER_E. */
 OUTLINE void kummer_transform_scaled(kummer_point *restrict r, const kummer_wide *a) {
     kummer_hadamard(r, a, true, F127_SCALED_BITS);
 }
@@ -74,8 +77,8 @@ INLINE void kummer_sqr_scaled(f127_wide *restrict r, const f127 *a, uint64_t k) 
     f127_scale(r, &square, v_set(k));
 }
 
-/* From u = H(P) and v = H(Q) to u = H(2P), or H(2Q) where the mask is set, and v = H(P + Q). The sum is
- * symmetric, so nothing is swapped. */
+/* One ladder step, from u = H(P) and v = H(Q) to u = H(2P), or H(2Q) where the mask is set, and v = H(P + Q).
+ * d holds the ratios of P - Q. The sum is symmetric, so nothing is swapped. */
 OUTLINE void kummer_step(kummer_point *restrict u, kummer_point *restrict v, vec mask,
                          const kummer_ratios *d) {
     kummer_wide twice, sum;
@@ -103,7 +106,7 @@ OUTLINE void kummer_step(kummer_point *restrict u, kummer_point *restrict v, vec
     kummer_transform_scaled(u, &twice);
 }
 
-/* From (u, v, w) to (uvw, vw, uw, uv). */
+/* The point whose ratios are (u, v, w): (uvw, vw, uw, uv). */
 OUTLINE void kummer_from_ratios(kummer_point *r, const kummer_ratios *a) {
     for (int c = 0; c < 3; c++) f127_mul(&r->at[c + 1], &a->at[(c + 1) % 3], &a->at[(c + 2) % 3]);
     f127_mul(&r->at[0], &a->at[0], &r->at[1]);
@@ -115,7 +118,8 @@ OUTLINE void kummer_ladder(kummer_point *r, const vec n[4], const kummer_ratios 
     vec previous = v_set(0);
     for (int c = 0; c < 4; c++) f127_constant(&r->at[c], KUMMER_IDENTITY[c]);
     kummer_from_ratios(&v, p);
-    kummer_transform(r), kummer_transform(&v);
+    kummer_transform(r);
+    kummer_transform(&v);
     for (int i = KUMMER_SCALAR_BITS - 1; i >= 0; i--) {
         vec bit = v_bit_mask(n, i);
         kummer_step(r, &v, bit ^ previous, p);
@@ -132,7 +136,8 @@ OUTLINE vec kummer_is_on_surface(const kummer_point *p) {
     f127 q, sum, k;
     f127_constant(&q, 0);
     for (int step = 0; step < 4; step++) {
-        f127_constant(&sum, 0), f127_constant(&k, weight[step]);
+        f127_constant(&sum, 0);
+        f127_constant(&k, weight[step]);
         for (int c = 0; c < 4; c++) {
             if (c <= (c ^ step)) f127_mul_add(&sum, &p->at[c], &p->at[c ^ step], &sum);
         }

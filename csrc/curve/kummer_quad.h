@@ -8,7 +8,8 @@
 
 #include "curve/kummer.h"
 
-/* Two rounds of butterflies, with complements for negatives: right but for a constant. */
+/* The Hadamard transform across the lanes, with ~x standing for -x. The result is off by a constant, namely
+ * the result for 0. */
 INLINE vec kummer_butterflies(vec a, bool negated) {
     const uint64_t minus = UINT64_MAX, first = negated ? minus : 0;
     a = (a ^ (vec){first, minus, 0, minus}) + (v_shuffle(a, a, (int[]){1, 0, 3, 2}) ^ (vec){0, first, 0, 0});
@@ -26,6 +27,7 @@ INLINE void kummer_quad_hadamard(f127 *r, const f127_wide *a, bool negated, int 
     f127_carry_end(r, carry, bits + 3);
 }
 
+/* r = H(r). */
 OUTLINE void kummer_quad_transform(f127 *r) {
     f127_wide wide;
     f127_widen(&wide, r);
@@ -45,15 +47,19 @@ INLINE void kummer_quad_step(f127 *restrict u, f127 *restrict v, vec mask, const
     f127_wide sum, twice;
     f127 chosen;
     f127_select(&chosen, mask, v, u);
-    f127_mul_wide(&sum, u, v), f127_sqr_wide(&twice, &chosen);
-    kummer_quad_scaled(v, &sum, k), kummer_quad_scaled(u, &twice, k);
-    f127_sqr_wide(&sum, v), f127_sqr_wide(&twice, u);
+    f127_mul_wide(&sum, u, v);
+    f127_sqr_wide(&twice, &chosen);
+    kummer_quad_scaled(v, &sum, k);
+    kummer_quad_scaled(u, &twice, k);
+    f127_sqr_wide(&sum, v);
+    f127_sqr_wide(&twice, u);
     f127_carry(v, &sum, F127_PRODUCT_BITS);
     kummer_quad_scaled(u, &twice, e);
     f127_mul_wide(&sum, v, d);
     kummer_quad_hadamard(v, &sum, false, F127_PRODUCT_BITS);
 }
 
+/* The point in lane 0 of p, with a coordinate in each lane. */
 INLINE void kummer_quad_of(f127 *r, const kummer_point *p) {
     for (int i = 0; i < F127_LIMBS; i++) {
         for (int c = 0; c < 4; c++) r->limb[i][c] = p->at[c].limb[i][0];
@@ -65,9 +71,11 @@ OUTLINE void kummer_quad_ladder(kummer_point *r, const vec n[4], const kummer_ra
     f127 u, v, d;
     vec previous = v_set(0);
     for (int c = 0; c < 4; c++) f127_constant(&r->at[c], KUMMER_IDENTITY[c]);
-    kummer_quad_of(&u, r), kummer_quad_transform(&u);
+    kummer_quad_of(&u, r);
+    kummer_quad_transform(&u);
     kummer_from_ratios(r, p);
-    kummer_quad_of(&v, r), kummer_quad_transform(&v);
+    kummer_quad_of(&v, r);
+    kummer_quad_transform(&v);
     f127_constant(&r->at[0], 1);
     for (int c = 0; c < 3; c++) r->at[c + 1] = p->at[c];
     kummer_quad_of(&d, r);
@@ -76,7 +84,8 @@ OUTLINE void kummer_quad_ladder(kummer_point *r, const vec n[4], const kummer_ra
         kummer_quad_step(&u, &v, bit ^ previous, &d);
         previous = bit;
     }
-    f127_select(&u, previous, &v, &u), kummer_quad_transform(&u);
+    f127_select(&u, previous, &v, &u);
+    kummer_quad_transform(&u);
     for (int i = 0; i < F127_LIMBS; i++) {
         for (int c = 0; c < 4; c++) r->at[c].limb[i] = v_set(u.limb[i][c]);
     }

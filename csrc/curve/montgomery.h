@@ -5,16 +5,17 @@
 
 #define MONT_A24 121665 /* (486662 - 2) / 4 */
 
-/* X + Z and X - Z, of magnitudes 2 and 3: all that the formulas read. */
+/* A point as X + Z and X - Z, of magnitudes 2 and 3, which is how the formulas use it. */
 typedef struct {
     fe plus, minus;
 } mont;
 
 INLINE void mont_from_xz(mont *r, const fe *x, const fe *z) {
-    fe_add(&r->plus, x, z), fe_sub(&r->minus, x, z);
+    fe_add(&r->plus, x, z);
+    fe_sub(&r->minus, x, z);
 }
 
-/* The loose X and Z of a double, from the squares of X + Z and X - Z. */
+/* X and Z of a point's double, as loose products, from the squares of its X + Z and X - Z. */
 OUTLINE void mont_finish_double(fe *restrict x, fe *restrict z, const fe *aa, const fe *bb) {
     fe e, f;
     fe_sub(&e, aa, bb);
@@ -23,7 +24,7 @@ OUTLINE void mont_finish_double(fe *restrict x, fe *restrict z, const fe *aa, co
     fe_mul_loose(z, &e, &f); /* 3 x 1 */
 }
 
-/* The loose X and Z of 2p. Settles p. */
+/* X and Z of 2p, as loose products. p keeps its value, but its limbs may be carried. */
 OUTLINE void mont_double(fe *restrict x, fe *restrict z, mont *p) {
     fe aa, bb;
     fe_settle(&p->minus);
@@ -32,17 +33,20 @@ OUTLINE void mont_double(fe *restrict x, fe *restrict z, mont *p) {
     mont_finish_double(x, z, &aa, &bb);
 }
 
-/* p, q = 2p, p + q; or 2q, p + q where the mask is set. u is that of p - q. The sum is symmetric, so nothing
- * is swapped. Doubling and addition take turns, so that few products wait for the one before. */
+/* One ladder step: p becomes 2p, or 2q where the mask is set, and q becomes p + q. u is that of p - q. The
+ * sum is symmetric, so nothing is swapped. The doubling and the addition are interleaved, so that few
+ * products wait for the one before. */
 OUTLINE void mont_step(mont *restrict p, mont *restrict q, vec mask, const fe *u) {
     fe da, cb, aa, bb, zz, x, z, sum_z;
     mont chosen, cross;
     fe_mul_loose(&da, &q->minus, &p->plus); /* 3 x 2 */
-    fe_select(&chosen.minus, mask, &q->minus, &p->minus), fe_settle(&chosen.minus);
+    fe_select(&chosen.minus, mask, &q->minus, &p->minus);
+    fe_settle(&chosen.minus);
     fe_mul_loose(&cb, &p->minus, &q->plus);
     fe_select(&chosen.plus, mask, &q->plus, &p->plus);
     fe_sqr_apart(&bb, &chosen.minus);
-    mont_from_xz(&cross, &da, &cb), fe_settle(&cross.minus);
+    mont_from_xz(&cross, &da, &cb);
+    fe_settle(&cross.minus);
     fe_sqr_apart(&aa, &chosen.plus);
     fe_sqr_apart(&zz, &cross.minus);
     mont_finish_double(&x, &z, &aa, &bb);
@@ -68,8 +72,12 @@ OUTLINE void mont_ladder(fe *restrict x, fe *restrict z, const vec k[4], const f
     }
     fe_select(&p.plus, previous, &q.plus, &p.plus);
     fe_select(&p.minus, previous, &q.minus, &p.minus);
-    for (int i = 0; i < 3; i++) mont_double(x, z, &p), mont_from_xz(&p, x, z);
-    fe_carry(x), fe_carry(z);
+    for (int i = 0; i < 3; i++) {
+        mont_double(x, z, &p);
+        mont_from_xz(&p, x, z);
+    }
+    fe_carry(x);
+    fe_carry(z);
 }
 
 #endif

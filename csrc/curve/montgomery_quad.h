@@ -6,7 +6,7 @@
 #include "curve/montgomery.h"
 #include "field/p25519_quad.h"
 
-/* As mont_step. `known` is (anything, anything, 1, u). */
+/* As mont_step, with the names of RFC 7748 in the comments. Lanes 2 and 3 of `known` hold 1 and u. */
 OUTLINE void mont_quad_step(fe *points, vec mask, const fe *known) {
     fe left, right, first, sums, squares, f;
     quad_shuffle(&right, points, points, (int[]){2, 3, 0, 1});
@@ -32,7 +32,8 @@ OUTLINE void mont_quad_step(fe *points, vec mask, const fe *known) {
 OUTLINE void mont_quad_ladder(fe *restrict x, fe *restrict z, const vec k[4], const fe *u) {
     fe points, known;
     vec previous = v_set(0);
-    fe_set_small(x, 1), fe_set_small(z, 0);
+    fe_set_small(x, 1);
+    fe_set_small(z, 0);
     quad_of_lane(&points, (const fe *[]){x, z, u, x}, 0);
     quad_shuffle(&known, x, u, (int[]){0, 1, 2, 7});
     for (int i = 254; i >= 0; i--) {
@@ -40,7 +41,8 @@ OUTLINE void mont_quad_ladder(fe *restrict x, fe *restrict z, const vec k[4], co
         mont_quad_step(&points, bit ^ previous, &known);
         previous = bit;
     }
-    quad_spread(x, &points, 0), quad_spread(z, &points, 1);
+    quad_spread(x, &points, 0);
+    quad_spread(z, &points, 1);
 }
 
 #endif

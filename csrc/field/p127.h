@@ -1,7 +1,9 @@
 /* The field modulo p = 2^127 - 1, one element per lane, in any radix. All of it is constant time.
  *
- * An f127 is carried, and fit to multiply. A product is an f127_wide: columns that may be scaled, added and
- * subtracted before they are carried. A radix header defines the following and then includes this one:
+ * An f127 has had its carries propagated, and can be multiplied. A product is an f127_wide, whose columns may
+ * be scaled, added and subtracted before they are carried.
+ *
+ * A radix header defines the following and then includes this one:
  *   F127_LIMBS, F127_RADIX   limb i has the weight 2^(F127_RADIX i); the top limb ends at bit 127
  *   F127_SLACK(i)            by how much a carried limb may exceed its mask
  *   f127_column              vec, or a wider integer
@@ -30,6 +32,7 @@ typedef struct {
 } f127_wide;
 
 #ifdef LC_CHECKED
+/* Records that every column is below 2^bits, and aborts if one is not. */
 OUTLINE void f127_set_bits(f127_wide *r, int bits) {
     r->bits = bits;
     CHECK(bits < (int)(8 * sizeof(f127_column) / LANES));
@@ -40,6 +43,7 @@ OUTLINE void f127_set_bits(f127_wide *r, int bits) {
     }
 }
 
+/* Aborts unless every limb is within its mask and slack. */
 OUTLINE void f127_check(const f127 *a) {
     for (int i = 0; i < F127_LIMBS; i++) {
         uint64_t limb[LANES];
@@ -65,7 +69,8 @@ INLINE void f127_carry_step(f127 *r, f127_column *carry, f127_column column, int
     *carry = sum >> F127_BITS(i);
 }
 
-/* Ends a chain over columns below 2^bits. The top carry wraps by 1, and moves on if limb 0 has no room. */
+/* Ends a carry chain over columns below 2^bits. 2^127 is 1, so the top carry joins limb 0, which carries into
+ * limb 1 if its slack is too small. */
 INLINE void f127_carry_end(f127 *r, f127_column carry, int bits) {
     const uint64_t most = (UINT64_C(1) << (bits - F127_BITS(F127_TOP))) * 17 / 16;
     f127_column sum = carry + r->limb[0];
@@ -79,7 +84,7 @@ INLINE void f127_carry_end(f127 *r, f127_column carry, int bits) {
     CHECKED(f127_check(r);)
 }
 
-/* `bits` is a constant that bounds the columns. */
+/* r = a, with its carries propagated. `bits` is a constant: every column is below 2^bits. */
 INLINE void f127_carry(f127 *r, const f127_wide *a, int bits) {
     CHECK(a->bits <= bits);
     f127_column carry = {0};
@@ -87,17 +92,20 @@ INLINE void f127_carry(f127 *r, const f127_wide *a, int bits) {
     f127_carry_end(r, carry, bits);
 }
 
+/* r = a, as columns. */
 INLINE void f127_widen(f127_wide *r, const f127 *a) {
     EACH_F127_LIMB(i) r->column[i] = a->limb[i];
     CHECKED(f127_set_bits(r, F127_RADIX + 1);)
 }
 
+/* r = a b, before its carries. */
 INLINE void f127_mul_wide(f127_wide *r, const f127 *a, const f127 *b) {
     CHECKED(f127_check(a); f127_check(b);)
     f127_columns_mul(r->column, a->limb, b->limb);
     CHECKED(f127_set_bits(r, F127_PRODUCT_BITS);)
 }
 
+/* r = a^2, before its carries. */
 INLINE void f127_sqr_wide(f127_wide *r, const f127 *a) {
     CHECKED(f127_check(a);)
     f127_columns_sqr(r->column, a->limb);
@@ -154,7 +162,7 @@ OUTLINE void f127_constant(f127 *r, int64_t value) {
     f127_from_words(r, (vec[2]){v_set((uint64_t)value - negative), v_set(0 - negative)});
 }
 
-/* The value from 0 to p - 1. */
+/* The value of a, from 0 to p - 1, as two little-endian words. */
 OUTLINE void f127_to_words(vec words[2], const f127 *a) {
     f127 r;
     /* a < 2p, and a >= p exactly when a + 1 reaches bit 127. */
@@ -169,7 +177,7 @@ OUTLINE void f127_to_words(vec words[2], const f127 *a) {
     }
 }
 
-/* Gives a mask. */
+/* A mask of the lanes where a is 0 modulo p. */
 INLINE vec f127_is_zero(const f127 *a) {
     vec words[2];
     f127_to_words(words, a);

@@ -19,12 +19,14 @@ typedef struct {
     vec low[3], high[3];
 } r43_sums;
 
+/* Adds both halves of a b to a column. */
 INLINE void r43_add_product(r43_sums *s, int column, vec a, vec b) {
     s->high[column] = v_madd52hi(s->high[column], a, b);
     s->low[column] = v_madd52lo(s->low[column], a, b);
 }
 
-/* A high half counts 2^9 times in the next column. The multiplier shifts and adds in one instruction. */
+/* Makes columns of the sums. A high half counts 2^9 times in the next column, or 2^11 times where it wraps.
+ * The multiplier shifts and adds in one instruction. */
 INLINE void r43_join(vec *restrict c, const r43_sums *s) {
     UNROLLED(int i = 0; i < 3; i++) c[i] = v_madd52lo(s->low[i], s->high[(i + 2) % 3], v_set(i ? 512 : 2048));
 }
@@ -41,9 +43,12 @@ INLINE void f127_columns_mul(vec *restrict c, const vec *a, const vec *b) {
 INLINE void f127_columns_sqr(vec *restrict c, const vec *a) {
     const vec twice[3] = {a[0] + a[0], a[1] + a[1], a[2] + a[2]};
     r43_sums s = {0};
-    r43_add_product(&s, 0, a[0], a[0]), r43_add_product(&s, 1, twice[0], a[1]);
-    r43_add_product(&s, 2, twice[0], a[2]), r43_add_product(&s, 0, twice[1], twice[2] + twice[2]);
-    r43_add_product(&s, 1, twice[2], twice[2]), r43_add_product(&s, 2, a[1], a[1]);
+    r43_add_product(&s, 0, a[0], a[0]);
+    r43_add_product(&s, 1, twice[0], a[1]);
+    r43_add_product(&s, 2, twice[0], a[2]);
+    r43_add_product(&s, 0, twice[1], twice[2] + twice[2]);
+    r43_add_product(&s, 1, twice[2], twice[2]);
+    r43_add_product(&s, 2, a[1], a[1]);
     r43_join(c, &s);
 }
 

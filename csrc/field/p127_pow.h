@@ -10,7 +10,8 @@ OUTLINE void f127_sqr_then_mul(f127 *r, const f127 *a, int squarings, const f127
     f127_mul(r, &t, b);
 }
 
-/* r = 1 / a, or 0 for 0: p - 2 = 4 (2^125 - 1) + 1. Each name below is the k of an a^(2^k - 1). */
+/* r = a^(p - 2), which is 1 / a, or 0 for 0. p - 2 = 4 (2^125 - 1) + 1. The number k beside a step says that
+ * it gives a^(2^k - 1). */
 OUTLINE void f127_invert(f127 *r, const f127 *a) {
     f127 t, k5, k40;
     f127_sqr_then_mul(&t, a, 1, a);        /* 2 */
@@ -25,7 +26,8 @@ OUTLINE void f127_invert(f127 *r, const f127 *a) {
     f127_sqr_then_mul(r, &t, 2, a);
 }
 
-/* Inverts count >= 1 vectors in place, none of which holds a zero, for three products each. */
+/* Inverts count >= 1 vectors in place, with one inversion in all and three products each (Montgomery's
+ * trick). No lane may be zero. `prefix` is room for `count` vectors. */
 OUTLINE void f127_invert_many(f127 *a, f127 *prefix, size_t count) {
     f127 inverse;
     prefix[0] = a[0];

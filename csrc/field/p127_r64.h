@@ -29,7 +29,8 @@ INLINE void f127_columns_sqr(uint128 *restrict c, const vec *a) {
 }
 
 INLINE void f127_columns_scale(uint128 *restrict r, const uint128 *c, vec k) {
-    r[0] = c[0] * k, r[1] = c[1] * k;
+    r[0] = c[0] * k;
+    r[1] = c[1] * k;
 }
 
 #include "field/p127.h"

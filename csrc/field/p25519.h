@@ -5,9 +5,10 @@
  *   FE_WRAP, limbs_wrap     2^FE_SHIFT(FE_LIMBS) mod p, and the product of a carry with it
  *   FE_UNIT(i)              an element has magnitude m if each limb i is at most m FE_UNIT(i)
  *   FE_MUL_FITS(m, n)       which magnitudes may be multiplied; at least 3 x 2
- *   limbs_mul, limbs_sqr, limbs_mul_small   products, of magnitude 1
- * A radix whose multiplier takes magnitude 1 alone also defines FE_LOOSE_MAG, limbs_mul_loose and
- * limbs_sqr_loose. There sums and differences carry, so a product that only feeds them need not.
+ *   limbs_mul, limbs_sqr, limbs_mul_small   products, of magnitude 1, whose result overlaps no operand
+ * If the multiplier takes magnitude 1 alone, every sum and difference has to carry. A product that only feeds
+ * sums may then skip its own carries, and is called loose. Such a radix also defines limbs_mul_loose,
+ * limbs_sqr_loose and their magnitude, FE_LOOSE_MAG.
  *
  * Formulas are written once, for the radix with least headroom: products have magnitude 1, a sum of two 2,
  * a difference 3. Magnitudes depend on the formula and not on the values, so one run of the checked build
@@ -32,6 +33,7 @@ typedef struct {
 } fe;
 
 #ifdef LC_CHECKED
+/* Records r's magnitude, and aborts if a limb exceeds it. */
 OUTLINE void fe_set_mag(fe *r, uint64_t mag) {
     r->mag = mag;
     for (int i = 0; i < FE_LIMBS; i++) {
@@ -43,11 +45,13 @@ OUTLINE void fe_set_mag(fe *r, uint64_t mag) {
 }
 #endif
 
-/* Limb i of a multiple of p that covers, limb by limb, any element of the given magnitude. */
+/* Limb i of a multiple of p that is at least as large, limb by limb, as any element of the given magnitude.
+ * Adding it keeps the limbs of a difference from going negative. */
 INLINE uint64_t fe_bias(int i, uint64_t mag) {
     return (mag + 1 + mag * (FE_UNIT(i) - FE_MASK(i)) / FE_MASK(i)) * (FE_MASK(i) - (i ? 0 : FE_WRAP - 1));
 }
 
+/* r = value in every lane. The value must fit the first limb. */
 INLINE void fe_set_small(fe *r, uint32_t value) {
     EACH_LIMB(i) r->limb[i] = v_set(i ? 0 : value);
     CHECKED(fe_set_mag(r, 1);)
@@ -69,13 +73,14 @@ INLINE void fe_settle(fe *r) {
     if (!FE_SUMS_CARRY && !FE_MUL_FITS(3, 3)) fe_carry(r);
 }
 
+/* r = a + b. Magnitudes add. */
 INLINE void fe_add(fe *r, const fe *a, const fe *b) {
     EACH_LIMB(i) r->limb[i] = a->limb[i] + b->limb[i];
     CHECKED(fe_set_mag(r, a->mag + b->mag);)
     if (FE_SUMS_CARRY) fe_carry(r);
 }
 
-/* b is a product, loose or not. */
+/* r = a - b, where b has magnitude 1 or is a loose product. The magnitude is a's plus 2. */
 INLINE void fe_sub(fe *r, const fe *a, const fe *b) {
     CHECK(b->mag <= FE_LOOSE_MAG);
     EACH_LIMB(i) r->limb[i] = a->limb[i] + fe_bias(i, FE_LOOSE_MAG) - b->limb[i];
@@ -89,10 +94,12 @@ INLINE void fe_select(fe *r, vec mask, const fe *a, const fe *b) {
     CHECKED(fe_set_mag(r, a->mag > b->mag ? a->mag : b->mag);)
 }
 
+/* Exchanges a and b in the masked lanes. */
 INLINE void fe_swap_if(fe *a, fe *b, vec mask) {
     EACH_LIMB(i) {
         vec change = (a->limb[i] ^ b->limb[i]) & mask;
-        a->limb[i] ^= change, b->limb[i] ^= change;
+        a->limb[i] ^= change;
+        b->limb[i] ^= change;
     }
     CHECKED(fe_set_mag(a, a->mag > b->mag ? a->mag : b->mag); fe_set_mag(b, a->mag);)
 }
@@ -117,22 +124,25 @@ INLINE void fe_negate_if(fe *r, vec mask) {
         CHECKED(if (aliased) r->mag = copy.mag;)                                                             \
     } while (0)
 
+/* r = a b, of magnitude 1. r is neither a nor b. */
 OUTLINE void fe_mul_apart(fe *restrict r, const fe *a, const fe *b) {
     CHECK(FE_MUL_FITS(a->mag, b->mag));
     limbs_mul(r->limb, a->limb, b->limb);
     CHECKED(fe_set_mag(r, 1);)
 }
 
+/* r = a^2, of magnitude 1. r is not a. */
 OUTLINE void fe_sqr_apart(fe *restrict r, const fe *a) {
     CHECK(FE_MUL_FITS(a->mag, a->mag));
     limbs_sqr(r->limb, a->limb, false, NULL);
     CHECKED(fe_set_mag(r, 1);)
 }
 
+/* As the two above, but r may be an operand. */
 INLINE void fe_mul(fe *r, const fe *a, const fe *b) { FE_UNALIASED(fe_mul_apart, r, a, b, a, b); }
 INLINE void fe_sqr(fe *r, const fe *a) { FE_UNALIASED(fe_sqr_apart, r, a, a, a); }
 
-/* Products that go only into fe_add and fe_sub. r is no operand. */
+/* Loose products, which may go only into fe_add, fe_sub and fe_carry. r is no operand. */
 #if FE_SUMS_CARRY
 INLINE void fe_mul_loose(fe *restrict r, const fe *a, const fe *b) {
     CHECK(FE_MUL_FITS(a->mag, b->mag));

@@ -23,9 +23,11 @@ INLINE void divstep_half(int64_t matrix[4], divstep_state *s) {
         /* An odd g gains f or, if delta > 0, loses it. Then f plus that difference is the old g. */
         g += ((f ^ positive) - positive) & odd;
         row[1] += ((row[0] ^ positive) - positive) & odd;
-        f += g & swap, row[0] += row[1] & swap;
+        f += g & swap;
+        row[0] += row[1] & swap;
         zeta = (zeta ^ swap) - 1;
-        g >>= 1, row[0] <<= 1;
+        g >>= 1;
+        row[0] <<= 1;
     }
     *s = (divstep_state){f, g, zeta};
     for (int i = 0; i < 2; i++) {
@@ -34,24 +36,31 @@ INLINE void divstep_half(int64_t matrix[4], divstep_state *s) {
     }
 }
 
+/* Runs a batch of steps, and gives the matrix, of signed words, that takes (f, g) to 2^60 times their next
+ * values. */
 INLINE void divstep_batch(uint64_t matrix[4], divstep_state *s) {
     int64_t a[4], b[4];
-    divstep_half(a, s), divstep_half(b, s);
+    divstep_half(a, s);
+    divstep_half(b, s);
     UNROLLED(int i = 0; i < 4; i++) matrix[i] = (uint64_t)(b[i & 2] * a[i & 1] + b[i | 1] * a[i | 2]);
 }
 
-/* f and g are five limbs of 60 bits, the last one signed. */
+/* Multiplies (f, g) by a batch's matrix and divides by 2^60. Each is five limbs of 60 bits, the last one
+ * signed. */
 INLINE void divstep_apply(int64_t f[5], int64_t g[5], const uint64_t matrix[4]) {
     int128 next_f = 0, next_g = 0;
     UNROLLED(int i = 0; i < 5; i++) {
         next_f += (int128)(int64_t)matrix[0] * f[i] + (int128)(int64_t)matrix[1] * g[i];
         next_g += (int128)(int64_t)matrix[2] * f[i] + (int128)(int64_t)matrix[3] * g[i];
-        if (i)
-            f[i - 1] = (int64_t)((uint64_t)next_f & DIVSTEP_MASK),
-                  g[i - 1] = (int64_t)((uint64_t)next_g & DIVSTEP_MASK);
-        next_f >>= DIVSTEP_BATCH, next_g >>= DIVSTEP_BATCH;
+        if (i) {
+            f[i - 1] = (int64_t)((uint64_t)next_f & DIVSTEP_MASK);
+            g[i - 1] = (int64_t)((uint64_t)next_g & DIVSTEP_MASK);
+        }
+        next_f >>= DIVSTEP_BATCH;
+        next_g >>= DIVSTEP_BATCH;
     }
-    f[4] = (int64_t)next_f, g[4] = (int64_t)next_g;
+    f[4] = (int64_t)next_f;
+    g[4] = (int64_t)next_g;
 }
 
 /* Every lane of r = 1 / lane 0 of a, or 0 for 0. */
@@ -65,14 +74,17 @@ OUTLINE void fe_invert_one(fe *r, const fe *a) {
         uint64_t low = i ? words[i - 1][0] >> (64 - 4 * i) : 0, high = i < 4 ? words[i][0] << 4 * i : 0;
         g[i] = (int64_t)((low | high) & DIVSTEP_MASK);
     }
-    /* factors = (d, e, d, e), where d a = f and e a = g, once all the doublings have cancelled the start. */
+    /* factors = (d, e, d, e). Each batch scales them by 2^60, so e starts at 2^-600; after the last, d a = f.
+     */
     fe factors, entries, products;
-    fe_constant(&factors, two_to_minus_600), fe_set_small(&entries, 0);
+    fe_constant(&factors, two_to_minus_600);
+    fe_set_small(&entries, 0);
     quad_shuffle(&factors, &factors, &entries, (int[]){4, 1, 6, 3});
     divstep_state state = {.zeta = UINT64_MAX};
     for (int batch = 0; batch < DIVSTEP_BATCHES; batch++) {
         uint64_t matrix[4];
-        state.f = (uint64_t)f[0], state.g = (uint64_t)g[0];
+        state.f = (uint64_t)f[0];
+        state.g = (uint64_t)g[0];
         divstep_batch(matrix, &state);
         divstep_apply(f, g, matrix);
         vec entry = v_load(matrix), negative = v_mask(entry >> 63); /* p + entry is entry - 19 modulo 2^255 */
@@ -84,16 +96,21 @@ OUTLINE void fe_invert_one(fe *r, const fe *a) {
             2);
     }
     quad_spread(r, &factors, 0);
-    fe_carry(r), fe_negate_if(r, v_mask(v_set((uint64_t)f[4] >> 63))), fe_carry(r); /* f is 1 or -1 */
+    fe_carry(r);
+    fe_negate_if(r, v_mask(v_set((uint64_t)f[4] >> 63))); /* f is 1 or -1 */
+    fe_carry(r);
 }
 
 /* r = 1 / a, where no lane is zero: the lanes share one inversion. */
 OUTLINE void fe_invert_nonzero(fe *r, const fe *a) {
     fe partner, pair, others, all;
-    quad_shuffle(&partner, a, a, (int[]){1, 0, 3, 2}), fe_mul_apart(&pair, a, &partner);
-    quad_shuffle(&others, &pair, &pair, (int[]){2, 3, 0, 1}), fe_mul_apart(&all, &pair, &others);
+    quad_shuffle(&partner, a, a, (int[]){1, 0, 3, 2});
+    fe_mul_apart(&pair, a, &partner);
+    quad_shuffle(&others, &pair, &pair, (int[]){2, 3, 0, 1});
+    fe_mul_apart(&all, &pair, &others);
     fe_invert_one(&all, &all);
-    fe_mul_apart(&pair, &all, &others), fe_mul(r, &pair, &partner);
+    fe_mul_apart(&pair, &all, &others);
+    fe_mul(r, &pair, &partner);
 }
 
 #endif

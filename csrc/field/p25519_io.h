@@ -21,7 +21,7 @@ OUTLINE void fe_constant(fe *r, const uint64_t value[4]) {
     fe_from_words(r, words);
 }
 
-/* The value from 0 to p - 1, from any magnitude. */
+/* The value of a, from 0 to p - 1, as four little-endian words. a may have any magnitude. */
 OUTLINE void fe_to_words(vec words[4], const fe *a) {
     enum { TOP = FE_LIMBS - 1, TOP_BITS = 255 - FE_SHIFT(TOP) };
     const uint64_t top_mask = (UINT64_C(1) << TOP_BITS) - 1;
@@ -50,40 +50,43 @@ OUTLINE void fe_read_rows(fe *r, const uint8_t *rows, size_t stride, size_t firs
     fe_from_words(r, words);
 }
 
+/* Writes the canonical 32 bytes of a to each of the rows that the lanes work on. */
 OUTLINE void fe_write_rows(uint8_t *rows, size_t stride, size_t first, size_t count, const fe *a) {
     vec words[4];
     fe_to_words(words, a);
     v_write_rows(rows, stride, first, count, words, 4);
 }
 
-/* The predicates give masks. */
+/* A mask of the lanes where a is 0 modulo p. */
 OUTLINE vec fe_is_zero(const fe *a) {
     vec words[4];
     fe_to_words(words, a);
     return v_is_zero(words[0] | words[1] | words[2] | words[3]);
 }
 
+/* A mask of the lanes where a, reduced below p, is odd. The standards call these negative. */
 OUTLINE vec fe_is_odd(const fe *a) {
     vec words[4];
     fe_to_words(words, a);
     return v_mask(words[0] & 1);
 }
 
-/* b has magnitude 1. */
+/* A mask of the lanes where a = b modulo p. b has magnitude 1. */
 OUTLINE vec fe_equal(const fe *a, const fe *b) {
     fe difference;
     fe_sub(&difference, a, b);
     return fe_is_zero(&difference);
 }
 
-/* Five words hold an element in every radix: a limb each, or two limbs of up to 32 bits. */
+/* Packs a, of magnitude up to 4, into five words in every radix: a limb each, or two limbs of up to 32
+ * bits. */
 INLINE void fe_pack(vec words[5], const fe *a) {
     CHECK(a->mag <= 4);
     UNROLLED(int i = 0; i < 5; i++) words[i] = a->limb[i];
     UNROLLED(int i = 5; i < FE_LIMBS; i++) words[i - 5] |= a->limb[i] << 32;
 }
 
-/* The caller sets the magnitude. */
+/* The inverse of fe_pack. In the checked build, the caller sets the magnitude. */
 INLINE void fe_unpack(fe *r, const vec words[5]) {
     EACH_LIMB(i)
         r->limb[i] = i >= 5 ? words[i - 5] >> 32 : i + 5 < FE_LIMBS ? words[i] & 0xffffffff : words[i];
@@ -95,7 +98,7 @@ typedef struct {
     CHECKED(uint64_t mag;)
 } fe_row;
 
-/* Reads element `index` of one array of rows per lane. */
+/* Each lane reads rows[lane][index]. */
 INLINE void fe_gather(fe *r, const fe_row *const rows[LANES], int index) {
     const uint64_t *at[LANES];
     vec words[5];
@@ -118,7 +121,8 @@ INLINE void fe_broadcast(fe *r, const fe_row *row) {
     CHECKED(fe_set_mag(r, row->mag);)
 }
 
-/* Lanes may share a row only if they hold the same value, or nobody reads it. */
+/* Each lane writes rows[lane][index]. Lanes may share a row only if they hold the same value, or nobody reads
+ * it. */
 INLINE void fe_scatter(fe_row *const rows[LANES], int index, const fe *a) {
     uint64_t *at[LANES];
     vec words[5];

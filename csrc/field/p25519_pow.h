@@ -8,10 +8,11 @@
 #define fe_invert_nonzero fe_invert
 #endif
 
-/* A squaring waits for the one before it, so up to this many chains take turns. */
+/* Each squaring in a power waits for the one before it, so powers of up to this many vectors are interleaved.
+ * Each is called a chain. A function that takes `chains` works on arrays of that many vectors. */
 #define FE_CHAINS 2
 
-/* Vectors that share one inversion. */
+/* How many vectors share one inversion. They are called a block. */
 #define FE_BLOCK 64
 
 static const uint64_t FE_SQRT_MINUS_1[4] = {0xc4ee1b274a0ea0b0, 0x2f431806ad2fe478, 0x2b4d00993dfbd7a7,
@@ -26,7 +27,8 @@ OUTLINE void fe_sqr_then_mul(fe *r, const fe *a, int squarings, const fe *b, int
     for (int c = 0; c < chains; c++) fe_mul(&r[c], &a[c], &b[c]);
 }
 
-/* r = a^((p - 5) / 8) = a^(2^252 - 3). Each name below is the k of an a^(2^k - 1). */
+/* r = a^((p - 5) / 8) = a^(2^252 - 3), for each chain. The number k beside a step says that it gives a^(2^k -
+ * 1). */
 OUTLINE void fe_pow_p58(fe *r, const fe *a, int chains) {
     fe t[FE_CHAINS], k10[FE_CHAINS], k50[FE_CHAINS];
     fe_sqr_then_mul(t, a, 1, a, chains);      /* 2 */
@@ -50,8 +52,8 @@ OUTLINE void fe_invert(fe *r, const fe *a) {
     fe_sqr_then_mul(r, &t, 3, &cube, 1);
 }
 
-/* Inverts count >= 1 vectors in place for three products each. A zero would spoil other rows, so the
- * caller keeps zeros out. */
+/* Inverts count >= 1 vectors in place, with one inversion in all and three products each (Montgomery's
+ * trick). No lane may be zero, as that would zero other rows too. `prefix` is room for `count` vectors. */
 OUTLINE void fe_invert_many(fe *a, fe *prefix, size_t count) {
     fe inverse, next;
     prefix[0] = a[0];
@@ -67,7 +69,7 @@ OUTLINE void fe_invert_many(fe *a, fe *prefix, size_t count) {
 
 /* For each chain, the even root of u / v and a mask of all ones; or, where u / v is no square, the even root
  * of sqrt(-1) u / v and a mask of zero. v = 0 gives 0, a square only if u = 0 (RFC 9496, SQRT_RATIO_M1).
- * u and v have magnitude 1, and so has r, which is neither. */
+ * u, v and r have magnitude 1, and r overlaps neither u nor v. */
 OUTLINE void fe_sqrt_ratio(fe *r, vec *is_square, const fe *u, const fe *v, int chains) {
     fe i, t[FE_CHAINS], check, other;
     fe_constant(&i, FE_SQRT_MINUS_1);

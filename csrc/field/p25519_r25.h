@@ -12,26 +12,33 @@
 #define FE_UNIT(i) (UINT64_C(17) << (22 - (i) % 2))
 #define FE_MUL_FITS(m, n) ((m) <= 3 && (n) <= 3)
 
+/* 19 a. */
 INLINE vec limbs_wrap(vec a) { return a + ((a + (a << 3)) << 1); }
 
+/* Moves the excess of column k to the next column. */
 INLINE void r25_carry_from(vec c[10], int k) {
     const int bits = 26 - k % 2;
     c[(k + 1) % 10] += k < 9 ? c[k] >> bits : limbs_wrap(c[k] >> bits);
     c[k] &= (UINT64_C(1) << bits) - 1;
 }
 
-/* Two chains side by side, from columns 0 and 5. Limbs 1 and 6 keep the last carries, below 2^18. */
+/* Carries the columns into r, in two chains side by side, from columns 0 and 5. Limbs 1 and 6 keep the last
+ * carries, below 2^18. */
 INLINE void r25_carry(vec *restrict r, vec c[10]) {
-    UNROLLED(int k = 0; k < 6; k++) r25_carry_from(c, k), r25_carry_from(c, (k + 5) % 10);
+    UNROLLED(int k = 0; k < 6; k++) {
+        r25_carry_from(c, k);
+        r25_carry_from(c, (k + 5) % 10);
+    }
     UNROLLED(int k = 0; k < 10; k++) r[k] = c[k];
 }
 
-/* The first term of a column is a plain product. */
+/* sum + a b, or a b alone for the first term of a column. */
 INLINE vec r25_term(bool first, vec sum, vec32 a, vec32 b) {
     return first ? v_mul32_narrow(a, b) : v_madd32(sum, a, b);
 }
 
-/* A row at a time, into ten independent sums. Each row wraps one more limb of b. */
+/* Schoolbook multiplication, one limb of a at a time, into ten independent sums. Each limb of a makes one
+ * more limb of b wrap. */
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     vec c[10] = {0};
     vec32 y[10];
@@ -49,10 +56,14 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
 INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
     vec c[10] = {0};
     vec32 y[10], wrapped[10];
-    UNROLLED(int j = 0; j < 10; j++) y[j] = v_narrow(a[j]), wrapped[j] = v_scale32(y[j], 19);
+    UNROLLED(int j = 0; j < 10; j++) {
+        y[j] = v_narrow(a[j]);
+        wrapped[j] = v_scale32(y[j], 19);
+    }
     UNROLLED(int i = 0; i < 10; i++) {
         vec32 x[3] = {twice ? y[i] + y[i] : y[i]}; /* times 1, 2 and 4 */
-        x[1] = x[0] + x[0], x[2] = x[1] + x[1];
+        x[1] = x[0] + x[0];
+        x[2] = x[1] + x[1];
         UNROLLED(int j = i; j < 10; j++) {
             const int k = (i + j) % 10;
             c[k] = r25_term(i == 0, c[k], x[(i < j) + (i & j & 1)], i + j < 10 ? y[j] : wrapped[j]);
@@ -67,7 +78,7 @@ INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus
 INLINE void limbs_mul_small(vec *restrict r, const vec *a, uint32_t k, const vec *plus) {
     vec c[10];
     UNROLLED(int i = 0; i < 10; i++) c[i] = v_madd32(plus[i], v_narrow(a[i]), v_narrow(v_set(k)));
-    r25_carry_from(c, 9); /* 19 times this one is too much to keep, so it goes first */
+    r25_carry_from(c, 9); /* first, as 19 times its carry is too large to stay in limb 0 */
     UNROLLED(int i = 8; i >= 0; i--) r25_carry_from(c, i);
     UNROLLED(int i = 0; i < 10; i++) r[i] = c[i];
 }

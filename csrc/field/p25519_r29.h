@@ -28,11 +28,15 @@ INLINE void r29_wrap_column(vec c[2], vec high) {
 INLINE void r29_carry(vec *restrict r, const vec c[9]) {
     vec low = c[0], high = c[4], t[9];
     UNROLLED(int k = 0; k < 4; k++) {
-        t[k + 4] = high & R29_MASK, high = v_opaque(c[k + 5] + (high >> 29));
-        t[k] = low & R29_MASK, low = v_opaque((k < 3 ? c[k + 1] : t[4]) + (low >> 29));
+        t[k + 4] = high & R29_MASK;
+        high = v_opaque(c[k + 5] + (high >> 29));
+        t[k] = low & R29_MASK;
+        low = v_opaque((k < 3 ? c[k + 1] : t[4]) + (low >> 29));
     }
-    t[0] += limbs_wrap(high >> 29), t[8] = high & R29_MASK;
-    t[5] += low >> 29, t[4] = low & R29_MASK;
+    t[0] += limbs_wrap(high >> 29);
+    t[8] = high & R29_MASK;
+    t[5] += low >> 29;
+    t[4] = low & R29_MASK;
     UNROLLED(int k = 0; k < 9; k++) r[k] = t[k];
 }
 
@@ -46,7 +50,8 @@ INLINE vec r29_diagonal(const vec *a, const vec *b, int k) {
     return sum;
 }
 
-/* Subtracts the product of the differences of two thirds. Limbs below 2^31 differ by a signed 32-bit word. */
+/* Subtracts from the columns c the product of the differences of the thirds at limbs s and t. Limbs below
+ * 2^31 differ by a signed 32-bit word. */
 INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
     vec db[3];
     reload_operands();
@@ -58,7 +63,7 @@ INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
     }
 }
 
-/* Three-way Karatsuba, 54 products for 81 and fewer instructions in all:
+/* Three-way Karatsuba, with 54 products in place of 81, and fewer instructions in all:
  *   a b = (1 + x + x^2) (a0 b0 + x a1 b1 + x^2 a2 b2) - sum over s < t of x^(s+t) (as - at) (bs - bt).
  * Partial sums may wrap modulo 2^64; the finished columns are the schoolbook's. The high columns come
  * first, so that they wrap while the low ones are multiplied. */
@@ -68,25 +73,37 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     UNROLLED(int k = 0; k < 3; k++) {
         vec middle = q[k + 3] + q[k + 6];
         if (k < 2) {
-            c[k + 3] = q[k + 3], c[k + 6] = middle, c[k + 9] = middle + q[k + 9];
-            c[k + 12] = q[k + 6] + q[k + 9], c[k + 15] = q[k + 9];
+            c[k + 3] = q[k + 3];
+            c[k + 6] = middle;
+            c[k + 9] = middle + q[k + 9];
+            c[k + 12] = q[k + 6] + q[k + 9];
+            c[k + 15] = q[k + 9];
         } else {
-            c[2] = q[2], c[5] = q[2] + q[5], c[8] = q[2] + middle, c[11] = middle, c[14] = q[8];
+            c[2] = q[2];
+            c[5] = q[2] + q[5];
+            c[8] = q[2] + middle;
+            c[11] = middle;
+            c[14] = q[8];
         }
     }
     r29_cross(c, a, b, 0, 6);
     r29_cross(c, a, b, 3, 6);
-    c[9] += c[8] >> 29, c[8] &= R29_MASK, c[0] = c[1] = v_set(0);
+    c[9] += c[8] >> 29;
+    c[8] &= R29_MASK;
+    c[0] = c[1] = v_set(0);
     UNROLLED(int k = 0; k < 8; k++) r29_wrap_column(c + k, c[k + 9]);
     UNROLLED(int k = 0; k < 2; k++) {
         q[k] = r29_diagonal(a, b, k);
-        c[k] += q[k], c[k + 3] += q[k], c[k + 6] += q[k];
+        c[k] += q[k];
+        c[k + 3] += q[k];
+        c[k + 6] += q[k];
     }
     r29_cross(c, a, b, 0, 3);
     r29_carry(r, c);
 }
 
-/* sum plus column k of a square. Mixed terms multiply by `mixed` and the pure term by `pure`. */
+/* sum plus column k of a square. The term a[i] a[j] takes its first factor from `pure` if i = j, and
+ * otherwise from `mixed`, which is twice as large. */
 INLINE vec r29_square_column(vec sum, const vec *a, const vec *pure, const vec *mixed, int k) {
     reload_operands();
     UNROLLED(int i = 0; i < 9; i++) {
@@ -99,7 +116,10 @@ INLINE vec r29_square_column(vec sum, const vec *a, const vec *pure, const vec *
 /* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. */
 INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
     vec doubled[9], mixed[9], c[9];
-    UNROLLED(int i = 0; i < 9; i++) doubled[i] = a[i] + a[i], c[i] = plus ? plus[i] : v_set(0);
+    UNROLLED(int i = 0; i < 9; i++) {
+        doubled[i] = a[i] + a[i];
+        c[i] = plus ? plus[i] : v_set(0);
+    }
     UNROLLED(int i = 0; i < 8; i++) mixed[i] = v_opaque(twice ? doubled[i] + doubled[i] : doubled[i]);
     const vec *pure = twice ? doubled : a;
     vec top = r29_square_column(c[8], a, pure, mixed, 8);

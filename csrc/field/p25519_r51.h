@@ -14,18 +14,20 @@
 
 #define R51_MASK ((UINT64_C(1) << 51) - 1)
 
+/* 19 a. */
 INLINE vec limbs_wrap(vec a) { return a * 19; }
 
 /* Adds column k to the carry in `sum`, and moves its low bits to limb k. One column at a time keeps the
  * whole product in registers. */
-INLINE void r51_keep(vec *restrict r, uint128 *sum, uint128 column, int k, const vec *plus) {
+INLINE void r51_carry_column(vec *restrict r, uint128 *sum, uint128 column, int k, const vec *plus) {
     *sum += plus ? column + plus[k] : column;
     r[k] = (vec)*sum & R51_MASK;
     *sum = (vec)(*sum >> 51);
     reload_operands();
     if (k < 4) return;
     vec first = r[0] + 19 * (vec)*sum;
-    r[0] = first & R51_MASK, r[1] += first >> 51;
+    r[0] = first & R51_MASK;
+    r[1] += first >> 51;
 }
 
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
@@ -35,10 +37,11 @@ INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     UNROLLED(int k = 0; k < 5; k++) {
         uint128 column = 0;
         UNROLLED(int i = 0; i < 5; i++) column += (uint128)a[i] * (i <= k ? b[k - i] : wrapped[k + 5 - i]);
-        r51_keep(r, &sum, column, k, NULL);
+        r51_carry_column(r, &sum, column, k, NULL);
     }
 }
 
+/* r = a^2 or, if twice, 2 a^2; plus `plus` unless it is NULL. */
 INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus) {
     const vec wrapped[5] = {[3] = v_opaque(19 * a[3]), v_opaque(19 * a[4])};
     uint128 sum = 0;
@@ -48,13 +51,14 @@ INLINE void limbs_sqr(vec *restrict r, const vec *a, bool twice, const vec *plus
             int j = (k + 5 - i) % 5;
             if (i <= j) column += (uint128)(a[i] << ((i < j) + twice)) * (i + j < 5 ? a[j] : wrapped[j]);
         }
-        r51_keep(r, &sum, column, k, plus);
+        r51_carry_column(r, &sum, column, k, plus);
     }
 }
 
+/* r = a k + plus, for k below 2^17. */
 INLINE void limbs_mul_small(vec *restrict r, const vec *a, uint32_t k, const vec *plus) {
     uint128 sum = 0;
-    UNROLLED(int i = 0; i < 5; i++) r51_keep(r, &sum, (uint128)a[i] * k, i, plus);
+    UNROLLED(int i = 0; i < 5; i++) r51_carry_column(r, &sum, (uint128)a[i] * k, i, plus);
 }
 
 #include "field/p25519.h"

@@ -42,7 +42,9 @@ INLINE void sha512_open(sha512_cursor *c, const sha512_input *in, size_t row) {
         c->total += c->size[i] = in->head[i].size;
         c->part[i] = c->size[i] ? in->head[i].data + row * in->head[i].stride : NULL;
     }
-    c->row = row, c->position = 0, c->end = (c->total + 17 + 127) / 128 * 128;
+    c->row = row;
+    c->position = 0;
+    c->end = (c->total + 17 + 127) / 128 * 128;
 }
 
 /* Reads the next padded block into every `step`-th word. */
@@ -88,7 +90,8 @@ OUTLINE void sha512_rows(uint8_t *digests, const sha512_input *in, size_t count)
             if (busy[lane] || next == count) continue;
             sha512_open(&cursor[lane], in, next++);
             for (int i = 0; i < 8; i++) work.word[i][lane] = SHA512_START[i];
-            busy[lane] = true, running++;
+            busy[lane] = true;
+            running++;
         }
         bool alone = running == 1;
         if (!alone) {
@@ -101,7 +104,8 @@ OUTLINE void sha512_rows(uint8_t *digests, const sha512_input *in, size_t count)
             uint64_t state[8];
             for (int i = 0; i < 8; i++) state[i] = work.word[i][lane];
             sha512_finish(digests, state, &cursor[lane]);
-            busy[lane] = false, running--;
+            busy[lane] = false;
+            running--;
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #include "scalar/digits.h"
 
-/* r = a^(L - 2), which is 1 / a, or 0 for 0. The exponent is public, so its digits may be addresses. */
+/* r = a^(L - 2), which is 1 / a, or 0 for 0. The exponent is public, so its digits may index a table. */
 OUTLINE void sc_invert(sc *r, const sc *a) {
     sc power[16] = {{{1}}}, exponent = SC_L;
     exponent.word[0] -= 2;
@@ -17,7 +17,7 @@ OUTLINE void sc_invert(sc *r, const sc *a) {
     }
 }
 
-/* Reads a scalar, with 1 in place of 0. Returns a mask that is zero if it did so. */
+/* Reads a scalar, with 1 in place of 0. Returns a mask of whether the scalar was nonzero. */
 INLINE uint64_t sc_load_invertible(sc *r, const uint8_t bytes[32]) {
     *r = sc_load(bytes);
     uint64_t any = r->word[0] | r->word[1] | r->word[2] | r->word[3], keep = ct_mask((any | (0 - any)) >> 63);
@@ -25,7 +25,8 @@ INLINE uint64_t sc_load_invertible(sc *r, const uint8_t bytes[32]) {
     return keep;
 }
 
-/* Inverts rows of reduced scalars for three products each. A zero gives 0 and spoils no other row. */
+/* Inverts rows of reduced scalars with one inversion in all and three products a row (Montgomery's trick). A
+ * zero gives 0 and affects no other row. */
 OUTLINE void sc_invert_rows(uint8_t *out, const uint8_t *rows, size_t stride, size_t count) {
     sc product = {{1}}, a, inverse;
     for (size_t i = 0; i < count; i++) {
@@ -37,7 +38,8 @@ OUTLINE void sc_invert_rows(uint8_t *out, const uint8_t *rows, size_t stride, si
     for (size_t i = count; i-- > 0;) {
         uint64_t keep = sc_load_invertible(&a, rows + stride * i);
         product = sc_load(out + 32 * i);
-        sc_mul(&product, &product, &inverse), sc_mul(&inverse, &inverse, &a);
+        sc_mul(&product, &product, &inverse);
+        sc_mul(&inverse, &inverse, &a);
         for (int w = 0; w < 4; w++) product.word[w] &= keep;
         sc_store(out + 32 * i, &product);
     }

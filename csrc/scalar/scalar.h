@@ -5,13 +5,14 @@
 
 #include "common.h"
 
+/* A scalar, least significant word first. It is reduced if it is below L. */
 typedef struct {
     uint64_t word[4];
 } sc;
 
 static const sc SC_L = {{0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, 0x1000000000000000}};
 
-/* Any 256-bit value: nothing is reduced. */
+/* Reads 32 little-endian bytes, and does not reduce them. */
 INLINE sc sc_load(const uint8_t bytes[32]) {
     return (sc){{load64(bytes), load64(bytes + 8), load64(bytes + 16), load64(bytes + 24)}};
 }
@@ -40,7 +41,7 @@ INLINE uint64_t words_sub(sc *r, const sc *a, const sc *b) {
     return borrow;
 }
 
-/* r, of m + n words, = a b. r is neither. */
+/* r = a b, where a has m words, b has n, and r has m + n. r overlaps neither. */
 INLINE void words_mul(uint64_t *r, const uint64_t *a, int m, const uint64_t *b, int n) {
     UNROLLED(int i = 0; i < m; i++) {
         uint128 sum = 0;
@@ -57,15 +58,17 @@ INLINE bool sc_is_reduced(const sc *a) {
     return words_sub(&difference, a, &SC_L);
 }
 
-/* a and b are reduced. */
+/* r = a - b mod L, for reduced a and b. */
 INLINE void sc_sub(sc *r, const sc *a, const sc *b) { words_add(r, r, &SC_L, ct_mask(words_sub(r, a, b))); }
 
+/* r = a + b mod L, for reduced a and b. */
 INLINE void sc_add(sc *r, const sc *a, const sc *b) {
     words_add(r, a, b, UINT64_MAX);
     sc_sub(r, r, &SC_L);
 }
 
-/* Splits x, of `words` words, at bit 252: x = low - product modulo L. The product is `high` + 2 words. */
+/* Splits x, of `words` words, at bit 252, and multiplies the upper part, of `high` words, by delta. Then x =
+ * low - product modulo L. The product has `high` + 2 words. */
 INLINE void sc_fold(sc *low, uint64_t *product, const uint64_t *x, int words, int high) {
     uint64_t top[5];
     UNROLLED(int i = 0; i < high; i++) top[i] = x[i + 3] >> 60 | (i + 4 < words ? x[i + 4] << 4 : 0);

@@ -1,4 +1,5 @@
-/* What edwards25519 and ristretto255 do differently: bytes, and equality. */
+/* What edwards25519 and ristretto255 do differently: bytes, and equality. lanecurve.h describes the
+ * kernels, which are the `static` functions. */
 #ifndef LC_SCHEME_GROUP_CODECS_H
 #define LC_SCHEME_GROUP_CODECS_H
 
@@ -7,18 +8,22 @@
 #include "curve/subgroup.h"
 #include "scheme/group_rows.h"
 
+/* The rows whose square roots are interleaved. */
 #define CHAIN_ROWS ((size_t)FE_CHAINS * LANES)
 
+/* Writes decoded points from `first`, with the identity where `good` is zero, and then their flags. */
 OUTLINE void group_write_decoded(lc_point *out, uint8_t *ok, size_t first, size_t count, ge *p,
                                  const vec *good, int chains) {
     for (int c = 0; c < chains; c++, first += LANES) {
         group_keep_if(&p[c], good[c]);
-        group_write(out, first, count, &p[c]), v_write_flags(ok, first, count, good[c]);
+        group_write(out, first, count, &p[c]);
+        v_write_flags(ok, first, count, good[c]);
     }
 }
 
 static void group_edwards_decode_vartime(lc_point *out, uint8_t *ok, const lc_column *encodings,
                                          size_t count) {
+    memset(ok, 0, count);
     for (size_t first = 0; first < count; first += CHAIN_ROWS) {
         fe x[FE_CHAINS], y[FE_CHAINS];
         ge p[FE_CHAINS];
@@ -32,7 +37,9 @@ static void group_edwards_decode_vartime(lc_point *out, uint8_t *ok, const lc_co
                 canonical[lane] = flaws & GE_NONCANONICAL ? 0 : UINT64_MAX;
             }
             good[c] &= v_load(canonical);
-            p[c].x = x[c], p[c].y = y[c], ge_from_xy(&p[c]);
+            p[c].x = x[c];
+            p[c].y = y[c];
+            ge_from_xy(&p[c]);
         }
         group_write_decoded(out, ok, first, count, p, good, chains);
     }
@@ -44,30 +51,39 @@ static void group_edwards_encode(uint8_t *out, const lc_column *points, size_t c
         group_read_block(scratch, points, start, rows);
         ge_block_encode(out + 32 * start, 32, scratch, rows);
     }
-    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS))), wipe_stack();
+    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS)));
+    wipe_stack();
 }
 
+/* A mask of the lanes where p and q are the same point. Does not read T. */
 OUTLINE vec group_edwards_same(const ge *p, const ge *q) {
     fe a, b;
-    fe_mul_apart(&a, &p->x, &q->z), fe_mul_apart(&b, &q->x, &p->z);
+    fe_mul_apart(&a, &p->x, &q->z);
+    fe_mul_apart(&b, &q->x, &p->z);
     vec same = fe_equal(&a, &b);
-    fe_mul_apart(&a, &p->y, &q->z), fe_mul_apart(&b, &q->y, &p->z);
+    fe_mul_apart(&a, &p->y, &q->z);
+    fe_mul_apart(&b, &q->y, &p->z);
     return same & fe_equal(&a, &b);
 }
 
+/* Writes a flag for each row: whether its two points are equal in the chosen group. */
 OUTLINE void group_compare(uint8_t *flags, const lc_column *left, const lc_column *right, size_t count,
                            bool ristretto) {
+    memset(flags, 0, count);
     for (size_t first = 0; first < count; first += LANES) {
         ge p, q;
-        group_read_xyz(&p, left, first, count), group_read_xyz(&q, right, first, count);
+        group_read_xyz(&p, left, first, count);
+        group_read_xyz(&q, right, first, count);
         v_write_flags(flags, first, count, ristretto ? ristretto_equal(&p, &q) : group_edwards_same(&p, &q));
     }
 }
 
 static void group_edwards_equal(uint8_t *flags, const lc_column *p, const lc_column *q, size_t count) {
-    group_compare(flags, p, q, count, false), wipe_stack();
+    group_compare(flags, p, q, count, false);
+    wipe_stack();
 }
 
+/* Writes the flags of up to CHAIN_ROWS rows from `first`. */
 OUTLINE void group_test_subgroup(uint8_t *flags, const lc_column *points, size_t first, size_t count) {
     ge p[FE_CHAINS];
     vec inside[FE_CHAINS];
@@ -77,12 +93,14 @@ OUTLINE void group_test_subgroup(uint8_t *flags, const lc_column *points, size_t
 }
 
 static void group_is_torsion_free(uint8_t *flags, const lc_column *points, size_t count) {
+    memset(flags, 0, count);
     for (size_t first = 0; first < count; first += CHAIN_ROWS)
         group_test_subgroup(flags, points, first, count);
     wipe_stack();
 }
 
 static void group_ristretto_decode(lc_point *out, uint8_t *ok, const lc_column *encodings, size_t count) {
+    memset(ok, 0, count);
     for (size_t first = 0; first < count; first += CHAIN_ROWS) {
         const int chains = (int)min_size(vectors_for(count - first), FE_CHAINS);
         ge p[FE_CHAINS];
@@ -92,6 +110,7 @@ static void group_ristretto_decode(lc_point *out, uint8_t *ok, const lc_column *
     }
 }
 
+/* Encodes up to CHAIN_ROWS rows from `first`. */
 OUTLINE void group_ristretto_encode_chains(uint8_t *out, const lc_column *points, size_t first,
                                            size_t count) {
     ge p[FE_CHAINS];
@@ -109,9 +128,11 @@ static void group_ristretto_encode(uint8_t *out, const lc_column *points, size_t
 }
 
 static void group_ristretto_equal(uint8_t *flags, const lc_column *p, const lc_column *q, size_t count) {
-    group_compare(flags, p, q, count, true), wipe_stack();
+    group_compare(flags, p, q, count, true);
+    wipe_stack();
 }
 
+/* Maps the 64-byte seeds of the rows that the lanes work on to ristretto255. */
 OUTLINE void group_map_vector(lc_point *out, const lc_column *seeds, size_t first, size_t count) {
     fe seed[2];
     ge p;

@@ -1,4 +1,5 @@
-/* Products of points by scalars, and sums of two of them, row by row. */
+/* Products of points by scalars, and sums of two of them, row by row. lanecurve.h describes the kernels,
+ * which are the `static` functions. */
 #ifndef LC_SCHEME_GROUP_PRODUCTS_H
 #define LC_SCHEME_GROUP_PRODUCTS_H
 
@@ -8,6 +9,7 @@
 #include "curve/straus.h"
 #include "scheme/group_rows.h"
 
+/* Bits in a digit of the strategy LC_WINDOW. */
 #define WINDOW_WIDTH 5
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef union {
 
 /* ---- In constant time ---- */
 
+/* Apart from its kernel, so that the point lies in the part of the stack that is wiped. */
 OUTLINE void group_build_secret(lc_secret_base *table, const lc_point *point, base_scratch *s) {
     ge p;
     group_read(&p, &(lc_column){(const uint8_t *)point, 0}, 0, 1);
@@ -35,10 +38,12 @@ OUTLINE void group_build_secret(lc_secret_base *table, const lc_point *point, ba
 
 static void group_secret_table(lc_secret_base *table, const lc_point *point, void *scratch) {
     group_build_secret(table, point, scratch);
-    wipe(scratch, sizeof(base_scratch)), wipe_stack();
+    wipe(scratch, sizeof(base_scratch));
+    wipe_stack();
 }
 
-/* Up to SECRET_WAYS vectors from `first`, which share the reading of the table. */
+/* Writes the products of up to SECRET_WAYS vectors of rows from `first`, which share one pass over the
+ * table. */
 OUTLINE void group_mul_tabled_ways(lc_point *out, const lc_column *scalars, const lc_secret_base *table,
                                    size_t first, size_t count) {
     const size_t rows = min_size(count - first, SECRET_WAYS * LANES);
@@ -57,8 +62,8 @@ static void group_mul_tabled(lc_point *out, const lc_column *scalars, const lc_s
     wipe_stack();
 }
 
-/* r = the products of the rows from `first`, by the ladder. Call it for each vector in order: the first of
- * every block inverts for the whole block. */
+/* r = the products of the rows that the lanes work on, by the ladder. Call it for each vector in order: the
+ * first call in every block inverts the denominators of the whole block. */
 OUTLINE void group_ladder(ge *r, const lc_column *scalars, const lc_column *points, size_t first,
                           size_t count, ladder_scratch *s) {
     ge p;
@@ -76,6 +81,7 @@ OUTLINE void group_ladder(ge *r, const lc_column *scalars, const lc_column *poin
     ladder_mul(r, k, &p, &s->inverse[first % BLOCK_ROWS / LANES]);
 }
 
+/* Writes the products of the rows that the lanes work on. */
 OUTLINE void group_mul_vector(lc_point *out, const lc_column *scalars, const lc_column *points, size_t first,
                               size_t count, ladder_scratch *s) {
     ge product;
@@ -87,7 +93,8 @@ static void group_mul(lc_point *out, const lc_column *scalars, const lc_column *
                       void *scratch) {
     for (size_t first = 0; first < count; first += LANES)
         group_mul_vector(out, scalars, points, first, count, scratch);
-    wipe(scratch, sizeof(ladder_scratch)), wipe_stack();
+    wipe(scratch, sizeof(ladder_scratch));
+    wipe_stack();
 }
 
 /* ---- For public scalars and points ---- */
@@ -98,7 +105,7 @@ static void group_public_table_vartime(void *table, const lc_point *point, unsig
     comb_build(table, &p, 1, width, scratch);
 }
 
-/* r += the product of a term that has a table. */
+/* r += the product of a term without points: its scalars times its table's point, or times B. */
 OUTLINE void group_add_comb_vartime(ge *r, const lc_product *term, size_t first, size_t count,
                                     const lc_public_base *base) {
     const ge_niels_row *table[LANES];
@@ -112,6 +119,8 @@ OUTLINE void group_add_comb_vartime(ge *r, const lc_product *term, size_t first,
     }
 }
 
+/* Writes a B + the second product for every row, by the NAF or JSF method. The tables of as many rows as fill
+ * a block share one inversion. */
 OUTLINE void group_sparse_vartime(lc_point *out, const lc_column *a, const lc_product *second, size_t count,
                                   const sparse_method *method, const lc_public_base *base,
                                   sparse_scratch *s) {
@@ -126,21 +135,22 @@ OUTLINE void group_sparse_vartime(lc_point *out, const lc_column *a, const lc_pr
         ge_block_to_niels(s->table, &s->block, vectors * method->entries * LANES);
         for (size_t i = 0, first = start; i < vectors; i++, first += LANES) {
             sc k[2][LANES];
-            group_read_scalars(k[0], a, first, count),
-                group_read_scalars(k[1], second->scalars, first, count);
+            group_read_scalars(k[0], a, first, count);
+            group_read_scalars(k[1], second->scalars, first, count);
             method->multiply_vartime(&p, k[0], k[1], &s->table[i * method->entries * LANES], base);
             group_write(out, first, count, &p);
         }
     }
 }
 
-/* r = the sum of the terms that have no table, by signed windows with shared doublings. */
+/* r = the sum of the terms that have points, by signed windows with shared doublings. */
 OUTLINE void group_window_vartime(ge *r, const lc_product *const terms[2], size_t first, size_t count,
                                   straus_term straus[2]) {
     size_t used = 0;
     for (int t = 0; t < 2; t++) {
         if (!terms[t]->points) continue;
-        group_read(r, terms[t]->points, first, count), straus_prepare(&straus[used], r, WINDOW_WIDTH);
+        group_read(r, terms[t]->points, first, count);
+        straus_prepare(&straus[used], r, WINDOW_WIDTH);
         group_read_scalars(straus[used].k, terms[t]->scalars, first, count);
         EACH_LANE(lane) straus[used].negative[lane] = 0;
         used++;

@@ -5,24 +5,26 @@
 #include "curve/edwards.h"
 #include "scalar/scalar.h"
 
-/* Leaves T out. */
+/* Reads the points of the rows that the lanes work on, without T. */
 OUTLINE void group_read_xyz(ge *r, const lc_column *points, size_t first, size_t count) {
     fe_read_rows(&r->x, points->rows + offsetof(lc_point, x), points->stride, first, count);
     fe_read_rows(&r->y, points->rows + offsetof(lc_point, y), points->stride, first, count);
     fe_read_rows(&r->z, points->rows + offsetof(lc_point, z), points->stride, first, count);
 }
 
+/* Reads the points of the rows that the lanes work on. */
 OUTLINE void group_read(ge *r, const lc_column *points, size_t first, size_t count) {
     group_read_xyz(r, points, first, count);
     fe_read_rows(&r->t, points->rows + offsetof(lc_point, t), points->stride, first, count);
 }
 
-/* Reads as many vectors as can share square roots, and returns how many. */
+/* Reads FE_CHAINS vectors of points from `first`, and returns how many of them hold rows that exist. */
 OUTLINE int group_read_chains(ge r[FE_CHAINS], const lc_column *points, size_t first, size_t count) {
     for (size_t c = 0; c < FE_CHAINS; c++) group_read(&r[c], points, first + c * LANES, count);
     return (int)min_size(vectors_for(count - first), FE_CHAINS);
 }
 
+/* Writes p to the rows that the lanes work on. */
 OUTLINE void group_write(lc_point *out, size_t first, size_t count, const ge *p) {
     uint8_t *rows = (uint8_t *)out;
     fe_write_rows(rows + offsetof(lc_point, x), sizeof *out, first, count, &p->x);
@@ -40,7 +42,8 @@ OUTLINE void group_read_block(ge_block *block, const lc_column *points, size_t s
     }
 }
 
-/* The caller has checked them. Clearing the top bits keeps digits in range even if its buffer has changed. */
+/* Reads the scalars of the rows that the lanes work on. The caller has checked that they are reduced, but
+ * another thread could change them: clearing the top bits keeps their digits within the tables. */
 OUTLINE void group_read_scalars(sc k[LANES], const lc_column *scalars, size_t first, size_t count) {
     EACH_LANE(lane) {
         k[lane] = sc_load(scalars->rows + scalars->stride * lane_row(first, lane, count));

@@ -1,14 +1,17 @@
-/* Sums of points: row by row, of runs of rows, and weighted by public scalars. */
+/* Sums of points: row by row, of runs of rows, and weighted by public scalars. lanecurve.h describes the
+ * kernels, which are the `static` functions. */
 #ifndef LC_SCHEME_GROUP_SUMS_H
 #define LC_SCHEME_GROUP_SUMS_H
 
 #include "curve/pippenger.h"
 #include "scheme/group_rows.h"
 
+/* Writes left + right, or left - right, for the rows that the lanes work on. */
 OUTLINE void group_add_vector(lc_point *out, const lc_column *left, const lc_column *right, bool subtract,
                               size_t first, size_t count) {
     ge p, q;
-    group_read(&p, left, first, count), group_read(&q, right, first, count);
+    group_read(&p, left, first, count);
+    group_read(&q, right, first, count);
     if (subtract) ge_negate_if(&q, v_set(UINT64_MAX));
     ge_add(&p, &p, &q);
     group_write(out, first, count, &p);
@@ -19,14 +22,15 @@ static void group_add(lc_point *out, const lc_column *p, const lc_column *q, boo
     wipe_stack();
 }
 
-/* Each lane adds up its share of the rows, and then the lanes that had any fold in half until one is left. */
+/* Writes the sum of the rows from `start` up to `end`. Each lane adds up its share of the rows, and then the
+ * lanes are added in pairs until one is left. */
 OUTLINE void group_sum_run(lc_point *out, const lc_column *points, size_t start, size_t end) {
     ge total, p;
     for (size_t first = start; first < end; first += LANES) {
-        uint64_t real[LANES];
-        EACH_LANE(lane) real[lane] = first + lane < end ? UINT64_MAX : 0;
+        uint64_t in_run[LANES];
+        EACH_LANE(lane) in_run[lane] = first + lane < end ? UINT64_MAX : 0;
         group_read(&p, points, first, end);
-        if (end - first < LANES) group_keep_if(&p, v_load(real));
+        if (end - first < LANES) group_keep_if(&p, v_load(in_run));
         if (first > start) ge_add(&p, &p, &total);
         total = p;
     }
@@ -36,7 +40,8 @@ OUTLINE void group_sum_run(lc_point *out, const lc_column *points, size_t start,
         if (half >= end - start) continue;
         ge_store(rows, 1, &total);
         EACH_LANE(lane) partner[lane] = rows[lane ^ half].at;
-        ge_gather(&p, partner), ge_add(&total, &total, &p);
+        ge_gather(&p, partner);
+        ge_add(&total, &total, &p);
     }
     if (start < end) group_write(out, 0, 1, &total);
 }

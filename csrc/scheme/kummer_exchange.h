@@ -48,11 +48,13 @@ OUTLINE vec kummer_accepts(const vec words[6], const kummer_ratios *peer) {
     return ~(top | f127_is_zero(&p.at[0]) | kummer_is_weak(words)) & kummer_is_on_surface(&p);
 }
 
-/* Stores xzt, xyt and xyz over yzt. A point with a zero entry becomes zeros over a nonzero denominator. */
+/* Stores the ratios of p as vector i of the block: xzt, xyt and xyz over yzt. A point with a zero entry
+ * becomes zeros over a nonzero denominator. */
 OUTLINE void kummer_put(kummer_scratch *s, size_t i, const kummer_point *p) {
     kummer_point products;
     f127 x, zero, one;
-    f127_constant(&zero, 0), f127_constant(&one, 1);
+    f127_constant(&zero, 0);
+    f127_constant(&one, 1);
     kummer_from_ratios(&products, &(kummer_ratios){{p->at[1], p->at[2], p->at[3]}});
     vec degenerate = f127_is_zero(&products.at[0]);
     f127_select(&x, degenerate, &zero, &p->at[0]);
@@ -60,7 +62,7 @@ OUTLINE void kummer_put(kummer_scratch *s, size_t i, const kummer_point *p) {
     for (int c = 0; c < 3; c++) f127_mul(&s->numerator[i].at[c], &x, &products.at[c + 1]);
 }
 
-/* Writes `count` results. Unless bare, those that are refused become zeros. */
+/* Writes the block's `count` results, and then their flags. Unless `bare`, refused results become zeros. */
 OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, bool bare, kummer_scratch *s, size_t count) {
     f127_invert_many(s->denominator, s->prefix, vectors_for(count));
     for (size_t first = 0, i = 0; first < count; first += LANES, i++) {
@@ -72,12 +74,13 @@ OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, bool bare, kummer_scratch
         }
         vec good = s->accepted[i] & ~kummer_is_weak(words);
         for (int w = 0; w < 6 && !bare; w++) words[w] &= good;
-        v_write_flags(ok, first, count, good);
         v_write_rows(rows, 48, first, count, words, 6);
+        v_write_flags(ok, first, count, good);
     }
 }
 
-/* A peer is read once, so the point that is checked is the one that is multiplied. */
+/* Multiplies up to a block of rows from `start`. Each peer is read once, so the point that is checked is the
+ * one that is multiplied. */
 OUTLINE void kummer_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t start, size_t count,
                                kummer_scratch *s) {
     for (size_t first = 0; first < count; first += LANES) {
@@ -88,7 +91,11 @@ OUTLINE void kummer_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         v_read_rows(words, 6, in->points, in->point_stride, start + first, start + count);
         for (int c = 0; c < 3; c++) f127_from_words(&peer.at[c], words + 2 * c);
         s->accepted[first / LANES] = kummer_accepts(words, &peer);
-        first + 1 == count ? kummer_quad_ladder(&product, n, &peer) : kummer_ladder(&product, n, &peer);
+        if (first + 1 == count) { /* a last row that is alone can use all the lanes */
+            kummer_quad_ladder(&product, n, &peer);
+        } else {
+            kummer_ladder(&product, n, &peer);
+        }
         kummer_put(s, first / LANES, &product);
     }
     kummer_encode(out + 48 * start, ok + start, in->bare, s, count);
@@ -96,11 +103,15 @@ OUTLINE void kummer_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
 
 static void kummer_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
     kummer_scratch *s = scratch;
+    memset(ok, 0, count);
     for (size_t first = 0; first < count; first += BLOCK_ROWS)
         kummer_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), s);
     size_t used = vectors_for(min_size(count, BLOCK_ROWS));
-    wipe(s->numerator, used * sizeof(kummer_ratios)), wipe(s->accepted, used * sizeof(vec));
-    wipe(s->denominator, used * sizeof(f127)), wipe(s->prefix, used * sizeof(f127)), wipe_stack();
+    wipe(s->numerator, used * sizeof(kummer_ratios));
+    wipe(s->accepted, used * sizeof(vec));
+    wipe(s->denominator, used * sizeof(f127));
+    wipe(s->prefix, used * sizeof(f127));
+    wipe_stack();
 }
 
 #endif

@@ -15,7 +15,8 @@ typedef struct {
     sc secret[BLOCK_ROWS];
 } x25519_scratch;
 
-/* Writes X/Z for `count` rows, and whether it is nonzero unless ok is NULL. No Z is zero. */
+/* Writes X/Z for the block's `count` rows and then, unless ok is NULL, whether each is nonzero. No Z may be
+ * zero. */
 OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count) {
     fe_invert_many(b->z, b->prefix, vectors_for(count));
     for (size_t first = 0; first < count; first += LANES) {
@@ -28,7 +29,8 @@ OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count
     }
 }
 
-/* u = (1 + y) / (1 - y). No clamped scalar is a multiple of L, so y is not 1. */
+/* Writes the public keys of up to a block of secrets, by the Edwards comb and u = (1 + y) / (1 - y). No
+ * clamped scalar is a multiple of L, so y is never 1. */
 OUTLINE void x25519_public_block(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
                                  const lc_secret_base *base, x25519_scratch *s) {
     ge_block *b = &s->block;
@@ -42,18 +44,25 @@ OUTLINE void x25519_public_block(uint8_t *keys, const uint8_t *secrets, size_t s
     x25519_encode(keys, NULL, b, count);
 }
 
+/* Multiplies up to a block of rows from `start`. */
 OUTLINE void x25519_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t start, size_t count,
                                ge_block *b) {
     fe zero, one;
-    fe_set_small(&zero, 0), fe_set_small(&one, 1);
+    fe_set_small(&zero, 0);
+    fe_set_small(&one, 1);
     for (size_t first = 0; first < count; first += LANES) {
         fe u, *x = &b->x[first / LANES], *z = &b->z[first / LANES];
         vec k[4];
         v_read_rows(k, 4, in->scalars, in->scalar_stride, start + first, start + count);
         fe_read_rows(&u, in->points, in->point_stride, start + first, start + count);
-        first + 1 == count ? mont_quad_ladder(x, z, k, &u) : mont_ladder(x, z, k, &u);
+        if (first + 1 == count) { /* a last row that is alone can use all the lanes */
+            mont_quad_ladder(x, z, k, &u);
+        } else {
+            mont_ladder(x, z, k, &u);
+        }
         vec infinite = fe_is_zero(z); /* its result is 0, and its Z must stay out of the shared inversion */
-        fe_select(x, infinite, &zero, x), fe_select(z, infinite, &one, z);
+        fe_select(x, infinite, &zero, x);
+        fe_select(z, infinite, &one, z);
     }
     x25519_encode(out + 32 * start, ok + start, b, count);
 }
@@ -66,13 +75,17 @@ static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t str
         x25519_public_block(keys + 32 * first, secrets + stride * first, stride, rows, base, s);
     }
     size_t used = min_size(count, BLOCK_ROWS);
-    ge_block_wipe(&s->block, vectors_for(used)), wipe(s->secret, sizeof(sc) * used), wipe_stack();
+    ge_block_wipe(&s->block, vectors_for(used));
+    wipe(s->secret, sizeof(sc) * used);
+    wipe_stack();
 }
 
 static void x25519_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
+    memset(ok, 0, count);
     for (size_t first = 0; first < count; first += BLOCK_ROWS)
         x25519_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), scratch);
-    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS))), wipe_stack();
+    ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS)));
+    wipe_stack();
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Four lanes in a 256-bit register. */
+/* Four lanes in a 256-bit register. simd/lanes.h says what the operations do. */
 #ifndef LC_SIMD_AVX2_H
 #define LC_SIMD_AVX2_H
 
@@ -16,6 +16,7 @@ INLINE vec v_select(vec mask, vec a, vec b) {
     return (vec)_mm256_blendv_pd((__m256d)b, (__m256d)a, (__m256d)mask);
 }
 
+/* A rotation by a whole byte is one shuffle. */
 INLINE vec v_ror(vec a, int n) {
     const vec next_byte = {0x0007060504030201, 0x080f0e0d0c0b0a09, 0x0007060504030201, 0x080f0e0d0c0b0a09};
     return n == 8 ? (vec)_mm256_shuffle_epi8((__m256i)a, (__m256i)next_byte) : a >> n | a << (64 - n);
@@ -52,13 +53,15 @@ typedef struct {
     vec halves, bit2, bit3;
 } v_picker;
 
-/* vpermd moves 32-bit halves within a register, so the index reaches no address. */
+/* Prepares v_pick for an index in each lane. Only its low PICK_BITS count. */
 INLINE void v_picker_set(v_picker *p, vec index) {
     p->halves = (index << 1 & 6) | (index << 1 | 1) << 32;
     p->bit2 = v_opaque(index << 61); /* v_select reads the top bit alone */
     p->bit3 = v_opaque(index << 60);
 }
 
+/* words[index] in each lane. vpermd moves 32-bit halves within a register, so no address depends on the
+ * index. */
 INLINE vec v_pick(const v_picker *p, const uint64_t words[1 << PICK_BITS]) {
     vec q[4];
     UNROLLED(int i = 0; i < 4; i++) {
@@ -83,9 +86,10 @@ INLINE vec v_shuffle(vec a, vec b, const int from[4]) {
 #endif
 }
 
-/* Modulo 2^32, on lanes below 2^32: a sum, and a product with constants that are -1, 0 or 1. */
+/* a + b modulo 2^32, for lanes below 2^32. */
 INLINE vec v_add32(vec a, vec b) { return (vec)_mm256_add_epi32((__m256i)a, (__m256i)b); }
 
+/* Lane l times sign[l] modulo 2^32, for lanes below 2^32. Each sign is a constant: -1, 0 or 1. */
 INLINE vec v_signs32(vec a, const int sign[4]) {
     if (sign[0] + sign[1] + sign[2] + sign[3] == 4) return a;
     return (vec)_mm256_sign_epi32((__m256i)a, _mm256_set_epi64x(sign[3], sign[2], sign[1], sign[0]));

@@ -12,7 +12,8 @@ INLINE vec_pairs pairs_select(vec_pairs sign, vec_pairs a, vec_pairs b) {
     return (vec_pairs)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)sign);
 }
 
-/* Only the low PAIR_PICK_BITS of the index count, and they reach no address. */
+/* words[index] for each 32-bit word. Only the low PAIR_PICK_BITS of an index count, and no address depends on
+ * it. */
 INLINE vec_pairs pairs_pick(vec_pairs index, const uint32_t words[1 << PAIR_PICK_BITS]) {
     vec_pairs q[4], bit3 = index << 28, bit4 = index << 27;
     UNROLLED(int i = 0; i < 4; i++) {

@@ -1,4 +1,5 @@
-/* Eight lanes in a 512-bit register, with AVX-512F alone: nothing from VL, DQ or BW. */
+/* Eight lanes in a 512-bit register, with AVX-512F alone: nothing from VL, DQ or BW. simd/lanes.h says what
+ * the operations do. */
 #ifndef LC_SIMD_AVX512_H
 #define LC_SIMD_AVX512_H
 
@@ -7,7 +8,7 @@
 #define LANES 8
 typedef uint64_t vec __attribute__((vector_size(64)));
 
-/* Thirty-two registers hold both operands of a product. */
+/* Thirty-two registers hold both operands of a product, so nothing needs to be read again. */
 #define reload_operands() ((void)0)
 
 INLINE vec v_opaque(vec a) {
@@ -69,12 +70,14 @@ typedef struct {
     __mmask8 bit4;
 } v_picker;
 
+/* Prepares v_pick for an index in each lane. Only its low PICK_BITS count. */
 INLINE void v_picker_set(v_picker *p, vec index) {
     p->index = index;
     p->bit4 = _mm512_test_epi64_mask((__m512i)index, _mm512_set1_epi64(16));
 }
 
-/* vpermt2q chooses among the 16 words of two registers, so the index reaches no address. */
+/* words[index] in each lane. vpermt2q chooses among the 16 words of two registers, so no address depends on
+ * the index. */
 INLINE vec v_pick(const v_picker *p, const uint64_t words[1 << PICK_BITS]) {
     __m512i half[2];
     UNROLLED(int i = 0; i < 2; i++) {

@@ -4,7 +4,7 @@
 
 #include "simd/avx512.h"
 
-/* The instructions drop an operand's bits from 52 up without a sign. */
+/* The instructions silently ignore an operand's bits from 52 up, so the checked build looks for them. */
 #define CHECK_52_BITS(a, b) CHECK(!_mm512_test_epi64_mask((__m512i)((a) | (b)), (__m512i)(~v_set(0) << 52)))
 
 /* sum plus bits 0 to 51, or bits 52 to 103, of a b. */

@@ -1,4 +1,4 @@
-/* The vocabulary of simd/avx512ifma.h in plain C, so that the eight-lane source can run under sanitizers,
+/* The operations of simd/avx512ifma.h in plain C, so that the eight-lane source can run under sanitizers,
  * the checked build and Valgrind on any CPU. Constant time, and slow: only -DLC_EMULATED builds it. */
 #ifndef LC_SIMD_EMULATED_H
 #define LC_SIMD_EMULATED_H

@@ -32,12 +32,13 @@ typedef struct {
     vec chosen[1 << PICK_BITS];
 } v_picker;
 
-/* Only the low PICK_BITS of the index count. */
+/* Prepares v_pick for an index in each lane. Only its low PICK_BITS count. */
 INLINE void v_picker_set(v_picker *p, vec index) {
     UNROLLED(uint64_t i = 0; i < 1 << PICK_BITS; i++)
         p->chosen[i] = v_is_zero((index & ((1 << PICK_BITS) - 1)) ^ i);
 }
 
+/* words[index] in each lane. It reads all the words, so no address depends on the index. */
 INLINE vec v_pick(const v_picker *p, const uint64_t words[1 << PICK_BITS]) {
     vec r = p->chosen[0] & words[0];
     UNROLLED(int i = 1; i < 1 << PICK_BITS; i++) r |= p->chosen[i] & words[i];

@@ -1,4 +1,4 @@
-/* Helpers over the vocabulary that every instruction-set header defines before including this one:
+/* Helpers for all instruction sets. Each set's header defines the following and then includes this one:
  *
  *   LANES, vec           LANES unsigned 64-bit words, with C's operators + - & | ^ ~ << >>
  *   v_opaque(a)          a, hidden from the optimiser and computed in source order
@@ -7,13 +7,16 @@
  *   v_gather5, v_scatter5   five consecutive words at one address per lane, to and from five vectors
  *   PICK_BITS, v_picker, v_pick   constant-time choice of one of 2^PICK_BITS words in each lane
  *
- * and whichever products its field needs. simd/fallback.h has plain versions of the last three. */
+ * and whichever products its field needs. simd/fallback.h has plain-C gathers, scatters and picks.
+ *
+ * Throughout the core, a mask is all ones (true) or zero (false) in each lane. A function that takes `first`
+ * and `count` works on the rows first, first + 1, ... of a column of `count` rows, one row to a lane. */
 #ifndef LC_SIMD_LANES_H
 #define LC_SIMD_LANES_H
 
 #define EACH_LANE(lane) for (size_t lane = 0; lane < LANES; lane++)
 
-/* Written out in full, as a broadcast in a function would not fold into constants under clang. */
+/* x in every lane. A macro, as clang would not fold a function's result into a constant. */
 #define v_set(x) ((vec){0} + (uint64_t)(x))
 
 INLINE vec v_load(const uint64_t words[LANES]) {
@@ -27,6 +30,7 @@ INLINE void v_store(uint64_t words[LANES], vec a) { memcpy(words, &a, sizeof a);
 /* All ones in the lanes that hold 1, zero in those that hold 0. Every secret vector mask is made here. */
 INLINE vec v_mask(vec bit) { return v_opaque(v_set(0) - bit); }
 
+/* A mask of the lanes that hold 0. */
 INLINE vec v_is_zero(vec a) { return v_mask((~a & (a - 1)) >> 63); }
 
 /* A mask for bit i of each lane's little-endian words. */
@@ -45,7 +49,8 @@ INLINE void v_read_rows(vec *out, int words, const uint8_t *rows, size_t stride,
     }
 }
 
-/* The inverse of v_read_rows. Lanes past the end write nothing. */
+/* Writes `words` little-endian words to each of the rows that the lanes work on. Lanes past the end write
+ * nothing. */
 INLINE void v_write_rows(uint8_t *rows, size_t stride, size_t first, size_t count, const vec *in, int words) {
     for (int i = 0; i < words; i++) {
         uint64_t word[LANES];
@@ -55,7 +60,8 @@ INLINE void v_write_rows(uint8_t *rows, size_t stride, size_t first, size_t coun
     }
 }
 
-/* Writes a byte for each row: 1 where the mask is all ones, 0 where it is zero. */
+/* Writes a byte for each row: 1 where the mask is all ones, 0 where it is zero. A kernel clears its flags
+ * before it starts, and calls this only once the rows' results are written. */
 INLINE void v_write_flags(uint8_t *flags, size_t first, size_t count, vec mask) {
     uint64_t word[LANES];
     v_store(word, mask & 1);
@@ -66,7 +72,7 @@ INLINE void v_write_flags(uint8_t *flags, size_t first, size_t count, vec mask) 
 /* Overwrites the stack that a finished kernel used. Call it from the function that called the kernel, which
  * must hold no secret itself. .ci/stack-depth checks that it reaches far enough. */
 OUTLINE void wipe_stack(void) {
-    /* Words, since aligning vectors would leave a gap at the top of the frame. */
+    /* Not an array of vectors, whose alignment would leave an unwiped gap at the top of the frame. */
 #ifdef LC_EMULATED
     uint64_t below[1024 * LANES + 1024]; /* plain-C lanes keep their temporaries on the stack */
 #else

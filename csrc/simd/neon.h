@@ -1,4 +1,4 @@
-/* Two lanes in a 128-bit register, on every AArch64 CPU. */
+/* Two lanes in a 128-bit register, on every AArch64 CPU. simd/lanes.h says what the operations do. */
 #ifndef LC_SIMD_NEON_H
 #define LC_SIMD_NEON_H
 
@@ -19,7 +19,8 @@ INLINE vec v_select(vec mask, vec a, vec b) {
 /* A shift and a shift-and-insert. A macro, as the counts must be immediates. */
 #define v_ror(a, n) ((vec)vsriq_n_u64((uint64x2_t)((a) << (64 - (n))), (uint64x2_t)(a), n))
 
-/* A factor below 2^32, in the form that the multiplier reads. v_scale32's result must fit too. */
+/* A factor below 2^32, in the form that the multiplier reads. v_narrow makes one, and v_scale32 multiplies
+ * one by k, which must leave it below 2^32. v_mul32_narrow is a b, and v_madd32 is sum + a b. */
 typedef uint32x2_t vec32;
 
 INLINE vec32 v_narrow(vec a) { return vmovn_u64((uint64x2_t)a); }

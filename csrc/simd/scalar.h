@@ -1,4 +1,4 @@
-/* One lane in a general register. */
+/* One lane in a general register. simd/lanes.h says what the operations do. */
 #ifndef LC_SIMD_SCALAR_H
 #define LC_SIMD_SCALAR_H
 

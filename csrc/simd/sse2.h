@@ -1,4 +1,4 @@
-/* Two lanes in a 128-bit register, on every x86-64 CPU. */
+/* Two lanes in a 128-bit register, on every x86-64 CPU. simd/lanes.h says what the operations do. */
 #ifndef LC_SIMD_SSE2_H
 #define LC_SIMD_SSE2_H
 
@@ -19,7 +19,8 @@ INLINE vec v_ror(vec a, int n) { return a >> n | a << (64 - n); }
 /* The product of the low 32 bits of each lane. */
 INLINE vec v_mul32(vec a, vec b) { return (vec)_mm_mul_epu32((__m128i)a, (__m128i)b); }
 
-/* A factor below 2^32, in the form that the multiplier reads. v_scale32's result must fit too. */
+/* A factor below 2^32, in the form that the multiplier reads. v_narrow makes one, and v_scale32 multiplies
+ * one by k, which must leave it below 2^32. v_mul32_narrow is a b, and v_madd32 is sum + a b. */
 typedef vec vec32;
 
 INLINE vec32 v_narrow(vec a) { return a; }

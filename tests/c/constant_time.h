@@ -79,7 +79,8 @@ static void ct_fill(uint8_t *pool, uint64_t seed) {
 /* The gap keeps whatever runs after the case from overwriting its traces. */
 static void ct_enter(void) {
     uint8_t gap[4096];
-    ct.used = 0, ct.current->run(&ct.call);
+    ct.used = 0;
+    ct.current->run(&ct.call);
     __asm__ volatile("" : : "r"(gap) : "memory");
 }
 
@@ -95,9 +96,11 @@ __attribute__((noinline)) static void ct_run_apart(uint64_t seed, bool first) {
     static ucontext_t blank, inside, outside;
     if (first && getcontext(&blank)) abort();
     ct_fill(ct.secrets, seed);
-    memset(ct.stack, 0x5a, CT_STACK), memset(ct.call.scratch, 0x5a, ct.call.backend->scratch_size);
+    memset(ct.stack, 0x5a, CT_STACK);
+    memset(ct.call.scratch, 0x5a, ct.call.backend->scratch_size);
     inside = blank;
-    inside.uc_stack = (stack_t){.ss_sp = ct.stack, .ss_size = CT_STACK}, inside.uc_link = &outside;
+    inside.uc_stack = (stack_t){.ss_sp = ct.stack, .ss_size = CT_STACK};
+    inside.uc_link = &outside;
     makecontext(&inside, ct_enter, 0);
     if (swapcontext(&outside, &inside)) abort();
 }
@@ -108,7 +111,8 @@ static const char *ct_check_traces(void) {
     uint8_t *scratch = malloc(size);
     if (!scratch) abort();
     ct_run_apart(2, true);
-    memcpy(stack, ct.stack, CT_STACK), memcpy(scratch, ct.call.scratch, size);
+    memcpy(stack, ct.stack, CT_STACK);
+    memcpy(scratch, ct.call.scratch, size);
     ct_run_apart(3, false);
     bool in_scratch = memcmp(scratch, ct.call.scratch, size), on_stack = memcmp(stack, ct.stack, CT_STACK);
     free(scratch);
@@ -137,7 +141,8 @@ static int ct_check_backend(const lc_backend *backend, const ct_case *cases, siz
             failures += fault != NULL;
         }
     }
-    free(base), free(ct.call.scratch);
+    free(base);
+    free(ct.call.scratch);
     return failures;
 }
 
@@ -145,7 +150,8 @@ static int ct_check_backend(const lc_backend *backend, const ct_case *cases, siz
 static int ct_main(const ct_case *cases, size_t count, int argc, char **argv) {
     const lc_backend *backend;
     int failures = 0, checked = 0;
-    ct_fill(ct.publics, 1), ct_fill(ct.secrets, 2);
+    ct_fill(ct.publics, 1);
+    ct_fill(ct.secrets, 2);
     printf("%s, %s:\n", argv[0], RUNNING_ON_VALGRIND ? "branches and addresses" : "traces");
     for (size_t i = 0; (backend = lc_backend_at(lc_cpu_features(), i)); i++) {
         bool wanted = argc == 1;
@@ -153,7 +159,8 @@ static int ct_main(const ct_case *cases, size_t count, int argc, char **argv) {
         if (!wanted) continue;
         int found = ct_check_backend(backend, cases, count);
         printf("  %s %s\n", backend->name, found ? "FAILED" : "ok");
-        failures += found, checked++;
+        failures += found;
+        checked++;
     }
     return failures || !checked || checked < argc - 1 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -15,7 +15,8 @@ static void mult(const ct_call *c, mult_kernel *kernel, size_t width, bool bare)
     const lc_exchanges in = {ct_secret(32 * c->count), ct_secret(width * c->count), 32, width, bare};
     uint8_t *out = ct_output(width * c->count), *ok = ct_output(c->count);
     kernel(out, ok, &in, c->count, c->scratch);
-    ct_expect_secret(out, width * c->count), ct_expect_secret(ok, c->count);
+    ct_expect_secret(out, width * c->count);
+    ct_expect_secret(ok, c->count);
 }
 
 static void x25519(const ct_call *c) { mult(c, c->backend->exchange.x25519, 32, false); }

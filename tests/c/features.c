@@ -29,7 +29,8 @@ void test_features(void) {
     uint32_t least[3] = {0};
     for (size_t i = 0; i < sizeof NEEDED / sizeof *NEEDED; i++) {
         uint32_t words[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX}, bit = UINT32_C(1) << NEEDED[i].bit;
-        words[NEEDED[i].word] ^= bit, least[NEEDED[i].word] |= bit;
+        words[NEEDED[i].word] ^= bit;
+        least[NEEDED[i].word] |= bit;
         if (lc_x86_features(words[LEAF1], words[LEAF7], words[XCR0]) != NEEDED[i].left) fail(NEEDED[i].name);
     }
     if (lc_x86_features(least[LEAF1], least[LEAF7], least[XCR0]) != ALL) fail("no other bit is needed");

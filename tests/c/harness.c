@@ -6,7 +6,9 @@ enum { JUNK = 0xa5, GUARD = 1024 };
 static uint64_t random_state, digest;
 
 void fail(const char *what) {
-    say("FAILED: "), say(what), say("\n");
+    say("FAILED: ");
+    say(what);
+    say("\n");
     stop(false);
 }
 
@@ -17,7 +19,10 @@ void *output(size_t size) { return junk(size + GUARD); }
 void expect_output(const char *what, const void *got, const void *expected, size_t size) {
     if (memcmp(got, expected, size)) fail(what);
     for (size_t i = size; i < size + GUARD; i++) {
-        if (((const uint8_t *)got)[i] != JUNK) say("wrote past the end\n"), fail(what);
+        if (((const uint8_t *)got)[i] != JUNK) {
+            say("wrote past the end\n");
+            fail(what);
+        }
     }
 }
 
@@ -52,12 +57,18 @@ void run_tests(int count, char **arguments) {
     const lc_backend *backend;
     for (size_t i = 0; (backend = lc_backend_at(lc_cpu_features(), i)); i++) {
         const subject *s = subject_named(backend->name);
-        say("offered "), say(backend->name), say("\n");
+        say("offered ");
+        say(backend->name);
+        say("\n");
         if (!s) continue;
         random_state = digest = 0;
         s->arithmetic();
         if (s->has_kernels) known_answers(backend);
-        say("passed "), say(s->name), say(" "), say_digest(), say("\n");
+        say("passed ");
+        say(s->name);
+        say(" ");
+        say_digest();
+        say("\n");
     }
     say("finished\n");
     stop(true);

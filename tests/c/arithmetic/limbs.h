@@ -62,8 +62,12 @@ INLINE uint64_t lane_word(const vec *a, size_t lane) { return load64((const uint
 OUTLINE number number_of_limbs(const char *what, const vec *limbs, const limb_form *form, size_t lane) {
     number n = {.count = form->count};
     for (int i = 0; i < form->count; i++) {
-        n.shift[i] = form->shift[i], n.part[i] = lane_word(&limbs[i], lane);
-        if (n.part[i] > form->most[i]) say("a limb is too large\n"), fail(what);
+        n.shift[i] = form->shift[i];
+        n.part[i] = lane_word(&limbs[i], lane);
+        if (n.part[i] > form->most[i]) {
+            say("a limb is too large\n");
+            fail(what);
+        }
     }
     return n;
 }
@@ -77,7 +81,10 @@ OUTLINE number number_of_lane(const vec *words, int count, size_t lane) {
 /* Words of 64 bits, with the prime's neighbours among them. */
 OUTLINE void draw_words(vec *words, int count, uint64_t prime_gap, size_t round) {
     limb_form form = {.count = count, .prime_gap = prime_gap};
-    for (int i = 0; i < count; i++) form.most[i] = UINT64_MAX, form.mask[i] = UINT64_MAX >> (i == count - 1);
+    for (int i = 0; i < count; i++) {
+        form.most[i] = UINT64_MAX;
+        form.mask[i] = UINT64_MAX >> (i == count - 1);
+    }
     draw_limbs(words, &form, round);
 }
 

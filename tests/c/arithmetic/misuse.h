@@ -5,7 +5,8 @@ OUTLINE void misuse(const char *which) {
     fe zero, grown, r;
     f127 a = {0};
     f127_wide product, scaled;
-    fe_set_small(&zero, 0), fe_set_small(&r, 0);
+    fe_set_small(&zero, 0);
+    fe_set_small(&r, 0);
     grown = zero;
     CHECKED(fe_set_mag(&grown, 5 * FE_LOOSE_MAG);)
     if (!strcmp(which, "product")) fe_mul(&r, &grown, &zero);

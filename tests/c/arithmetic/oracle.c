@@ -30,8 +30,15 @@ static void check(const char *what, modulus m, const claim *k, bool reduced) {
     mpz_t p, result, a, b, c;
     mpz_inits(p, result, a, b, c, NULL);
     set_modulus(p, m);
-    set_number(result, &k->result), set_number(a, &k->a), set_number(b, &k->b), set_number(c, &k->c);
-    mpz_mul(a, a, b), mpz_mul_si(a, a, k->x), mpz_mul_si(c, c, k->y), mpz_add(a, a, c), mpz_mod(a, a, p);
+    set_number(result, &k->result);
+    set_number(a, &k->a);
+    set_number(b, &k->b);
+    set_number(c, &k->c);
+    mpz_mul(a, a, b);
+    mpz_mul_si(a, a, k->x);
+    mpz_mul_si(c, c, k->y);
+    mpz_add(a, a, c);
+    mpz_mod(a, a, p);
     if (!reduced) mpz_mod(result, result, p);
     if (mpz_cmp(result, a)) {
         gmp_printf("got      %Zx\nexpected %Zx\n", result, a);
@@ -41,7 +48,10 @@ static void check(const char *what, modulus m, const claim *k, bool reduced) {
 }
 #else
 static void check(const char *what, modulus m, const claim *k, bool reduced) {
-    (void)what, (void)m, (void)k, (void)reduced;
+    (void)what;
+    (void)m;
+    (void)k;
+    (void)reduced;
 }
 #endif
 
@@ -50,9 +60,11 @@ static void digest_result(const claim *c) {
 }
 
 void expect_congruent(const char *what, modulus m, const claim *c) {
-    digest_result(c), check(what, m, c, false);
+    digest_result(c);
+    check(what, m, c, false);
 }
 
 void expect_reduced(const char *what, modulus m, const claim *c) {
-    digest_result(c), check(what, m, c, true);
+    digest_result(c);
+    check(what, m, c, true);
 }

@@ -30,7 +30,10 @@ void expect_reduced(const char *what, modulus m, const claim *c);
 
 INLINE number number_of_words(const uint64_t *words, int count) {
     number n = {.count = count};
-    for (int i = 0; i < count; i++) n.shift[i] = 64 * i, n.part[i] = words[i];
+    for (int i = 0; i < count; i++) {
+        n.shift[i] = 64 * i;
+        n.part[i] = words[i];
+    }
     return n;
 }
 

@@ -3,9 +3,11 @@
 
 OUTLINE limb_form f127_form(void) {
     limb_form form = {.count = F127_LIMBS};
-    EACH_F127_LIMB(i)
-        form.shift[i] = F127_RADIX * i, form.mask[i] = F127_MASK(i),
+    EACH_F127_LIMB(i) {
+        form.shift[i] = F127_RADIX * i;
+        form.mask[i] = F127_MASK(i);
         form.most[i] = F127_MASK(i) + F127_SLACK(i);
+    }
     return form;
 }
 
@@ -40,7 +42,10 @@ OUTLINE number f127_wide_number(const char *what, const f127_wide *a, int bits, 
     for (int i = 0; i < F127_LIMBS; i++) {
         n.shift[i] = F127_RADIX * i;
         memcpy(&n.part[i], (const uint8_t *)&a->column[i] + COLUMN_SIZE * lane, COLUMN_SIZE);
-        if (n.part[i] >> bits) say("a column is too large\n"), fail(what);
+        if (n.part[i] >> bits) {
+            say("a column is too large\n");
+            fail(what);
+        }
     }
     return n;
 }
@@ -61,15 +66,22 @@ OUTLINE void f127_expect(const char *what, const f127 *r, const f127_wide *wide,
 
 OUTLINE void test_f127_products(const f127 *a, const f127 *b, const f127 *c) {
     f127_wide wide;
-    f127_mul_wide(&wide, a, b), f127_expect("f127_mul_wide", NULL, &wide, a, b, NULL);
-    f127_sqr_wide(&wide, a), f127_expect("f127_sqr_wide", NULL, &wide, a, a, NULL);
+    f127_mul_wide(&wide, a, b);
+    f127_expect("f127_mul_wide", NULL, &wide, a, b, NULL);
+    f127_sqr_wide(&wide, a);
+    f127_expect("f127_sqr_wide", NULL, &wide, a, a, NULL);
     for (int alias = 0; alias < 4; alias++) {
         f127 x[4] = {*a, *b, *c}, *r = &x[alias];
-        f127_mul(r, &x[0], &x[1]), f127_expect("f127_mul", r, NULL, a, b, NULL);
+        f127_mul(r, &x[0], &x[1]);
+        f127_expect("f127_mul", r, NULL, a, b, NULL);
         x[0] = *a;
-        f127_sqr(r, &x[0]), f127_expect("f127_sqr", r, NULL, a, a, NULL);
-        x[0] = *a, x[1] = *b, x[2] = *c;
-        f127_mul_add(r, &x[0], &x[1], &x[2]), f127_expect("f127_mul_add", r, NULL, a, b, c);
+        f127_sqr(r, &x[0]);
+        f127_expect("f127_sqr", r, NULL, a, a, NULL);
+        x[0] = *a;
+        x[1] = *b;
+        x[2] = *c;
+        f127_mul_add(r, &x[0], &x[1], &x[2]);
+        f127_expect("f127_mul_add", r, NULL, a, b, c);
     }
 }
 
@@ -106,8 +118,10 @@ OUTLINE void test_f127_hadamard(bool scaled, size_t round) {
                 const number term = f127_wide_number(what, &a.at[c], bits, lane);
                 number *side = signs[row][c] == '-' || (scaled && c == 0) ? &k.c : &k.a;
                 side->count = F127_LIMBS;
-                for (int i = 0; i < F127_LIMBS; i++)
-                    side->shift[i] = term.shift[i], side->part[i] += term.part[i];
+                for (int i = 0; i < F127_LIMBS; i++) {
+                    side->shift[i] = term.shift[i];
+                    side->part[i] += term.part[i];
+                }
             }
             expect_congruent(what, MOD_P127, &k);
         }
@@ -141,22 +155,29 @@ OUTLINE void test_f127_invert(const f127 *a) {
     f127_invert(&r, &r);
     EACH_LANE(lane) {
         claim k = {ONE, 1, f127_number(what, &r, lane), f127_number(what, a, lane), 0, ZERO};
-        if (lane_word(&zero, lane)) k.result = ZERO, k.b = ONE;
+        if (lane_word(&zero, lane)) {
+            k.result = ZERO;
+            k.b = ONE;
+        }
         expect_congruent(what, MOD_P127, &k);
     }
 }
 
 OUTLINE void test_p127(size_t round) {
     f127 a, b, c;
-    f127_draw(&a, round), f127_draw(&b, round), f127_draw(&c, round);
+    f127_draw(&a, round);
+    f127_draw(&b, round);
+    f127_draw(&c, round);
     test_f127_products(&a, &b, &c);
     f127_wide product;
-    f127_mul_wide(&product, &a, &b), test_f127_scale(&product, round);
+    f127_mul_wide(&product, &a, &b);
+    test_f127_scale(&product, round);
     /* A product's top column is narrower than the rest, as its top limb is, and a radix may rely on that. */
     f127_draw_wide(&product, F127_PRODUCT_BITS, round);
     product.column[F127_TOP] >>= F127_RADIX - F127_BITS(F127_TOP);
     test_f127_scale(&product, round);
-    test_f127_hadamard(false, round), test_f127_hadamard(true, round);
+    test_f127_hadamard(false, round);
+    test_f127_hadamard(true, round);
     test_f127_words(&a, round);
     if (round < 2 * PATTERNS) test_f127_invert(&a);
 }

@@ -12,7 +12,11 @@ typedef struct {
 
 OUTLINE limb_form fe_form(uint64_t mag) {
     limb_form form = {.count = FE_LIMBS, .prime_gap = FE_WRAP - 1};
-    EACH_LIMB(i) form.shift[i] = FE_SHIFT(i), form.most[i] = mag * FE_UNIT(i), form.mask[i] = FE_MASK(i);
+    EACH_LIMB(i) {
+        form.shift[i] = FE_SHIFT(i);
+        form.most[i] = mag * FE_UNIT(i);
+        form.mask[i] = FE_MASK(i);
+    }
     return form;
 }
 
@@ -40,38 +44,52 @@ OUTLINE void fe_expect(const char *what, const fe *r, uint64_t mag, int64_t x, c
 
 OUTLINE void test_fe_products(const element *a, const element *b) {
     fe r = a->value;
-    fe_mul(&r, &r, &b->value), fe_expect("fe_mul, r = a", &r, 1, 1, a, b, 0, NULL);
+    fe_mul(&r, &r, &b->value);
+    fe_expect("fe_mul, r = a", &r, 1, 1, a, b, 0, NULL);
     r = b->value;
-    fe_mul(&r, &a->value, &r), fe_expect("fe_mul, r = b", &r, 1, 1, a, b, 0, NULL);
-    fe_mul(&r, &a->value, &b->value), fe_expect("fe_mul", &r, 1, 1, a, b, 0, NULL);
-    fe_mul_loose(&r, &a->value, &b->value), fe_expect("fe_mul_loose", &r, FE_LOOSE_MAG, 1, a, b, 0, NULL);
+    fe_mul(&r, &a->value, &r);
+    fe_expect("fe_mul, r = b", &r, 1, 1, a, b, 0, NULL);
+    fe_mul(&r, &a->value, &b->value);
+    fe_expect("fe_mul", &r, 1, 1, a, b, 0, NULL);
+    fe_mul_loose(&r, &a->value, &b->value);
+    fe_expect("fe_mul_loose", &r, FE_LOOSE_MAG, 1, a, b, 0, NULL);
 }
 
 OUTLINE void test_fe_squares(const element *a, const element *c) {
     fe r = a->value;
-    fe_mul(&r, &r, &r), fe_expect("fe_mul, r = a = b", &r, 1, 1, a, a, 0, NULL);
+    fe_mul(&r, &r, &r);
+    fe_expect("fe_mul, r = a = b", &r, 1, 1, a, a, 0, NULL);
     r = a->value;
-    fe_sqr(&r, &r), fe_expect("fe_sqr, r = a", &r, 1, 1, a, a, 0, NULL);
-    fe_sqr(&r, &a->value), fe_expect("fe_sqr", &r, 1, 1, a, a, 0, NULL);
-    fe_sqr_loose(&r, &a->value), fe_expect("fe_sqr_loose", &r, FE_LOOSE_MAG, 1, a, a, 0, NULL);
-    fe_sqr_sub(&r, &a->value, false, &c->value), fe_expect("fe_sqr_sub", &r, 1, 1, a, a, -1, c);
+    fe_sqr(&r, &r);
+    fe_expect("fe_sqr, r = a", &r, 1, 1, a, a, 0, NULL);
+    fe_sqr(&r, &a->value);
+    fe_expect("fe_sqr", &r, 1, 1, a, a, 0, NULL);
+    fe_sqr_loose(&r, &a->value);
+    fe_expect("fe_sqr_loose", &r, FE_LOOSE_MAG, 1, a, a, 0, NULL);
+    fe_sqr_sub(&r, &a->value, false, &c->value);
+    fe_expect("fe_sqr_sub", &r, 1, 1, a, a, -1, c);
     if (a->mag > 1) return;
-    fe_sqr_sub(&r, &a->value, true, &c->value), fe_expect("fe_sqr_sub, twice", &r, 1, 2, a, a, -1, c);
+    fe_sqr_sub(&r, &a->value, true, &c->value);
+    fe_expect("fe_sqr_sub, twice", &r, 1, 2, a, a, -1, c);
 }
 
 OUTLINE void test_fe_mul_small(const element *a, const element *c, size_t round) {
     const uint32_t k = round < PATTERNS ? (1 << 17) - 1 : (uint32_t)mixed_limb((1 << 17) - 1, 121665);
     fe r;
-    fe_mul_small_add(&r, &a->value, k, &c->value), fe_expect("fe_mul_small_add", &r, 1, k, a, NULL, 1, c);
+    fe_mul_small_add(&r, &a->value, k, &c->value);
+    fe_expect("fe_mul_small_add", &r, 1, k, a, NULL, 1, c);
 }
 
 OUTLINE void test_fe_sums(const element *a, const element *b) {
     for (int alias = 0; alias < 3; alias++) {
         fe x = a->value, y = b->value, apart, *r = alias == 0 ? &apart : alias == 1 ? &x : &y;
-        fe_add(r, &x, &y), fe_expect("fe_add", r, FE_SUMS_CARRY ? 1 : a->mag + b->mag, 1, a, NULL, 1, b);
+        fe_add(r, &x, &y);
+        fe_expect("fe_add", r, FE_SUMS_CARRY ? 1 : a->mag + b->mag, 1, a, NULL, 1, b);
         if (b->mag > FE_LOOSE_MAG) continue;
-        x = a->value, y = b->value;
-        fe_sub(r, &x, &y), fe_expect("fe_sub", r, FE_SUMS_CARRY ? 1 : a->mag + 2, 1, a, NULL, -1, b);
+        x = a->value;
+        y = b->value;
+        fe_sub(r, &x, &y);
+        fe_expect("fe_sub", r, FE_SUMS_CARRY ? 1 : a->mag + 2, 1, a, NULL, -1, b);
     }
 }
 
@@ -88,11 +106,14 @@ OUTLINE void test_fe_choices(const element *a, const element *b, size_t round) {
         const bool set = lane_word(&mask, lane);
         claim k = {fe_number(what, &chosen, mag, lane), 1, NUMBER(set ? a : b), ONE, 0, ZERO};
         expect_congruent(what, MOD_P25519, &k);
-        k.result = fe_number(what, &y, mag, lane), expect_congruent(what, MOD_P25519, &k);
-        k.result = fe_number(what, &x, mag, lane), k.a = NUMBER(set ? b : a);
+        k.result = fe_number(what, &y, mag, lane);
+        expect_congruent(what, MOD_P25519, &k);
+        k.result = fe_number(what, &x, mag, lane);
+        k.a = NUMBER(set ? b : a);
         expect_congruent(what, MOD_P25519, &k);
         if (a->mag > 1) continue;
-        k.result = fe_number(what, &negated, FE_SUMS_CARRY ? 1 : 2, lane), k.x = set ? -1 : 1,
+        k.result = fe_number(what, &negated, FE_SUMS_CARRY ? 1 : 2, lane);
+        k.x = set ? -1 : 1;
         k.a = NUMBER(a);
         expect_congruent(what, MOD_P25519, &k);
     }
@@ -101,7 +122,8 @@ OUTLINE void test_fe_choices(const element *a, const element *b, size_t round) {
 OUTLINE void test_fe_reduction(const element *a) {
     const char *what = "fe_to_words";
     fe r = a->value;
-    fe_carry(&r), fe_expect("fe_carry", &r, 1, 1, a, NULL, 0, NULL);
+    fe_carry(&r);
+    fe_expect("fe_carry", &r, 1, 1, a, NULL, 0, NULL);
     vec words[4], zero = fe_is_zero(&a->value), odd = fe_is_odd(&a->value), equal = fe_equal(&a->value, &r);
     fe_to_words(words, &a->value);
     EACH_LANE(lane) {
@@ -121,8 +143,12 @@ OUTLINE void test_fe_rows(const element *a) {
     fe_row rows[LANES], *to[LANES];
     const fe_row *from[LANES];
     fe r;
-    EACH_LANE(lane) to[lane] = &rows[lane], from[(lane + 1) % LANES] = &rows[lane];
-    fe_scatter(to, 0, &a->value), fe_gather(&r, from, 0);
+    EACH_LANE(lane) {
+        to[lane] = &rows[lane];
+        from[(lane + 1) % LANES] = &rows[lane];
+    }
+    fe_scatter(to, 0, &a->value);
+    fe_gather(&r, from, 0);
     EACH_LANE(lane) {
         claim k = {fe_number(what, &r, a->mag, (lane + 1) % LANES), 1, NUMBER(a), ONE, 0, ZERO};
         expect_congruent(what, MOD_P25519, &k);
@@ -149,7 +175,10 @@ OUTLINE void test_fe_invert(const element *a) {
     fe_invert(&r, &r);
     EACH_LANE(lane) {
         claim k = {ONE, 1, fe_number(what, &r, 1, lane), NUMBER(a), 0, ZERO};
-        if (lane_word(&zero, lane)) k.result = ZERO, k.b = ONE;
+        if (lane_word(&zero, lane)) {
+            k.result = ZERO;
+            k.b = ONE;
+        }
         expect_congruent(what, MOD_P25519, &k);
     }
 }
@@ -169,7 +198,10 @@ OUTLINE void test_p25519(size_t round) {
             if (FE_MUL_FITS(m, n)) test_fe_products(&a, &b);
             if (FE_MUL_FITS(m, m) && n <= 3) test_fe_squares(&a, &b);
             if (FE_MUL_FITS(m, 1) && n <= 3 * FE_LOOSE_MAG) test_fe_mul_small(&a, &b, round);
-            if (round < 2 * PATTERNS) test_fe_sums(&a, &b), test_fe_choices(&a, &b, round);
+            if (round < 2 * PATTERNS) {
+                test_fe_sums(&a, &b);
+                test_fe_choices(&a, &b, round);
+            }
         }
     }
 }

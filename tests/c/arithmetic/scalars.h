@@ -11,14 +11,19 @@ OUTLINE void draw_scalar_words(uint64_t *words, int count) {
 OUTLINE void test_scalars(void) {
     uint64_t wide[8];
     sc a, b, r, s;
-    draw_scalar_words(wide, 8), draw_scalar_words(a.word, 4), draw_scalar_words(b.word, 4);
+    draw_scalar_words(wide, 8);
+    draw_scalar_words(a.word, 4);
+    draw_scalar_words(b.word, 4);
     sc_reduce(&r, wide);
     expect_reduced("sc_reduce", MOD_L, &(claim){sc_number(&r), 1, number_of_words(wide, 8), ONE, 0, ZERO});
-    s = a, sc_mul(&s, &s, &b);
+    s = a;
+    sc_mul(&s, &s, &b);
     expect_reduced("sc_mul", MOD_L, &(claim){sc_number(&s), 1, sc_number(&a), sc_number(&b), 0, ZERO});
-    a = r, sc_add(&a, &a, &s);
+    a = r;
+    sc_add(&a, &a, &s);
     expect_reduced("sc_add", MOD_L, &(claim){sc_number(&a), 1, sc_number(&r), ONE, 1, sc_number(&s)});
-    b = s, sc_sub(&b, &r, &b);
+    b = s;
+    sc_sub(&b, &r, &b);
     expect_reduced("sc_sub", MOD_L, &(claim){sc_number(&b), 1, sc_number(&r), ONE, -1, sc_number(&s)});
 }
 
@@ -50,9 +55,11 @@ OUTLINE void test_halving(size_t lengths[257], const uint8_t *awkward, size_t it
 /* The best pair fits 131 bits for 99.7% of scalars, and each further bit leaves out a quarter as many. */
 OUTLINE void expect_short(const char *what, const size_t lengths[257]) {
     size_t all = 0, over_131 = 0, over_136 = 0;
-    for (int bits = 0; bits <= 256; bits++)
-        all += lengths[bits], over_131 += bits > 131 ? lengths[bits] : 0,
-            over_136 += bits > 136 ? lengths[bits] : 0;
+    for (int bits = 0; bits <= 256; bits++) {
+        all += lengths[bits];
+        over_131 += bits > 131 ? lengths[bits] : 0;
+        over_136 += bits > 136 ? lengths[bits] : 0;
+    }
     if (100 * over_131 > all || 2000 * over_136 > all) fail(what);
 }
 

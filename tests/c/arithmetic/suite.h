@@ -10,7 +10,10 @@
 #define NAMED(backend, suffix) JOINED(backend, suffix)
 
 void NAMED(BACKEND, _arithmetic)(void) {
-    for (size_t round = 0; round < ROUNDS; round++) test_p25519(round), test_p127(round);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        test_p25519(round);
+        test_p127(round);
+    }
     for (int i = 0; i < 2000; i++) test_scalars();
     test_halves();
 }

@@ -60,6 +60,9 @@ int memcmp(const void *a, const void *b, size_t size) {
 int bcmp(const void *a, const void *b, size_t size) { return memcmp(a, b, size); }
 
 int strcmp(const char *a, const char *b) {
-    while (*a && *a == *b) a++, b++;
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
     return (uint8_t)*a - (uint8_t)*b;
 }
