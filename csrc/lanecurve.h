@@ -124,7 +124,10 @@ typedef struct {
 
 /* ---- Key exchange ---- */
 
-/* Secret scalars of 32 bytes, and points of 32 bytes for X25519 or 48 for Kummer. */
+/* The sizes of a point. */
+enum { LC_X25519_BYTES = 32, LC_KUMMER_BYTES = 48 };
+
+/* Secret scalars of 32 bytes, and points. */
 typedef struct {
     const uint8_t *scalars, *points;
     size_t scalar_stride, point_stride;

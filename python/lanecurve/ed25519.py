@@ -11,7 +11,6 @@ from ._ed25519 import batch as _batch
 from ._ed25519 import signing as _signing
 from ._ed25519 import variants as _variants
 from ._ed25519 import verifying as _verifying
-from ._engine import single as _single
 from ._text.keys import load_public_keys
 from ._types import KeyPairs, Verdict
 
@@ -54,16 +53,10 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '3b6a27bcceb6a42d'
     """
-    if (key := _single.public_key("ed25519", secret_keys)) is not None:
+    if (key := _engine.single.public_key("ed25519", secret_keys)) is not None:
         return key
     secrets = _secrets(secret_keys)
-    keys: _types.Bytes = _engine.output(secrets.count, 32)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        _signing.public_keys(worker, keys[start:stop], secrets, start, stop)
-
-    _engine.run(secrets.count, task, chunk=_signing.CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
-    return _engine.result(secrets.count, keys)
+    return _engine.result(secrets.count, _signing.public_keys(secrets.count, secrets))
 
 
 def sign(
@@ -81,18 +74,12 @@ def sign(
     chosen = _variants.Variant.of(variant, context)
     if (
         chosen.signs_any_message
-        and (signature := _single.sign(secret_keys, messages, chosen.domain)) is not None
+        and (signature := _engine.single.sign(secret_keys, messages, chosen.domain)) is not None
     ):
         return signature
     secrets, texts = _secrets(secret_keys), chosen.column(messages, required=True)
     count = _columns.common_count(secrets, texts)
-    signatures: _types.Bytes = _engine.output(count, 64)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        _signing.signatures(worker, signatures[start:stop], secrets, texts, chosen, start, stop)
-
-    _engine.run(count, task, chunk=_signing.CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
-    return _engine.result(count, signatures)
+    return _engine.result(count, _signing.sign(count, secrets, texts, chosen))
 
 
 def diagnose(
@@ -116,7 +103,7 @@ def diagnose(
     rule_set = _batch.rules_named(_checks.one_of("rules", rules, _batch.RULE_NAMES))
     decide = _verifying.METHODS[_checks.one_of("method", method, _verifying.METHODS)]
     if chosen.signs_any_message:
-        verdict: _types.Bytes | None = _single.diagnose(
+        verdict: _types.Bytes | None = _engine.single.diagnose(
             public_keys, messages, signatures, chosen.domain, rule_set.flags
         )
         if verdict is not None:
@@ -130,13 +117,7 @@ def diagnose(
         decide,
     )
     count = _columns.common_count(request.keys, request.messages, request.signatures)
-    verdicts: _types.Bytes = _engine.output(count)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        verdicts[start:stop] = request.verdicts(worker, start, stop)
-
-    _engine.run(count, task, chunk=_verifying.CHUNK)
-    return _engine.result(count, verdicts)
+    return _engine.result(count, _verifying.diagnose(count, request))
 
 
 def verify(

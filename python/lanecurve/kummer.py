@@ -41,7 +41,7 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key((1).to_bytes(32, "little")).tobytes().hex()[:8]
     '06000000'
     """
-    return _exchange.scalar_mult("kummer", 48, _exchange.secrets("secret_keys", secret_keys), _BASE)
+    return _exchange.scalar_mult("kummer", _exchange.secrets("secret_keys", secret_keys), _BASE)
 
 
 def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
@@ -56,7 +56,7 @@ def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
     >>> exchange(ours.secret_keys[0], [theirs.public_keys[0], bytes(48), None]).ok.tolist()
     [True, False, False]
     """
-    return _exchange.exchange("kummer", 48, secret_keys, public_keys)
+    return _exchange.exchange("kummer", secret_keys, public_keys)
 
 
 def scalar_mult(scalars: object, points: object) -> _types.Bytes:
@@ -70,4 +70,4 @@ def scalar_mult(scalars: object, points: object) -> _types.Bytes:
     >>> scalar_mult(two, public_key(three)).tobytes() == public_key(six).tobytes()
     True
     """
-    return _exchange.scalar_mult("kummer", 48, _exchange.secrets("scalars", scalars), points)
+    return _exchange.scalar_mult("kummer", _exchange.secrets("scalars", scalars), points)

@@ -3,8 +3,7 @@
 Scalars are rows of 32 little-endian bytes, below L: `lanecurve.scalars` makes them.
 """
 
-from . import _columns, _engine, _types
-from ._groups import columns as _group_columns
+from . import _columns, _types
 from ._groups import group as _group
 from ._groups import points as _points
 
@@ -59,14 +58,7 @@ def from_uniform_bytes(rows: object) -> Points:
     <ristretto255.Points: single>
     """
     column = _columns.trusted("rows", rows, (64,))
-    out = _engine.output(column.count, _group_columns.POINT_SIZE)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        seeds = _group_columns.struct(*column.rows(start, stop)[:2])
-        worker.call(worker.c.group.from_uniform, out[start:stop], seeds, stop - start)
-
-    _engine.run(column.count, task, chunk=_group_columns.ROOT_CHUNK)
-    return Points._of(column.count, out)
+    return Points._of(column.count, _points.from_uniform(column.count, column))
 
 
 _GROUP = _group.Group(Points)

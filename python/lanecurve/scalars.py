@@ -6,17 +6,14 @@ raises ValueError, naming its row, and so do columns of unequal lengths. All is 
 Python's own integers never are.
 """
 
-import numpy as _np
+import typing as _typing
 
 from . import _checks, _columns, _engine, _types
-from ._groups import columns as _group_columns
+from ._groups import arithmetic as _arithmetic
 from ._groups import integers as _integers
 from ._groups.columns import Scalars as _Scalars
 
 __all__ = ["add", "decode", "from_ints", "invert", "mul", "neg", "random", "reduce", "sub", "to_ints"]
-
-_CHUNK = 32768
-_ROWS_PER_THREAD = 8192
 
 
 def decode(rows: object) -> _types.Checked:
@@ -30,17 +27,7 @@ def decode(rows: object) -> _types.Checked:
     """
     column = _columns.untrusted("rows", rows, 32)
     count = column.count
-    value, ok = _engine.output(count, 32), _engine.output(count, dtype=_np.bool_)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        given, out, good = column.rows(start, stop), value[start:stop], ok[start:stop]
-        out[:] = given.data
-        good[:] = _group_columns.are_reduced(worker, _columns.Rows(out, 32, None))
-        if given.present is not None:
-            good &= given.present
-        out[~good] = 0xFF
-
-    _engine.run(count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
+    value, ok = _arithmetic.decode(count, column)
     return _types.Checked(_engine.result(count, value), _engine.result(count, ok))
 
 
@@ -62,19 +49,9 @@ def to_ints(a: object) -> list[int] | int:
     ([1, 2], 0)
     """
     scalars = _Scalars("a", a, secret=False)
-    ints = [0] * (1 if scalars.count is None else scalars.count)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        data = scalars.rows(worker, start, stop).data.tobytes()
-        ints[start:stop] = [int.from_bytes(data[at : at + 32], "little") for at in range(0, len(data), 32)]
-
-    _engine.run(scalars.count, task, chunk=_CHUNK, rows_per_thread=len(ints) + 1)  # it holds the GIL
+    data = _arithmetic.checked(scalars.count, scalars).tobytes()
+    ints = [int.from_bytes(data[at : at + 32], "little") for at in range(0, len(data), 32)]
     return ints[0] if scalars.count is None else ints
-
-
-def _reduce(worker: _engine.Worker, out: _types.Bytes, rows: _types.Bytes) -> None:
-    width = rows.shape[1]
-    worker.call(worker.c.scalars.reduce, out, _group_columns.struct(rows, width), width, len(out))
 
 
 def reduce(rows: object) -> _types.Bytes:
@@ -87,13 +64,7 @@ def reduce(rows: object) -> _types.Bytes:
     5
     """
     column = _columns.trusted("rows", rows, (32, 64), secret=True)
-    out: _types.Bytes = _engine.output(column.count, 32)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        _reduce(worker, out[start:stop], column.rows(start, stop).data)
-
-    _engine.run(column.count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
-    return _engine.result(column.count, out)
+    return _engine.result(column.count, _arithmetic.reduce(column.count, column))
 
 
 def random(n: int) -> _types.Bytes:
@@ -104,25 +75,14 @@ def random(n: int) -> _types.Bytes:
     >>> random(3).shape
     (3, 32)
     """
-    out: _types.Bytes = _engine.output(_checks.whole_number("n", n), 32)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        _reduce(worker, out[start:stop], _engine.random_rows(stop - start, 64))
-
-    _engine.run(len(out), task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
-    return out
+    return _arithmetic.random(_checks.whole_number("n", n))
 
 
-def _combine(operation: str, left: _Scalars, right: _Scalars) -> _types.Bytes:
-    count, code = _columns.common_count(left, right), _engine.constant(operation)
-    out: _types.Bytes = _engine.output(count, 32)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        pair = left.struct(worker, start, stop), right.struct(worker, start, stop)
-        worker.call(worker.c.scalars.combine, out[start:stop], *pair, code, stop - start)
-
-    _engine.run(count, task, chunk=_CHUNK, rows_per_thread=_ROWS_PER_THREAD)
-    return _engine.result(count, out)
+def _combine(
+    operation: _typing.Literal["add", "subtract", "multiply"], left: _Scalars, right: _Scalars
+) -> _types.Bytes:
+    count = _columns.common_count(left, right)
+    return _engine.result(count, _arithmetic.combine(count, operation, left, right))
 
 
 def _secret(name: str, value: object) -> _Scalars:
@@ -135,7 +95,7 @@ def add(a: object, b: object) -> _types.Bytes:
     >>> to_ints(add(from_ints([2, -1]), from_ints(3)))
     [5, 2]
     """
-    return _combine("LC_ADD", _secret("a", a), _secret("b", b))
+    return _combine("add", _secret("a", a), _secret("b", b))
 
 
 def sub(a: object, b: object) -> _types.Bytes:
@@ -144,7 +104,7 @@ def sub(a: object, b: object) -> _types.Bytes:
     >>> to_ints(sub(from_ints(5), from_ints([3, -1])))
     [2, 6]
     """
-    return _combine("LC_SUBTRACT", _secret("a", a), _secret("b", b))
+    return _combine("subtract", _secret("a", a), _secret("b", b))
 
 
 def mul(a: object, b: object) -> _types.Bytes:
@@ -153,7 +113,7 @@ def mul(a: object, b: object) -> _types.Bytes:
     >>> to_ints(mul(from_ints([2, -2]), from_ints([3, -4])))
     [6, 8]
     """
-    return _combine("LC_MULTIPLY", _secret("a", a), _secret("b", b))
+    return _combine("multiply", _secret("a", a), _secret("b", b))
 
 
 def neg(a: object) -> _types.Bytes:
@@ -162,7 +122,7 @@ def neg(a: object) -> _types.Bytes:
     >>> to_ints(neg(from_ints([0, -4])))
     [0, 4]
     """
-    return _combine("LC_SUBTRACT", _secret("zero", bytes(32)), _secret("a", a))
+    return _combine("subtract", _secret("zero", bytes(32)), _secret("a", a))
 
 
 def invert(a: object) -> _types.Bytes:
@@ -173,12 +133,4 @@ def invert(a: object) -> _types.Bytes:
     [1, 0]
     """
     scalars = _secret("a", a)
-    out: _types.Bytes = _engine.output(scalars.count, 32)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        worker.call(
-            worker.c.scalars.invert, out[start:stop], scalars.struct(worker, start, stop), stop - start
-        )
-
-    _engine.run(scalars.count, task, chunk=_CHUNK, rows_per_thread=_group_columns.LIGHT_ROWS_PER_THREAD)
-    return _engine.result(scalars.count, out)
+    return _engine.result(scalars.count, _arithmetic.invert(scalars.count, scalars))

@@ -6,7 +6,6 @@ docs/key-exchange.md shows.
 """
 
 from . import _checks, _engine, _types
-from ._engine import single as _single
 from ._groups import exchange as _exchange
 from ._types import KeyPairs
 
@@ -33,18 +32,10 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '2fe57da347cd6243'
     """
-    if (key := _single.public_key("x25519", secret_keys)) is not None:
+    if (key := _engine.single.public_key("x25519", secret_keys)) is not None:
         return key
     secrets = _exchange.secrets("secret_keys", secret_keys)
-    keys: _types.Bytes = _engine.output(secrets.count, 32)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        rows, kernel = secrets.rows(start, stop), worker.c.exchange.x25519_public_keys
-        base = worker.backend.secret_base
-        worker.call(kernel, keys[start:stop], rows.data, rows.stride, stop - start, base, worker.scratch)
-
-    _engine.run(secrets.count, task, chunk=_exchange.CHUNK, rows_per_thread=_engine.TABLED_ROWS_PER_THREAD)
-    return _engine.result(secrets.count, keys)
+    return _engine.result(secrets.count, _exchange.x25519_public_keys(secrets.count, secrets))
 
 
 def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
@@ -58,7 +49,7 @@ def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
     >>> exchange(ours.secret_keys[0], [theirs.public_keys[0], bytes(32), None]).ok.tolist()
     [True, False, False]
     """
-    return _exchange.exchange("x25519", 32, secret_keys, public_keys)
+    return _exchange.exchange("x25519", secret_keys, public_keys)
 
 
 def scalar_mult(scalars: object, points: object) -> _types.Bytes:
@@ -71,4 +62,4 @@ def scalar_mult(scalars: object, points: object) -> _types.Bytes:
     >>> scalar_mult(nine, nine).tobytes().hex()[:16]
     '422c8e7a6227d7bc'
     """
-    return _exchange.scalar_mult("x25519", 32, _exchange.secrets("scalars", scalars), points)
+    return _exchange.scalar_mult("x25519", _exchange.secrets("scalars", scalars), points)

@@ -112,7 +112,7 @@ def test_an_odd_row_in_every_lane_and_every_tail(kind, rows_in_order):
 @EVERY_RULE_SET
 @pytest.mark.parametrize("kind", ALL_KINDS)
 def test_an_odd_row_in_every_lane_of_every_tail(kind, rules, rows_in_order):
-    lanes = max(_engine.current_backend().c.lanes, 4)
+    lanes = max(_engine.settings.current_backend().lanes, 4)
     for count in range(1, 2 * lanes + 2):
         for position in range(count):
             check(among_honest_rows(kind, count, position), rules, note=(count, position))

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import signal
+import subprocess
 import sys
 import threading
 import tracemalloc
@@ -15,13 +16,14 @@ from support import ed25519_cases as cases
 from support import oracles
 
 import lanecurve
-from lanecurve import _engine, ed25519
+from lanecurve import ed25519
+from lanecurve._engine import chunked, kernels, pinned_worker
 
 
 def chunks_of(count, threads, chunk=1000):
     seen = []
     with lanecurve.options(threads=threads):
-        _engine.run(count, lambda _, *edges: seen.append((*edges, threading.get_ident())), chunk=chunk)
+        chunked(chunk)(lambda own: seen.append((own.start, own.stop, threading.get_ident())))(count)
     return sorted(seen)
 
 
@@ -30,7 +32,7 @@ def chunks_of(count, threads, chunk=1000):
 def test_chunks_cover_every_row_once(backend, count, threads):
     seen = chunks_of(count, threads)
     assert [row for start, stop, _ in seen for row in range(start, stop)] == list(range(count))
-    assert all(0 < stop - start <= 1000 for start, stop, _ in seen)
+    assert all(min(count, 1) <= stop - start <= 1000 for start, stop, _ in seen)
 
 
 def test_small_calls_use_no_threads():
@@ -39,35 +41,37 @@ def test_small_calls_use_no_threads():
 
 def test_4096_rows_use_several_threads_at_once():
     together = threading.Barrier(4, timeout=60)
+
+    @chunked(32768)
+    def meet(_):
+        together.wait()
+
     with lanecurve.options(threads=4):
-        _engine.run(4096, lambda *_: together.wait(), chunk=32768)
+        meet(4096)
     assert not together.broken
 
 
 def test_kernels_release_the_gil():
     """With switching all but off, the main thread gets on only if the other lets go inside its call."""
-    seeds, keys = np.zeros((8192, 32), np.uint8), np.zeros((8192, 32), np.uint8)
-    backend = _engine.current_backend()
-    arguments = (
-        backend.c.ed25519.public_keys,
-        keys,
-        seeds,
-        32,
-        len(seeds),
-        backend.secret_base,
-        backend.scratch(),
-    )
-    thread = threading.Thread(target=_engine.call, args=arguments)
+    done = []
+
+    def work():
+        with pinned_worker() as worker:
+            done.append(kernels.mul_tabled(worker, scalars, None))
+
+    scalars = np.zeros((8192, 32), np.uint8)
+    work()
+    thread = threading.Thread(target=work)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)
     try:
         thread.start()
-        unfinished = not keys[-1].any()
+        unfinished = len(done) == 1
         thread.join()
     finally:
         sys.setswitchinterval(interval)
     assert unfinished
-    assert keys[-1].any()
+    assert len(done) == 2
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -120,7 +124,7 @@ def ctrl_c_raises():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_call_between_two_steps(threads, monkeypatch, ctrl_c_raises):
     columns = [column * 200 for column in cases.columns(cases.honest(1027))]
-    steps, call, before = [], _engine.call, threading.active_count()
+    steps, call, before = [], kernels._invoke, threading.active_count()
 
     def counted(*arguments):
         steps.append(1)
@@ -128,7 +132,7 @@ def test_ctrl_c_stops_a_call_between_two_steps(threads, monkeypatch, ctrl_c_rais
             interrupt()
         return call(*arguments)
 
-    monkeypatch.setattr(_engine, "call", counted)
+    monkeypatch.setattr(kernels, "_invoke", counted)
     with lanecurve.options(threads=threads), pytest.raises(KeyboardInterrupt):
         ed25519.verify(*columns, method="each")
     assert len(steps) < 30  # of about a thousand
@@ -143,7 +147,7 @@ def test_ctrl_c_does_not_wait_for_one_huge_message(monkeypatch, ctrl_c_raises):
         release.wait(60)
         finished.set()
 
-    monkeypatch.setattr(_engine, "call", endless)
+    monkeypatch.setattr(kernels, "_invoke", endless)
     with pytest.raises(KeyboardInterrupt):
         ed25519.verify([bytes(32)], [bytes(17 << 20)], [bytes(64)])
     assert not finished.is_set()
@@ -166,6 +170,18 @@ def bad_rows(place):
 def test_calls_from_several_threads_at_once():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(bad_rows, range(8))) == [[place] for place in range(8)]
+
+
+@pytest.mark.parametrize("messages", ["[b''] * 4096", "[bytes(17 << 20)]"])
+def test_calls_while_the_interpreter_shuts_down(messages):
+    code = (
+        "import threading; from lanecurve import ed25519, options\n"
+        "def late():\n"
+        "    threading.main_thread().join()\n"
+        f"    with options(threads=2): print(ed25519.sign(bytes(32), {messages}).any(axis=1).all())\n"
+        "threading.Thread(target=late).start()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
 
 
 def fresh_secret(_):

@@ -5,8 +5,7 @@ import pytest
 
 import lanecurve
 from lanecurve import ed25519
-from lanecurve._engine import machine as _machine
-from lanecurve._engine.settings import current
+from lanecurve._engine import current, machine
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +15,7 @@ def clean_environment(monkeypatch):
 
 
 def test_defaults():
-    assert current() == (lanecurve.backends()[0], _machine.usable_cores())
+    assert current() == (lanecurve.backends()[0], machine.usable_cores())
 
 
 def test_options_nest_inherit_and_end():
@@ -104,6 +103,16 @@ def test_a_bad_variable_is_named(monkeypatch, name, value):
             {"cpu,cpuacct/cpu.cfs_quota_us": "300", "cpu,cpuacct/cpu.cfs_period_us": "100"},
             3,
         ),
+        (
+            "3:cpu,cpuacct:/",
+            {"cpuacct,cpu/cpu.cfs_quota_us": "200", "cpuacct,cpu/cpu.cfs_period_us": "100"},
+            2,
+        ),
+        (
+            "3:cpuacct,cpu:/",
+            {"cpu,cpuacct/cpu.cfs_quota_us": "200", "cpu,cpuacct/cpu.cfs_period_us": "100"},
+            2,
+        ),
         ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, 4),
     ],
 )
@@ -114,5 +123,5 @@ def test_cores_count_siblings_once_and_heed_quotas(tmp_path, cgroup, files, core
     for name, text in tree.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert _machine._cores_among(frozenset(range(8)), tmp_path) == cores
-    assert _machine._cores_among(frozenset({1, 5}), tmp_path) == 1
+    assert machine._cores_among(frozenset(range(8)), tmp_path) == cores
+    assert machine._cores_among(frozenset({1, 5}), tmp_path) == 1

@@ -8,18 +8,19 @@ import pytest
 from nacl import bindings
 from support import ed25519_cases as cases
 
-from lanecurve import _engine, ed25519, edwards25519, scalars
+from lanecurve import ed25519, edwards25519, scalars
+from lanecurve._engine import kernels, single
 
 
 def after_each_step(monkeypatch, meddle):
-    call = _engine.call
+    call = kernels._invoke
 
     def meddling(*arguments):
         result = call(*arguments)
         meddle()
         return result
 
-    monkeypatch.setattr(_engine, "call", meddling)
+    monkeypatch.setattr(kernels, "_invoke", meddling)
 
 
 @pytest.mark.parametrize("method", ["each", "auto"])
@@ -51,7 +52,7 @@ def test_a_table_stays_with_the_back_end_that_built_it(product, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")
 def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
-    row, base = cases.honest(1)[0], _engine.Backend._base
+    row, base = cases.honest(1)[0], kernels.Backend._base
     building, forked = threading.Event(), threading.Event()
 
     def slowly(self, kind):
@@ -60,8 +61,8 @@ def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
             forked.wait(60)
         return base(self, kind)
 
-    monkeypatch.setattr(_engine.Backend, "_base", slowly)
-    monkeypatch.setattr(_engine, "_DIRECTS", threading.local())
+    monkeypatch.setattr(kernels.Backend, "_base", slowly)
+    monkeypatch.setattr(single, "_PER_THREAD", threading.local())
     builder = threading.Thread(target=ed25519.verify, args=row)
     builder.start()
     building.wait(60)

@@ -8,14 +8,14 @@ import pytest
 from support import ed25519_cases as cases
 from support import oracles, vectors
 
-from lanecurve import _engine, ed25519, kummer, x25519
+from lanecurve import ed25519, kummer, x25519
 from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer as kummer_reference
 
 
 @pytest.fixture
 def short_way_only(monkeypatch):
-    monkeypatch.delattr(_engine, "run")
+    monkeypatch.delattr("lanecurve._engine.run._Call")
 
 
 @pytest.mark.parametrize("rules", oracles.RULES)

@@ -7,7 +7,7 @@ from support.ed25519_cases import L
 
 import lanecurve
 from lanecurve import edwards25519, ristretto255, scalars
-from lanecurve._groups import products
+from lanecurve._engine import kernels
 from lanecurve.reference import edwards25519 as edwards_model
 from lanecurve.reference import ristretto255 as ristretto_model
 from lanecurve.scalars import from_ints
@@ -79,8 +79,12 @@ def test_two_points_a_row(backend, curve):
 @pytest.fixture
 def tables(monkeypatch):
     """The kernel that built each table."""
-    built, build = [], products._build
-    monkeypatch.setattr(products, "_build", lambda *call: built.append(call[1]) or build(*call))
+    built = []
+    for name in ("secret_table", "public_table"):
+        build = getattr(kernels, name)
+        monkeypatch.setattr(
+            kernels, name, lambda *call, build=build: built.append(build.__name__) or build(*call)
+        )
     return built
 
 
@@ -94,7 +98,7 @@ def test_a_single_point_gets_a_table(backend, curve, tables, log):
     curve.check(edwards25519.double_mul_vartime(x, point, x, edwards25519.BASE), plus_base(a, expected))
     bases = curve.points([(1, 0)] * len(a))
     curve.check(edwards25519.double_mul_vartime(x, bases, x, point), plus_base(a, expected))
-    assert tables[1:] == ["public_table_vartime"] * 4
+    assert tables[1:] == ["public_table"] * 4
 
 
 def test_few_rows_or_a_named_strategy_get_no_table(curve, tables):

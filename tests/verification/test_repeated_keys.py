@@ -42,7 +42,9 @@ def test_every_kind_of_row_through_a_table(backend, rules, torsion, table_width,
 
 
 def test_every_width(backend, table_width, paths):
-    widths = range(_engine.constant("LC_COMB_MIN_WIDTH"), _engine.constant("LC_COMB_MAX_WIDTH") + 1)
+    widths = range(
+        _engine.kernels.constant("LC_COMB_MIN_WIDTH"), _engine.kernels.constant("LC_COMB_MAX_WIDTH") + 1
+    )
     assert set(costs.table_widths(np.arange(1, 40_000)).tolist()) == {0, *widths}
     who = cases.signer(1, 3)
     for width in widths:
@@ -75,13 +77,13 @@ def test_frequent_signers_are_found_among_strangers(backend, method, paths):
 
 def test_keys_take_turns_in_capped_memory(monkeypatch, paths):
     sizes = []
-    memory = _engine.memory
+    memory = each.aligned
     rows = [row for i in range(70) for row in cases.honest(16, signer=cases.signer(i))]
     check(rows[:1])  # builds the base point's table, which is not counted
-    monkeypatch.setattr(_engine, "memory", lambda size: sizes.append(size) or memory(size))
+    monkeypatch.setattr(each, "aligned", lambda size: sizes.append(size) or memory(size))
     check(rows)
     assert paths["tabled"] == len(rows)
-    assert max(sizes) <= each._TABLE_MEMORY < 70 * _engine.current_backend().c.comb_table_size(4)
+    assert max(sizes) <= each._TABLE_MEMORY < 70 * _engine.settings.current_backend()._c.comb_table_size(4)
 
 
 def test_keys_that_collide_are_never_merged(monkeypatch):

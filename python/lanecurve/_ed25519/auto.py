@@ -55,7 +55,7 @@ def _allowance(job: Job, batch: Batch) -> float:
     if attempt + (0 if job.rules.cofactored else costs.TORSION_TEST) > 0.9 * alone:
         return -1
     shared = batch.size * costs.HASH + len(batch.keys) * costs.DECODE
-    share = _ALLOWANCES.get(job.worker.backend.name, _ALLOWANCE)
+    share = _ALLOWANCES.get(job.worker.inner.backend.name, _ALLOWANCE)
     return share * (shared + alone) - (attempt + fallback - alone)
 
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _engine
-from .._engine import Struct, Worker
 from .._types import Bytes, Flags, Integers
+from .raw import Struct, Worker
 
 _DECODED_SIZE = 65  # lc_decoded
 _DECODE_STEP = 4096
@@ -31,7 +31,7 @@ class Rules(NamedTuple):
 @functools.cache
 def rules_named(name: str) -> Rules:
     parts = _RULE_SETS[name]
-    return Rules(sum(_engine.constant(f"LC_{part}") for part in parts), "COFACTORED" in parts)
+    return Rules(sum(_engine.kernels.constant(f"LC_{part}") for part in parts), "COFACTORED" in parts)
 
 
 def steps(count: int, size: int) -> Iterator[slice]:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from .. import _engine
-from .._engine import Struct
+from .._engine.buffers import aligned
 from .._types import Verdict
 from . import costs
 from .batch import Batch, Job, steps
+from .raw import Struct
 
 _HALVED_STEP = 512
 _TABLED_STEP = 2048
@@ -37,7 +38,7 @@ def verify_halved(job: Job, batch: Batch) -> None:
             batch.struct(step),
             step.stop - step.start,
             job.rules.flags,
-            worker.backend.public_base,
+            worker.public_base,
             worker.scratch,
         )
     job.verdicts[batch.places] = verdicts
@@ -47,7 +48,7 @@ def verify_tabled(job: Job, batch: Batch, width: int) -> None:
     worker, kernels = job.worker, job.worker.c.ed25519
     table_size = worker.c.comb_table_size(width)
     at_once = min(max(_TABLE_MEMORY // table_size, 1), len(batch.keys))
-    tables = _engine.memory(at_once * table_size)
+    tables = aligned(at_once * table_size)
     verdicts = np.empty(batch.size, np.uint8)
     for turn in steps(len(batch.keys), at_once):
         keys = batch.keys[turn]
@@ -63,11 +64,11 @@ def verify_tabled(job: Job, batch: Batch, width: int) -> None:
                 Struct("lc_key_tables *", {"tables": tables, "points": keys, "index": index, "width": width}),
                 len(index),
                 job.rules.flags,
-                worker.backend.public_base,
+                worker.public_base,
                 worker.scratch,
             )
     job.verdicts[batch.places] = verdicts
-    undecided = verdicts == _engine.constant("LC_UNDECIDED")
+    undecided = verdicts == _engine.kernels.constant("LC_UNDECIDED")
     if undecided.any():
         _decide_differing(job, batch.where(undecided))
 

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from .. import _engine
+from .._engine.buffers import aligned
 from .._types import Bytes
 from .batch import Batch, Job, steps
 
@@ -18,10 +19,10 @@ class Equation:
         self._job, self._batch = job, batch
         worker = self._worker = job.worker
         kernels = self._kernels = worker.c.equation
-        size = _engine.constant("LC_WEIGHT_BYTES")
+        size = _engine.kernels.constant("LC_WEIGHT_BYTES")
         self._weights = np.zeros((batch.size, 32), np.uint8)
         self._weights[:, :size] = _engine.random_rows(batch.size, size)
-        self._buckets = _engine.memory(worker.c.buckets_size)
+        self._buckets = aligned(worker.c.buckets_size)
         self._row_terms, self._key_terms = self._terms(batch.size), self._terms(len(batch.keys))
         worker.call(kernels.key_terms, self._key_terms, batch.keys, len(batch.keys))
         for step in steps(batch.size, _TERMS_STEP):
@@ -36,14 +37,14 @@ class Equation:
             )
 
     def _terms(self, count: int) -> Bytes:
-        return _engine.memory(count * self._worker.c.term_size).reshape(count, -1)
+        return aligned(count * self._worker.c.term_size).reshape(count, -1)
 
     def sums(self, start: int, stop: int) -> Bytes:
         rows, worker, kernels = slice(start, stop), self._worker, self._kernels
         index, weights = self._batch.key_index[rows], self._weights[rows]
         key_terms = self._key_terms[index[0] : index[-1] + 1]
         key_weights = np.empty((len(key_terms), 32), np.uint8)
-        sums = _engine.memory(kernels.sums_size)
+        sums = aligned(kernels.sums_size)
         signed = self._batch.struct(rows, points=False)
         worker.call(
             kernels.weigh_vartime,
@@ -68,7 +69,7 @@ class Equation:
     def holds(self, sums: Bytes) -> bool:
         """Always true if every row summed is valid; otherwise true with probability at most 2^-128."""
         worker = self._worker
-        if not worker.call(self._kernels.balances_vartime, sums, worker.backend.public_base, worker.scratch):
+        if not worker.call(self._kernels.balances_vartime, sums, worker.public_base, worker.scratch):
             return False
         return self._job.rules.cofactored or self._is_torsion_free(sums)
 

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from .._columns import Column, MessageColumn, Rows
-from .._engine import Worker, messages_struct
+from .._columns import Column, MessageColumn
+from .._engine import Chunk, chunked, kernels
 from .._types import Bytes
 from .variants import Variant
 
-CHUNK = 2048
+_in_chunks = chunked(2048, rows_per_thread=1536)
 
 
-def _check_halves(secrets: Column, rows: Rows, derived: Bytes, start: int) -> None:
+def _check_halves(secrets: Column, rows: Bytes, derived: Bytes, start: int) -> None:
     """Signing under two different public halves would reveal the secret, so a wrong one is never used."""
     if secrets.width == 64:
-        wrong = (rows.data[:, 32:] != derived).any(axis=1)
+        wrong = (rows[:, 32:] != derived).any(axis=1)
         if wrong.any():
             where = "" if secrets.count is None else f", row {start + int(wrong.argmax())}"
             raise ValueError(
@@ -21,37 +21,20 @@ def _check_halves(secrets: Column, rows: Rows, derived: Bytes, start: int) -> No
             )
 
 
-def public_keys(worker: Worker, out: Bytes, secrets: Column, start: int, stop: int) -> None:
-    rows = secrets.rows(start, stop)
-    base = worker.backend.secret_base
-    worker.call(worker.c.ed25519.public_keys, out, rows.data, rows.stride, len(out), base, worker.scratch)
-    _check_halves(secrets, rows, out, start)
+@_in_chunks
+def public_keys(chunk: Chunk, secrets: Column) -> Bytes:
+    rows = secrets.rows(chunk.start, chunk.stop).data
+    keys = kernels.ed25519_public_keys(chunk, rows)
+    _check_halves(secrets, rows, keys, chunk.start)
+    return keys
 
 
-def signatures(
-    worker: Worker,
-    out: Bytes,
-    secrets: Column,
-    messages: MessageColumn,
-    variant: Variant,
-    start: int,
-    stop: int,
-) -> None:
+@_in_chunks
+def sign(chunk: Chunk, secrets: Column, messages: MessageColumn, variant: Variant) -> Bytes:
+    signatures = np.zeros((chunk.size, 64), np.uint8)
     # The message is hashed twice, and one that changed in between would reveal the secret.
-    for place, spans in variant.pieces(worker, messages, start, stop, private=True):
-        rows = secrets.rows(start + place.start, start + place.stop)
-        derived = np.empty((len(rows.data), 32), np.uint8)
-        worker.call_on(
-            spans,
-            worker.c.ed25519.sign,
-            out[place],
-            derived,
-            rows.data,
-            rows.stride,
-            variant.struct,
-            messages_struct(spans),
-            len(spans.starts),
-            worker.backend.secret_base,
-            worker.scratch,
-        )
-        _check_halves(secrets, rows, derived, start + place.start)
+    for place, spans in variant.pieces(chunk, messages, private=True):
+        rows = secrets.rows(chunk.start + place.start, chunk.start + place.stop).data
+        signatures[place], derived = kernels.ed25519_sign(chunk, rows, variant.domain, spans)
+        _check_halves(secrets, rows, derived, chunk.start + place.start)
+    return signatures

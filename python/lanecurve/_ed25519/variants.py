@@ -8,7 +8,7 @@ import numpy as np
 from .. import _columns
 from .._checks import one_of
 from .._columns import MessageColumn, Spans
-from .._engine import Struct, Worker, messages_struct
+from .._engine import Chunk, Worker, kernels
 
 _VARIANTS = ("pure", "ctx", "ph", "ph-digest")
 
@@ -41,23 +41,18 @@ class Variant(NamedTuple):
         """Whether messages are signed as they are, whatever their length."""
         return self.name in ("pure", "ctx")
 
-    @property
-    def struct(self) -> Struct:
-        return Struct(
-            "lc_domain *", {"bytes": np.frombuffer(self.domain, np.uint8), "size": len(self.domain)}
-        )
-
     def column(self, messages: object, *, required: bool = False) -> MessageColumn:
         width = 64 if self.name == "ph-digest" else None
         return _columns.messages("messages", messages, required=required, width=width)
 
     def pieces(
-        self, worker: Worker, messages: MessageColumn, start: int, stop: int, *, private: bool = False
+        self, chunk: Chunk, messages: MessageColumn, *, private: bool = False
     ) -> Iterator[tuple[slice, Spans]]:
-        """Yield the bytes that are signed, and their place among the rows from `start`."""
+        """Yield the bytes that are signed, and their place among the rows of the chunk."""
+        start, stop = chunk.start, chunk.stop
         prehash = self.name == "ph"  # which reads each message once, so it needs no copy
         for first, last, spans in messages.spans(start, stop, private=private and not prehash):
-            yield slice(first - start, last - start), _digests(worker, spans) if prehash else spans
+            yield slice(first - start, last - start), _digests(chunk, spans) if prehash else spans
 
 
 _PURE = Variant("pure", b"")
@@ -65,6 +60,5 @@ _PURE = Variant("pure", b"")
 
 def _digests(worker: Worker, spans: Spans) -> Spans:
     count = len(spans.starts)
-    digests = np.empty(64 * count, np.uint8)
-    worker.call_on(spans, worker.c.ed25519.prehash, digests, messages_struct(spans), count)
+    digests = kernels.sha512(worker, spans).reshape(-1)
     return Spans(digests, 64 * np.arange(count, dtype=np.int64), np.full(count, 64, np.int64), spans.present)

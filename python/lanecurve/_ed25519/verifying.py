@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .._columns import Column, MessageColumn, Rows
-from .._engine import Struct, Worker, messages_struct
+from .._engine import Chunk, chunked, kernels
 from .._types import Bytes, Verdict
 from .auto import verify_auto
 from .batch import Batch, Job, Rules, decode, group
 from .each import verify_each
+from .raw import Worker
 from .variants import Variant
 
 CHUNK = 32768
@@ -37,15 +38,17 @@ class Request(NamedTuple):
     rules: Rules
     method: Callable[[Job, Batch], None]
 
-    def verdicts(self, worker: Worker, start: int, stop: int) -> Bytes:
+    def verdicts(self, chunk: Chunk) -> Bytes:
+        worker, start, stop = Worker(chunk), chunk.start, chunk.stop
         _keep_heap()
         verdicts = np.full(stop - start, Verdict.MALFORMED, np.uint8)
-        batch = self._batch(worker, start, stop)
+        batch = self._batch(chunk)
         if batch.size:
             self.method(Job(worker, self.rules, verdicts), batch)
         return verdicts
 
-    def _batch(self, worker: Worker, start: int, stop: int) -> Batch:
+    def _batch(self, chunk: Chunk) -> Batch:
+        worker, start, stop = Worker(chunk), chunk.start, chunk.stop
         count = stop - start
         present = np.ones(count, np.bool_)
         columns = self.keys.rows(start, stop), self.signatures.rows(start, stop)
@@ -54,20 +57,20 @@ class Request(NamedTuple):
                 present &= rows.present
         keys, signatures = (_private(rows, count) for rows in columns)
         challenges = np.empty((count, 32), np.uint8)
-        for place, spans in self.variant.pieces(worker, self.messages, start, stop):
+        for place, spans in self.variant.pieces(chunk, self.messages):
             signed = {
-                "keys": keys[place],
+                "keys": kernels._pointer(keys[place]),
                 "key_stride": 32,
-                "signatures": signatures[place],
+                "signatures": kernels._pointer(signatures[place]),
                 "signature_stride": 64,
             }
-            worker.call_on(
-                spans,
+            chunk._hash(
                 worker.c.ed25519.challenges,
+                spans,
                 challenges[place],
-                Struct("lc_signed *", signed),
-                self.variant.struct,
-                messages_struct(spans),
+                [signed],
+                kernels._domain(self.variant.domain),
+                kernels._messages(spans),
                 len(spans.starts),
                 worker.scratch,
             )
@@ -83,3 +86,8 @@ class Request(NamedTuple):
             np.cumsum(starts, dtype=np.int64) - 1,
             decode(worker, keys.take(places[starts], axis=0)),
         )
+
+
+@chunked(CHUNK)
+def diagnose(chunk: Chunk, request: Request) -> Bytes:
+    return request.verdicts(chunk)

@@ -1,56 +1,35 @@
-"""The way to the C core: back ends, settings, and running a call in chunks on threads."""
+"""The way to the C core.
 
-from .core import (
-    SETTINGS,
-    TABLED_ROWS_PER_THREAD,
-    Backend,
-    Settings,
-    Struct,
-    Worker,
-    available,
-    backend_named,
-    call,
-    constant,
-    current_backend,
-    current_threads,
-    direct,
-    memory,
-    messages_struct,
-    one_backend,
-    output,
-    random_rows,
-    result,
-    run,
-    scope,
-)
+`kernels` has one typed function for each C kernel. `chunked` turns a function of one chunk of rows into a
+function of whole columns, on the back end and the threads that `options` chose. `single` is the short way
+for calls too small to need chunks.
+"""
+
+from . import kernels, single, thresholds
+from .backends import backends
+from .kernels import Worker
 from .machine import cpu_name, usable_cores
-from .settings import backends, current, options
+from .randomness import random_rows
+from .run import Chunk, chunked, pinned_worker, result
+from .settings import _SETTINGS as SETTINGS
+from .settings import Progress, current, current_progress, options
 
 __all__ = [
     "SETTINGS",
-    "TABLED_ROWS_PER_THREAD",
-    "Backend",
-    "Settings",
-    "Struct",
+    "Chunk",
+    "Progress",
     "Worker",
-    "available",
-    "backend_named",
     "backends",
-    "call",
-    "constant",
+    "chunked",
     "cpu_name",
     "current",
-    "current_backend",
-    "current_threads",
-    "direct",
-    "memory",
-    "messages_struct",
-    "one_backend",
+    "current_progress",
+    "kernels",
     "options",
-    "output",
+    "pinned_worker",
     "random_rows",
     "result",
-    "run",
-    "scope",
+    "single",
+    "thresholds",
     "usable_cores",
 ]

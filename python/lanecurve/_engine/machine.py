@@ -31,6 +31,14 @@ def cpu_name() -> str:
     return (sys.platform == "darwin" and _sysctl("machdep.cpu.brand_string")) or os.uname().machine
 
 
+def _mount(root: Path, controllers: str) -> Path:
+    """Version 1 mounts a folder named after its controllers, in any order, as in `cpuacct,cpu`."""
+    top = root / "sys/fs/cgroup"
+    if not controllers:
+        return top
+    return next((path for path in top.glob("*cpu*") if "cpu" in path.name.split(",")), top / controllers)
+
+
 def _quota(root: Path) -> float:
     """The tightest CPU quota of this process's control groups and their parents, in cores."""
     least = math.inf
@@ -40,7 +48,7 @@ def _quota(root: Path) -> float:
             continue
         own = Path(name.lstrip("/"))
         for group in (own, *own.parents):
-            folder = root / "sys/fs/cgroup" / controllers / group
+            folder = _mount(root, controllers) / group
             files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
             words = " ".join(_read(folder / file) for file in files).split()
             if len(words) == 2 and all(word.isdecimal() and int(word) for word in words):

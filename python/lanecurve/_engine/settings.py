@@ -1,21 +1,29 @@
 """Choosing the back end, the threads and the progress report."""
 
 import contextlib
-from collections.abc import Iterator
-from typing import NamedTuple
+import os
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import NamedTuple, TypeAlias
 
 from .._checks import whole_number
-from . import core as _engine
-from .workers import Progress
+from .backends import available, named
+from .backends import backends as backends
+from .kernels import Backend
+from .machine import usable_cores
+
+Progress: TypeAlias = Callable[[int, int], object]
 
 
-def backends() -> list[str]:
-    """Return the names of the back ends that this CPU can run, fastest first.
+class _Settings(NamedTuple):
+    """What `options` has set. None leaves the choice to the environment."""
 
-    >>> "portable" in backends()
-    True
-    """
-    return list(_engine.available())
+    backend: Backend | None = None
+    threads: int | None = None
+    progress: Progress | bool = False
+
+
+_SETTINGS: ContextVar[_Settings] = ContextVar("lanecurve.settings", default=_Settings())  # noqa: B039 (immutable)
 
 
 def options(
@@ -32,21 +40,48 @@ def options(
     ...     pairs = ed25519.generate(3)
     3 3
     """
-    chosen = None if backend is None else _engine.backend_named(backend, "backend")
+    chosen = None if backend is None else named(backend, "backend")
     limit = None if threads is None else whole_number("threads", threads, least=1)
     if not (progress is None or isinstance(progress, bool) or callable(progress)):
         raise TypeError(f"progress must be True, False or a callable, got {type(progress).__name__}")
-    return _scope(chosen, limit, progress)
+    return scope(chosen, limit, progress)
 
 
 @contextlib.contextmanager
-def _scope(
-    backend: _engine.Backend | None, threads: int | None, progress: Progress | bool | None
+def scope(
+    backend: Backend | None, threads: int | None = None, progress: Progress | bool | None = None
 ) -> Iterator[None]:
-    outer = _engine.SETTINGS.get()
+    outer = _SETTINGS.get()
     report = outer.progress if progress is None else progress
-    with _engine.scope(_engine.Settings(backend or outer.backend, threads or outer.threads, report)):
+    token = _SETTINGS.set(_Settings(backend or outer.backend, threads or outer.threads, report))
+    try:
         yield
+    finally:
+        _SETTINGS.reset(token)
+
+
+def current_backend() -> Backend:
+    if chosen := _SETTINGS.get().backend:
+        return chosen
+    if name := os.environ.get("LANECURVE_BACKEND"):
+        return named(name, "LANECURVE_BACKEND")
+    return next(iter(available().values()))
+
+
+def current_threads() -> int:
+    if chosen := _SETTINGS.get().threads:
+        return chosen
+    if text := os.environ.get("LANECURVE_THREADS", "").strip():
+        if not text.isdecimal() or int(text) < 1:
+            raise ValueError(f"LANECURVE_THREADS must be a whole number from 1 up, got {text!r}")
+        return int(text)
+    # This one is OpenMP's: it may be a list, and a value that we cannot read is not ours to refuse.
+    text = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return int(text) if text.isdecimal() and int(text) else usable_cores()
+
+
+def current_progress() -> Progress | bool:
+    return _SETTINGS.get().progress
 
 
 class Current(NamedTuple):
@@ -56,4 +91,4 @@ class Current(NamedTuple):
 
 def current() -> Current:
     """What a large call would use here and now."""
-    return Current(_engine.current_backend().name, _engine.current_threads())
+    return Current(current_backend().name, current_threads())

@@ -6,25 +6,14 @@ import numpy as np
 
 from .. import _columns
 from .._columns.values import describe, is_masked_array
-from .._engine import Struct, Worker
+from .._engine import Chunk, kernels
 from .._types import Bytes, Flags
 
-POINT_SIZE = 128  # an lc_point
 LIGHT_CHUNK = 16384  # rows of up to a few dozen field products each
 LIGHT_ROWS_PER_THREAD = 2048
 ROOT_CHUNK = 1024  # rows that take up to three square roots each
 
 _ROWS_NAMED = 5
-
-
-def struct(rows: Bytes, stride: int) -> Struct:
-    return Struct("lc_column *", {"rows": rows, "stride": stride})
-
-
-def are_reduced(worker: Worker, rows: _columns.Rows) -> Flags:
-    flags = np.empty(len(rows.data), np.bool_)
-    worker.call(worker.c.scalars.are_reduced, flags, struct(rows.data, rows.stride), len(flags))
-    return flags
 
 
 class Scalars:
@@ -39,19 +28,18 @@ class Scalars:
         self._column = _columns.trusted(name, value, (32,), secret=secret)
         self.name, self.count = name, self._column.count
 
-    def rows(self, worker: Worker, start: int, stop: int) -> _columns.Rows:
-        rows = self._column.rows(start, stop)
-        reduced = are_reduced(worker, rows)
-        if not reduced.all():  # reducing it silently would give every proof a second spelling
-            where = self.name if self.count is None else f"{self.name}: row {start + int(reduced.argmin())}"
+    def rows(self, chunk: Chunk) -> Bytes:
+        rows = self._column.rows(chunk.start, chunk.stop).data
+        reduced = kernels.are_reduced(chunk, rows)
+        # Reducing it silently would give every proof a second spelling.
+        if chunk.size and not reduced.all():
+            row = chunk.start + int(reduced.argmin())
+            where = self.name if self.count is None else f"{self.name}: row {row}"
             raise ValueError(
                 f"{where} is not below the group order L: "
                 "check untrusted scalars with scalars.decode, and reduce hashes with scalars.reduce"
             )
         return rows
-
-    def struct(self, worker: Worker, start: int, stop: int) -> Struct:
-        return struct(*self.rows(worker, start, stop)[:2])
 
 
 class Operand:
@@ -60,11 +48,11 @@ class Operand:
     def __init__(self, name: str, count: int | None, rows: Bytes, poisoned: Flags | None) -> None:
         self.name = name
         self.count = count  # None for a single point, which has one row
-        self.rows = rows  # contiguous (n, POINT_SIZE); all are on the curve, the poisoned too
+        self.all_rows = rows  # contiguous rows of lc_point; all are on the curve, the poisoned too
         self.poisoned = poisoned  # a flag for each row, or None if none is set
 
-    def struct(self, start: int, stop: int) -> Struct:
-        return struct(self.rows, 0) if self.count is None else struct(self.rows[start:stop], POINT_SIZE)
+    def rows(self, chunk: Chunk) -> Bytes:
+        return self.all_rows if self.count is None else self.all_rows[chunk.start : chunk.stop]
 
     def refuse_poison(self, action: str) -> None:
         if self.poisoned is None:

@@ -1,58 +1,44 @@
 """What X25519 and Kummer share: a column of secret scalars times a column of points."""
 
-import numpy as np
-
 from .. import _columns, _engine
-from .._engine import single as _single
+from .._engine import Chunk, chunked, kernels, single
 from .._types import Bytes, Checked, Flags
 
-CHUNK = 512
+_CHUNK = 512
 
 
 def secrets(name: str, value: object) -> _columns.Column:
     return _columns.trusted(name, value, (32,), secret=True)
 
 
+@chunked(_CHUNK, rows_per_thread=1536)
+def x25519_public_keys(chunk: Chunk, secret_keys: _columns.Column) -> Bytes:
+    return kernels.x25519_public_keys(chunk, secret_keys.rows(chunk.start, chunk.stop).data)
+
+
+@chunked(_CHUNK)
 def _multiply(
-    kernel: str, scalars: _columns.Column, points: _columns.Column, *, bare: bool
+    chunk: Chunk, scheme: kernels.Exchange, scalars: _columns.Column, points: _columns.Column, *, bare: bool
 ) -> tuple[Bytes, Flags]:
-    """Return the products, and which of them an exchange accepts. Unless `bare`, the others are zeros."""
-    count = _columns.common_count(scalars, points)
-    products: Bytes = _engine.output(count, points.width)
-    flags: Flags = _engine.output(count, dtype=np.bool_)
-
-    def task(worker: _engine.Worker, start: int, stop: int) -> None:
-        own, peers = scalars.rows(start, stop), points.rows(start, stop)
-        fields = {
-            "scalars": own.data,
-            "scalar_stride": own.stride,
-            "points": peers.data,
-            "point_stride": peers.stride,
-            "bare": bare,
-        }
-        out, ok = products[start:stop], flags[start:stop]
-        worker.call(
-            getattr(worker.c.exchange, kernel),
-            out,
-            ok,
-            _engine.Struct("lc_exchanges *", fields),
-            len(out),
-            worker.scratch,
-        )
-        if peers.present is not None:
-            ok &= peers.present
-            out[~ok] = 0
-
-    _engine.run(count, task, chunk=CHUNK)
-    return _engine.result(count, products), _engine.result(count, flags)
+    own, peers = scalars.rows(chunk.start, chunk.stop), points.rows(chunk.start, chunk.stop)
+    products, ok = kernels.exchange(chunk, scheme, own.data, peers.data, bare=bare)
+    if peers.present is not None:
+        ok &= peers.present
+        products[~ok] = 0
+    return products, ok
 
 
-def exchange(kernel: str, width: int, secret_keys: object, public_keys: object) -> Checked:
-    if (result := _single.exchange(kernel, width, secret_keys, public_keys)) is not None:
+def exchange(scheme: kernels.Exchange, secret_keys: object, public_keys: object) -> Checked:
+    if (result := single.exchange(scheme, secret_keys, public_keys)) is not None:
         return result
-    own, peers = secrets("secret_keys", secret_keys), _columns.untrusted("public_keys", public_keys, width)
-    return Checked(*_multiply(kernel, own, peers, bare=False))
+    own = secrets("secret_keys", secret_keys)
+    peers = _columns.untrusted("public_keys", public_keys, kernels.exchange_width(scheme))
+    count = _columns.common_count(own, peers)
+    products, ok = _multiply(count, scheme, own, peers, bare=False)
+    return Checked(_engine.result(count, products), _engine.result(count, ok))
 
 
-def scalar_mult(kernel: str, width: int, scalars: _columns.Column, points: object) -> Bytes:
-    return _multiply(kernel, scalars, _columns.trusted("points", points, (width,)), bare=True)[0]
+def scalar_mult(scheme: kernels.Exchange, scalars: _columns.Column, points: object) -> Bytes:
+    column = _columns.trusted("points", points, (kernels.exchange_width(scheme),))
+    count = _columns.common_count(scalars, column)
+    return _engine.result(count, _multiply(count, scheme, scalars, column, bare=True)[0])

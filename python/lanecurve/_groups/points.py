@@ -8,10 +8,10 @@ import numpy as np
 
 from .. import _columns, _engine
 from .._columns.values import describe, is_masked_array
-from .._engine import Worker
+from .._engine import Chunk, chunked, kernels
 from .._types import Bytes, Checked, Flags
 from . import columns
-from .columns import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, POINT_SIZE, ROOT_CHUNK, Operand
+from .columns import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, ROOT_CHUNK, Operand
 
 P = TypeVar("P", bound="Points")
 
@@ -21,7 +21,7 @@ _PICKLE_VERSION = 1
 
 def _affine(x: int, y: int) -> Bytes:
     data = b"".join(value.to_bytes(32, "little") for value in (x, y, 1, x * y % _FIELD))
-    return np.frombuffer(data, np.uint8).reshape(1, POINT_SIZE)
+    return np.frombuffer(data, np.uint8).reshape(1, kernels.size_of("lc_point"))
 
 
 IDENTITY_ROW = _affine(0, 1)
@@ -30,13 +30,53 @@ BASE_ROW = _affine(
 )
 
 
+@chunked(ROOT_CHUNK)
+def _decode(
+    chunk: Chunk, group: kernels.Group, encodings: _columns.Column, subgroup: bool
+) -> tuple[Bytes, Flags]:
+    given = encodings.rows(chunk.start, chunk.stop)
+    # A copy, since the bytes found canonical must be the bytes decoded.
+    points, ok = kernels.decode_points(chunk, group, given.data.copy())
+    if subgroup:
+        ok &= kernels.are_torsion_free(chunk, points)
+    if given.present is not None:
+        ok &= given.present
+    points[~ok] = IDENTITY_ROW
+    return points, ok
+
+
+@chunked(ROOT_CHUNK)
+def from_uniform(chunk: Chunk, seeds: _columns.Column) -> Bytes:
+    return kernels.points_from_uniform(chunk, seeds.rows(chunk.start, chunk.stop).data)
+
+
+@chunked(2 * ROOT_CHUNK, rows_per_thread=ROOT_CHUNK)
+def _encode(chunk: Chunk, group: kernels.Group, points: Operand) -> Bytes:
+    return kernels.encode_points(chunk, group, points.rows(chunk))
+
+
+@chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
+def _add(chunk: Chunk, left: Operand, right: Operand, subtract: bool) -> Bytes:
+    return kernels.add_points(chunk, left.rows(chunk), right.rows(chunk), subtract=subtract)
+
+
+@chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
+def _are_equal(chunk: Chunk, group: kernels.Group, left: Operand, right: Operand) -> Flags:
+    return kernels.are_equal(chunk, group, left.rows(chunk), right.rows(chunk))
+
+
+@chunked(ROOT_CHUNK)
+def _are_torsion_free(chunk: Chunk, points: Operand) -> Flags:
+    return kernels.are_torsion_free(chunk, points.rows(chunk))
+
+
 class Points:
     """The rows are extended coordinates as canonical bytes, so that any back end can read any other's."""
 
     __slots__ = ("_count", "_poisoned", "_rows")
     __array_ufunc__ = None  # or NumPy would apply its operators row by row
 
-    _group: ClassVar[str]  # names the module, and the lc_codec of a back end
+    _group: ClassVar[kernels.Group]  # names the module, and the lc_codec of a back end
 
     _count: int | None
     _rows: Bytes
@@ -78,22 +118,7 @@ class Points:
     def _decode(cls, encodings: object, *, subgroup: bool = False) -> Checked:
         column = _columns.untrusted("encodings", encodings, 32)
         count = column.count
-        rows, ok = _engine.output(count, POINT_SIZE), _engine.output(count, dtype=np.bool_)
-
-        def task(worker: Worker, start: int, stop: int) -> None:
-            given, out, good = column.rows(start, stop), rows[start:stop], ok[start:stop]
-            kernel = getattr(worker.c, cls._group).decode_vartime
-            fixed = given.data.copy()  # the bytes found canonical must be the bytes decoded
-            worker.call(kernel, out, good, columns.struct(fixed, given.stride), len(out))
-            if subgroup:
-                inside = np.empty_like(good)
-                worker.call(worker.c.group.is_torsion_free, inside, columns.struct(out, POINT_SIZE), len(out))
-                good &= inside
-            if given.present is not None:
-                good &= given.present
-            out[~good] = IDENTITY_ROW
-
-        _engine.run(count, task, chunk=ROOT_CHUNK)
+        rows, ok = _decode(count, cls._group, column, subgroup)
         return Checked(cls._of(count, rows, ~ok), _engine.result(count, ok))
 
     def encode(self) -> Bytes:
@@ -107,15 +132,7 @@ class Points:
         return _engine.result(self._count, self._encodings())
 
     def _encodings(self) -> Bytes:
-        points = self._operand("P", self)
-        out: Bytes = _engine.output(self._count, 32)
-
-        def task(worker: Worker, start: int, stop: int) -> None:
-            kernel = getattr(worker.c, self._group).encode
-            worker.call(kernel, out[start:stop], points.struct(start, stop), stop - start, worker.scratch)
-
-        _engine.run(self._count, task, chunk=2 * ROOT_CHUNK, rows_per_thread=ROOT_CHUNK)
-        return out
+        return _encode(self._count, self._group, self._operand("P", self))
 
     def _pair(self, other: object) -> tuple[int | None, Operand, Operand]:
         left, right = self._operand("the left operand", self), self._operand("the right operand", other)
@@ -123,14 +140,7 @@ class Points:
 
     def _add(self: P, other: object, subtract: bool) -> P:
         count, left, right = self._pair(other)
-        out = _engine.output(count, POINT_SIZE)
-
-        def task(worker: Worker, start: int, stop: int) -> None:
-            pair = left.struct(start, stop), right.struct(start, stop)
-            worker.call(worker.c.group.add, out[start:stop], *pair, subtract, stop - start)
-
-        _engine.run(count, task, chunk=LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
-        return self._of(count, out, columns.poison_of(count, left, right))
+        return self._of(count, _add(count, left, right, subtract), columns.poison_of(count, left, right))
 
     def __add__(self: P, other: "P | Checked") -> P:
         return self._add(other, False)
@@ -147,13 +157,7 @@ class Points:
         if not isinstance(other, Points | Checked | bytes | bytearray | memoryview | np.ndarray | list):
             return NotImplemented
         count, left, right = self._pair(other)
-        same: Flags = _engine.output(count, dtype=np.bool_)
-
-        def task(worker: Worker, start: int, stop: int) -> None:
-            pair = left.struct(start, stop), right.struct(start, stop)
-            worker.call(getattr(worker.c, self._group).equal, same[start:stop], *pair, stop - start)
-
-        _engine.run(count, task, chunk=LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
+        same = _are_equal(count, self._group, left, right)
         if (poisoned := columns.poison_of(count, left, right)) is not None:
             same &= ~poisoned
         return _engine.result(count, same)
@@ -237,14 +241,7 @@ class Points:
 
 def is_torsion_free(value: Points) -> Flags:
     points = value._operand("P", value)
-    inside: Flags = _engine.output(points.count, dtype=np.bool_)
-
-    def task(worker: Worker, start: int, stop: int) -> None:
-        worker.call(
-            worker.c.group.is_torsion_free, inside[start:stop], points.struct(start, stop), stop - start
-        )
-
-    _engine.run(points.count, task, chunk=ROOT_CHUNK)
+    inside = _are_torsion_free(points.count, points)
     if points.poisoned is not None:
         inside &= ~points.poisoned
     return _engine.result(points.count, inside)

@@ -1,0 +1,38 @@
+"""Which back ends this CPU can run."""
+
+import functools
+from typing import cast
+
+from .._types import BackendName
+from .kernels import Backend, supported_backends
+
+# Only avx2 spreads one row over its lanes. Without it, a row alone is quickest with no lanes at all.
+_FOR_ONE_ROW = {"avx512ifma": "avx2", "avx512": "avx2", "sse2": "portable", "neon": "portable"}
+
+
+@functools.cache
+def available() -> dict[str, Backend]:
+    """By name, fastest first."""
+    return {backend.name: backend for backend in supported_backends()}
+
+
+def backends() -> list[BackendName]:
+    """Return the names of the back ends that this CPU can run, fastest first.
+
+    >>> "portable" in backends()
+    True
+    """
+    return cast(list[BackendName], list(available()))
+
+
+def named(name: str, source: str) -> Backend:
+    """`source` is the argument or variable that gave the name, for the error."""
+    if name not in available():
+        raise ValueError(
+            f"{source} must be a back end that this CPU can run ({', '.join(available())}), got {name!r}"
+        )
+    return available()[name]
+
+
+def for_one_row(backend: Backend) -> Backend:
+    return available()[_FOR_ONE_ROW[backend.name]] if backend.name in _FOR_ONE_ROW else backend

@@ -1,0 +1,489 @@
+"""One typed function for each kernel of csrc/lanecurve.h. No other module touches cffi.
+
+C trusts its arguments blindly, so each function checks shapes and sizes first, and makes the outputs itself.
+Verdicts and flags start as failed, and other outputs as zeros: a row that a kernel skipped cannot pass. Rows
+are contiguous uint8 arrays (n, width). Where a function takes several columns, one of a single row stretches.
+Kernels run without the GIL, and a call should take no more than about 50 ms, so that Ctrl-C is heard.
+"""
+
+import concurrent.futures
+import functools
+import importlib
+import itertools
+import threading
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from .._columns import Spans
+from .._types import Bytes, Flags, Integers
+from .buffers import Buffers, aligned
+
+_T = TypeVar("_T")
+
+Group: TypeAlias = Literal["edwards25519", "ristretto255"]
+Exchange: TypeAlias = Literal["x25519", "kummer"]
+
+_POLL_SECONDS = 0.05
+_LONG_MESSAGE = 16 << 20  # hashing more than this in one call would keep Ctrl-C waiting
+
+
+# ---- The extension ----
+
+
+@functools.cache
+def _core() -> Any:
+    """Load the extension on first use, so that `lanecurve.reference` works without it."""
+    return importlib.import_module("lanecurve._core")
+
+
+@functools.cache
+def constant(name: str) -> int:
+    """The value of an enumerator of the header."""
+    return int(getattr(_core().lib, name))
+
+
+@functools.cache
+def size_of(ctype: str) -> int:
+    return int(_core().ffi.sizeof(ctype))
+
+
+@functools.cache
+def _from_buffer() -> Callable[[Any], Any]:
+    ffi = _core().ffi
+    return functools.partial(ffi.from_buffer, ffi.typeof("void *"))
+
+
+def _pointer(buffer: Any) -> Any:
+    """cffi refuses an array that is not contiguous. The pointer keeps the buffer alive."""
+    return _from_buffer()(buffer)
+
+
+def _invoke(kernel: Any, *arguments: Any) -> Any:
+    """Arrays go as pointers. A list that holds a tuple or dict goes as a pointer to that struct."""
+    return kernel(*[_pointer(value) if isinstance(value, np.ndarray) else value for value in arguments])
+
+
+class Backend:
+    """One table of kernels, and the tables of the base point in its own form, built on first use."""
+
+    def __init__(self, table: Any) -> None:
+        self._c = table
+        self.name: str = _core().ffi.string(table.name).decode()
+        self.lanes: int = table.lanes
+        self._bases: dict[str, Bytes] = {}
+
+    def _base(self, kind: Literal["public", "secret"]) -> Bytes:
+        # No lock, which a fork could leave held: threads that race build the same bytes.
+        if kind not in self._bases:
+            table = aligned(getattr(self._c, f"{kind}_base_size"))
+            _invoke(getattr(self._c, f"build_{kind}_base"), table, aligned(self._c.scratch_size))
+            self._bases.setdefault(kind, table)
+        return self._bases[kind]
+
+
+def supported_backends(features: int | None = None) -> list[Backend]:
+    """The back ends that these features can run, fastest first. The default is this CPU's features."""
+    lib = _core().lib
+    features = lib.lc_cpu_features() if features is None else features
+    tables = (lib.lc_backend_at(features, index) for index in itertools.count())
+    return [Backend(table) for table in itertools.takewhile(bool, tables)]
+
+
+class Stopped(Exception):
+    """Unwinds a worker whose call has already failed on another thread."""
+
+
+def wait_for(future: "concurrent.futures.Future[_T]", meanwhile: Callable[[], None]) -> _T:
+    """Wait in short turns: a signal that went to another thread does not end a wait."""
+    while concurrent.futures.wait([future], _POLL_SECONDS).not_done:
+        meanwhile()
+    return future.result()
+
+
+class Worker:
+    """What one thread needs to call kernels: a back end, its own buffers, and a signal to stop."""
+
+    def __init__(self, backend: Backend, buffers: Buffers, stop: threading.Event | None = None) -> None:
+        self.backend = backend
+        self.buffers = buffers
+        self._c = backend._c
+        self._stop = stop
+
+    def check(self) -> None:
+        if self._stop is not None and self._stop.is_set():
+            raise Stopped
+
+    def _scratch(self) -> Bytes:
+        return self.buffers.get("scratch", self._c.scratch_size)
+
+    def _call(self, kernel: Any, count: int, *arguments: Any) -> Any:
+        """Call a kernel on `count` rows, unless there are none."""
+        self.check()
+        return _invoke(kernel, *arguments) if count else None
+
+    def _hash(self, kernel: Any, messages: Spans, *arguments: Any) -> None:
+        """Call a kernel that hashes. A huge message cannot be cut, so Ctrl-C leaves it to finish alone."""
+        if not len(messages.lengths) or messages.lengths[0] <= _LONG_MESSAGE:
+            self._call(kernel, len(messages.lengths), *arguments)
+            return
+        try:
+            pool = concurrent.futures.ThreadPoolExecutor(1, "lanecurve")
+            future = pool.submit(_invoke, kernel, *arguments)
+        except RuntimeError:  # no thread can be had once the interpreter is shutting down
+            _invoke(kernel, *arguments)
+        else:
+            pool.shutdown(wait=False)
+            wait_for(future, self.check)
+
+
+# ---- Checks, and the structs of the header ----
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise ValueError(f"a kernel needs {what}")
+
+
+def _width(rows: Bytes, *widths: int) -> int:
+    if rows.dtype != np.uint8 or rows.ndim != 2 or rows.shape[1] not in widths:
+        raise ValueError(f"a kernel needs uint8 rows of width {widths}, got {rows.dtype} {rows.shape}")
+    return int(rows.shape[1])
+
+
+def _count(*columns: Bytes | Integers | None) -> int:
+    counts = {len(rows) for rows in columns if rows is not None} - {1}
+    _require(len(counts) <= 1, "columns of equal lengths")
+    return counts.pop() if counts else 1
+
+
+def _stride(rows: Bytes, *widths: int) -> int:
+    return _width(rows, *widths) * (len(rows) != 1)
+
+
+def _column(rows: Bytes, *widths: int) -> list[tuple[Any, int]]:
+    """An lc_column."""
+    return [(_pointer(rows), _stride(rows, *widths))]
+
+
+def _points(rows: Bytes) -> list[tuple[Any, int]]:
+    return _column(rows, size_of("lc_point"))
+
+
+def _integers(values: Integers, count: int) -> Any:
+    _require(values.dtype == np.int64 and values.shape == (count,), f"{count} int64 values")
+    return _pointer(values)
+
+
+def _messages(spans: Spans) -> list[tuple[Any, Any, Any]]:
+    """An lc_messages."""
+    data, starts, lengths = spans.data, spans.starts, spans.lengths
+    pointers = _pointer(data), _integers(starts, len(starts)), _integers(lengths, len(starts))
+    if len(starts):
+        inside = min(starts.min(), lengths.min()) >= 0 and (data.nbytes - starts - lengths).min() >= 0
+        _require(inside, "spans inside their buffer")
+    return [pointers]
+
+
+def _domain(domain: bytes) -> list[tuple[Any, int]]:
+    """An lc_domain."""
+    return [(_pointer(domain), len(domain))]
+
+
+def _new_rows(count: int, width: int) -> Bytes:
+    return np.zeros((count, width), np.uint8)
+
+
+def _new_points(count: int) -> Bytes:
+    return _new_rows(count, size_of("lc_point"))
+
+
+def _new_flags(count: int) -> Flags:
+    return np.zeros(count, np.bool_)
+
+
+# ---- Ed25519: keys and signatures ----
+
+
+def ed25519_public_keys(worker: Worker, secrets: Bytes) -> Bytes:
+    """A secret is a seed of 32 bytes, and may have 32 more that are not read."""
+    count, stride = len(secrets), _stride(secrets, 32, 64)
+    keys, base = _new_rows(count, 32), worker.backend._base("secret")
+    worker._call(worker._c.ed25519.public_keys, count, keys, secrets, stride, count, base, worker._scratch())
+    return keys
+
+
+def ed25519_sign(worker: Worker, secrets: Bytes, domain: bytes, messages: Spans) -> tuple[Bytes, Bytes]:
+    """The signatures, and each secret's public key. The messages must not change meanwhile."""
+    count, stride = len(messages.starts), _stride(secrets, 32, 64)
+    _require(len(secrets) in (1, count), "one secret, or one for each message")
+    signatures, keys = _new_rows(count, 64), _new_rows(len(secrets), 32)
+    inputs = secrets, stride, _domain(domain), _messages(messages), count, worker.backend._base("secret")
+    worker._hash(worker._c.ed25519.sign, messages, signatures, keys, *inputs, worker._scratch())
+    return signatures, keys
+
+
+def sha512(worker: Worker, messages: Spans) -> Bytes:
+    digests = _new_rows(len(messages.starts), 64)
+    worker._hash(worker._c.ed25519.prehash, messages, digests, _messages(messages), len(digests))
+    return digests
+
+
+# ---- Key exchange ----
+
+
+def x25519_public_keys(worker: Worker, secrets: Bytes) -> Bytes:
+    count, stride = len(secrets), _stride(secrets, 32)
+    keys, base = _new_rows(count, 32), worker.backend._base("secret")
+    kernel = worker._c.exchange.x25519_public_keys
+    worker._call(kernel, count, keys, secrets, stride, count, base, worker._scratch())
+    return keys
+
+
+def exchange_width(scheme: Exchange) -> int:
+    """The size of a point."""
+    return constant(f"LC_{scheme.upper()}_BYTES")
+
+
+def exchange(
+    worker: Worker, scheme: Exchange, scalars: Bytes, points: Bytes, *, bare: bool
+) -> tuple[Bytes, Flags]:
+    """The products, and which of them an exchange accepts. Unless `bare`, the others are zeros."""
+    count, width = _count(scalars, points), exchange_width(scheme)
+    inputs = [(_pointer(scalars), _pointer(points), _stride(scalars, 32), _stride(points, width), bare)]
+    products, ok = _new_rows(count, width), _new_flags(count)
+    worker._call(getattr(worker._c.exchange, scheme), count, products, ok, inputs, count, worker._scratch())
+    return products, ok
+
+
+# ---- Scalars ----
+
+
+def are_reduced(worker: Worker, scalars: Bytes) -> Flags:
+    flags = _new_flags(count := len(scalars))
+    worker._call(worker._c.scalars.are_reduced, count, flags, _column(scalars, 32), count)
+    return flags
+
+
+def reduce_scalars(worker: Worker, rows: Bytes) -> Bytes:
+    out, width = _new_rows(count := len(rows), 32), _width(rows, 32, 64)
+    worker._call(worker._c.scalars.reduce, count, out, _column(rows, width), width, count)
+    return out
+
+
+def combine_scalars(
+    worker: Worker, operation: Literal["add", "subtract", "multiply"], a: Bytes, b: Bytes
+) -> Bytes:
+    """Here and below, scalars are below L."""
+    out, code = _new_rows(count := _count(a, b), 32), constant(f"LC_{operation.upper()}")
+    worker._call(worker._c.scalars.combine, count, out, _column(a, 32), _column(b, 32), code, count)
+    return out
+
+
+def invert_scalars(worker: Worker, scalars: Bytes) -> Bytes:
+    out = _new_rows(count := len(scalars), 32)
+    worker._call(worker._c.scalars.invert, count, out, _column(scalars, 32), count)
+    return out
+
+
+# ---- Points of both groups, as rows of lc_point ----
+
+
+def decode_points(worker: Worker, group: Group, encodings: Bytes) -> tuple[Bytes, Flags]:
+    """The encodings must not change meanwhile. A row that fails gives the identity."""
+    points, ok = _new_points(count := len(encodings)), _new_flags(count)
+    worker._call(getattr(worker._c, group).decode_vartime, count, points, ok, _column(encodings, 32), count)
+    return points, ok
+
+
+def encode_points(worker: Worker, group: Group, points: Bytes) -> Bytes:
+    out = _new_rows(count := len(points), 32)
+    worker._call(getattr(worker._c, group).encode, count, out, _points(points), count, worker._scratch())
+    return out
+
+
+def are_equal(worker: Worker, group: Group, p: Bytes, q: Bytes) -> Flags:
+    flags = _new_flags(count := _count(p, q))
+    worker._call(getattr(worker._c, group).equal, count, flags, _points(p), _points(q), count)
+    return flags
+
+
+def are_torsion_free(worker: Worker, points: Bytes) -> Flags:
+    flags = _new_flags(count := len(points))
+    worker._call(worker._c.group.is_torsion_free, count, flags, _points(points), count)
+    return flags
+
+
+def points_from_uniform(worker: Worker, seeds: Bytes) -> Bytes:
+    """ristretto255's map from 64 bytes."""
+    out = _new_points(count := len(seeds))
+    worker._call(worker._c.group.from_uniform, count, out, _column(seeds, 64), count)
+    return out
+
+
+def add_points(worker: Worker, p: Bytes, q: Bytes, *, subtract: bool = False) -> Bytes:
+    out = _new_points(count := _count(p, q))
+    worker._call(worker._c.group.add, count, out, _points(p), _points(q), subtract, count)
+    return out
+
+
+def sum_points(worker: Worker, points: Bytes, ends: Integers) -> Bytes:
+    """Sum i is of the rows from ends[i - 1], or 0, up to ends[i]."""
+    out = _new_points(runs := len(ends))
+    _require((np.diff(ends, prepend=0) > 0).all(), "runs that are not empty")
+    _require(not runs or len(points) in (1, ends[-1]), "runs that cover the points")
+    worker._call(worker._c.group.sum, runs, out, _points(points), _integers(ends, runs), runs)
+    return out
+
+
+def mul_points(worker: Worker, scalars: Bytes, points: Bytes) -> Bytes:
+    """In constant time."""
+    out = _new_points(count := _count(scalars, points))
+    inputs = _column(scalars, 32), _points(points), count
+    worker._call(worker._c.group.mul, count, out, *inputs, worker._scratch())
+    return out
+
+
+class Table(NamedTuple):
+    """Multiples of one point, in the form of the back end that built them."""
+
+    backend: Backend
+    data: Bytes
+    width: int | None  # of a window; None in a table for secret scalars, which is read whole
+
+    def _for(self, worker: Worker, *, secret: bool) -> Any:
+        _require(self.backend is worker.backend and secret == (self.width is None), "a table of its own kind")
+        return _pointer(self.data)
+
+
+def _check_comb_width(width: int) -> None:
+    _require(constant("LC_COMB_MIN_WIDTH") <= width <= constant("LC_COMB_MAX_WIDTH"), "a table's width")
+
+
+def _one_point(point: Bytes) -> Bytes:
+    _require(_width(point, size_of("lc_point")) and len(point) == 1, "one point")
+    return point
+
+
+def secret_table(worker: Worker, point: Bytes) -> Table:
+    data = aligned(worker._c.secret_base_size)
+    worker._call(worker._c.group.secret_table, 1, data, _one_point(point), worker._scratch())
+    return Table(worker.backend, data, None)
+
+
+def mul_tabled(worker: Worker, scalars: Bytes, table: Table | None) -> Bytes:
+    """In constant time, with a `secret_table`. No table stands for the base point."""
+    out = _new_points(count := len(scalars))
+    data = worker.backend._base("secret") if table is None else table._for(worker, secret=True)
+    worker._call(worker._c.group.mul_tabled, count, out, _column(scalars, 32), data, count)
+    return out
+
+
+def public_table(worker: Worker, point: Bytes, width: int) -> Table:
+    _check_comb_width(width)
+    data = aligned(worker._c.comb_table_size(width))
+    worker._call(worker._c.group.public_table_vartime, 1, data, _one_point(point), width, worker._scratch())
+    return Table(worker.backend, data, width)
+
+
+class Product(NamedTuple):
+    """Scalars times points, or times the point of a `public_table`, or with neither times the base point."""
+
+    scalars: Bytes
+    points: Bytes | None = None
+    table: Table | None = None
+
+
+def double_mul(worker: Worker, left: Product, right: Product, strategy: str) -> Bytes:
+    """The sum of two products, in variable time. All strategies but "window" need B on the left alone."""
+    plain = left.points is None and left.table is None and right.points is not None
+    _require(strategy == "window" or plain, "the base point on the left and points on the right")
+    out = _new_points(count := _count(left.scalars, left.points, right.scalars, right.points))
+    alive: list[Any] = []  # a struct does not keep what it points to
+
+    def kept(column: list[tuple[Any, int]]) -> Any:
+        alive.extend((column, _core().ffi.new("lc_column[]", column)))
+        return alive[-1]
+
+    def struct(product: Product) -> list[dict[str, Any]]:
+        fields = {"scalars": kept(_column(product.scalars, 32))}
+        if product.points is not None:
+            fields["points"] = kept(_points(product.points))
+        elif product.table is not None:
+            fields.update(table=product.table._for(worker, secret=False), width=product.table.width)
+        return [fields]
+
+    inputs = struct(left), struct(right), constant(f"LC_{strategy.upper()}"), count
+    base = worker.backend._base("public")
+    worker._call(worker._c.group.double_mul_vartime, count, out, *inputs, base, worker._scratch())
+    return out
+
+
+def msm(worker: Worker, scalars: Bytes, points: Bytes) -> Bytes:
+    """The one point that is the sum of all products, in variable time. The scalars do not stretch."""
+    count, kernels = len(scalars), worker._c.group
+    _require(_width(scalars, 32) and count and len(points) in (1, count), "a scalar for each point")
+    terms = worker.buffers.get("terms", count * worker._c.term_size)
+    buckets = worker.buffers.get("buckets", worker._c.buckets_size)
+    out, scratch = _new_points(1), worker._scratch()
+    worker._call(kernels.msm_terms, count, terms, _points(points), count, scratch)
+    step = 0
+    while worker._call(kernels.msm_step_vartime, count, out, terms, scalars, count, step, buckets, scratch):
+        step += 1
+    return out
+
+
+# ---- One row ----
+
+
+class Direct:
+    """One thread's kernels for one row of `bytes`, with every pointer made in advance."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        kernels = backend._c.single
+        self._verify, self._sign = kernels.verify_vartime, kernels.sign
+        self._exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
+        self._public_keys = {
+            "ed25519": backend._c.ed25519.public_keys,
+            "x25519": backend._c.exchange.x25519_public_keys,
+        }
+        self._pointer = _from_buffer()
+        self._scratch = _pointer(aligned(backend._c.scratch_size))
+        self._public_base: Any = None
+        self._secret_base: Any = None
+
+    def verify(self, key: bytes, signature: bytes, domain: bytes, message: bytes, rules: int) -> int:
+        _require(len(key) == 32 and len(signature) == 64, "a key and a signature")
+        base = self._public_base = self._public_base or _pointer(self._backend._base("public"))
+        verdict: int = self._verify(
+            key, signature, domain, len(domain), message, len(message), rules, base, self._scratch
+        )
+        return verdict
+
+    def _base_for_secrets(self) -> Any:
+        self._secret_base = self._secret_base or _pointer(self._backend._base("secret"))
+        return self._secret_base
+
+    def sign(self, secret: bytes, domain: bytes, message: bytes) -> Bytes | None:
+        """None if a secret of 64 bytes holds the wrong public key."""
+        _require(len(secret) in (32, 64), "a secret key")
+        signature = np.zeros(64, np.uint8)
+        out, base = self._pointer(signature), self._base_for_secrets()
+        wrong = self._sign(
+            out, secret, len(secret), domain, len(domain), message, len(message), base, self._scratch
+        )
+        return None if wrong else signature
+
+    def public_key(self, scheme: Literal["ed25519", "x25519"], secret: bytes) -> Bytes:
+        _require(len(secret) == 32, "a secret key")
+        key = np.zeros(32, np.uint8)
+        self._public_keys[scheme](self._pointer(key), secret, 0, 1, self._base_for_secrets(), self._scratch)
+        return key
+
+    def exchange(self, scheme: Exchange, secret: bytes, peer: bytes) -> tuple[Bytes, int]:
+        """The product, and 1 if it is accepted."""
+        _require(len(secret) == 32 and len(peer) == exchange_width(scheme), "a secret and a public key")
+        shared = np.zeros(len(peer), np.uint8)
+        return shared, self._exchange[scheme](self._pointer(shared), secret, peer, self._scratch)
