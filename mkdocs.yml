@@ -1,0 +1,64 @@
+site_name: lanecurve
+site_description: Batch elliptic-curve cryptography for NumPy
+site_dir: build/site
+strict: true
+use_directory_urls: false # so that the pages also open from a folder
+hooks: [docs/site.py]
+exclude_docs: "*.py\n__pycache__/"
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false # nothing is fetched
+  features: [navigation.sections, content.code.copy]
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: { permalink: true }
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            extensions: [docs/site.py:TidyDocstrings]
+            force_inspection: true # the group modules make their functions when they are imported
+            docstring_style: null
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+            separate_signature: true
+            filters: ["!^_"]
+            inherited_members: true
+
+nav:
+  - Start: index.md
+  - Arrays:
+      - interface.md
+      - inputs.md
+      - dataframes.md
+      - migrating.md
+      - verification.md
+      - key-exchange.md
+      - groups.md
+  - Elections:
+      - ballots.md
+      - tally.md
+      - cluster.md
+      - encrypted-ballots.md
+  - Evidence:
+      - threat-model.md
+      - security.md
+      - backends.md
+      - performance.md
+  - Look-up:
+      - reference.md
+  - Working on it:
+      - architecture.md
