@@ -1,4 +1,4 @@
-"""Includes and imports point one way, as docs/architecture.md draws them."""
+"""The rules of docs/architecture.md that import-linter cannot check."""
 
 import ast
 import re
@@ -14,28 +14,17 @@ C_LAYERS = {
     "field": 2,
     "scalar": 2,
     "hash": 2,
+    "text": 2,
     "curve": 3,
     "scheme": 4,
     "backends": 5,
 }
+EXTRAS = {"cryptography", "jinja2", "matplotlib", "nacl", "openpyxl", "pandas", "polars", "pyarrow", "tqdm"}
 PUBLIC = {"ed25519", "x25519", "kummer", "edwards25519", "ristretto255", "scalars"}
-PYTHON_LAYERS = dict.fromkeys(PUBLIC, 1) | {"ballots": 2, "bench": 2, "cli": 3, "__main__": 4}
 
 
 def c_files():
     return {path.relative_to(ROOT / "csrc"): path.read_text() for path in (ROOT / "csrc").rglob("*.[ch]")}
-
-
-def imported_by(path):
-    """The parts of the package that a file imports."""
-    package = ["lanecurve", *path.relative_to(PACKAGE).parts[:-1]]
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            above = package[: len(package) + 1 - node.level] if getattr(node, "level", 0) else []
-            module = above + (node.module.split(".") if getattr(node, "module", None) else [])
-            for name in ([*module, *alias.name.split(".")] for alias in node.names):
-                if name[0] == "lanecurve" and len(name) > 1:
-                    yield name[1]
 
 
 def test_includes_point_down():
@@ -51,18 +40,6 @@ def test_intrinsics_stay_in_simd():
     assert users == {"simd"}
 
 
-def test_imports_point_down():
-    for path in PACKAGE.rglob("*.py"):
-        part = Path(path.relative_to(PACKAGE).parts[0]).stem
-        for name in imported_by(path):
-            assert PYTHON_LAYERS.get(name, 0) <= PYTHON_LAYERS.get(part, 0), (path, name)
-
-
-def test_only_the_engine_touches_cffi():
-    pattern = re.compile(r"lanecurve\._core|import _core|\bffi\b|import cffi")
-    assert [p.name for p in PACKAGE.rglob("*.py") if pattern.search(p.read_text("utf-8"))] == ["core.py"]
-
-
 def test_the_core_imports_no_extra():
     code = (
         f"import sys; from lanecurve import {', '.join(PUBLIC)}\n"
@@ -72,15 +49,14 @@ def test_the_core_imports_no_extra():
         [sys.executable, "-c", code], check=True, capture_output=True, text=True
     ).stdout.split()
     assert "lanecurve._core" in loaded
-    assert not {"pandas", "pyarrow", "polars", "tqdm", "cryptography", "nacl", "matplotlib"} & set(loaded)
+    assert not EXTRAS & set(loaded)
 
 
 def test_matrix_products_stay_on_integers():
     """On floats `@` calls BLAS, whose threads then spin on cores that the caller did not offer."""
-    users = [
-        path.name
-        for path in PACKAGE.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.MatMult)
-    ]
-    assert sorted(users) == ["batch.py", "codecs.py"]
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(getattr(node, "op", None), ast.MatMult):
+                assert re.search(r"\bnp\.u?int", ast.unparse(node)), (
+                    f"{path}:{node.lineno} names no integer type"
+                )
