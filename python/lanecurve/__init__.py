@@ -10,19 +10,32 @@ import importlib as _importlib
 import types as _module_types
 import typing as _typing
 
-from ._engine.settings import backends, options
+from ._columns import join, to_bytes
+from ._engine import backends, options
 from ._messages import Messages
 from ._text.decode import decode
 from ._types import Checked, InvalidSignature
 from ._version import __version__
 
-__all__ = ["Checked", "InvalidSignature", "Messages", "__version__", "backends", "decode", "options"]
+__all__ = [
+    "Checked",
+    "InvalidSignature",
+    "Messages",
+    "__version__",
+    "backends",
+    "decode",
+    "join",
+    "options",
+    "to_bytes",
+]
 
 _MODULES = (
     "ballots",
+    "belenios",
     "bench",
     "ed25519",
     "edwards25519",
+    "hashes",
     "kummer",
     "reference",
     "ristretto255",

@@ -1,17 +1,32 @@
-"""A column of messages of any lengths, held in one buffer."""
+"""A column of messages of any lengths, held in one buffer. Pickles name `_unpickle` in this module."""
 
 import operator
 from collections.abc import Iterator
-from typing import Any, SupportsIndex, overload
+from typing import Any, NamedTuple, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._columns.runs import MISSING, Run, end_to_end, packed
-from ._columns.values import byte_view, describe
+from ._checks import byte_view, describe
 from ._types import Bytes, Integers
 
+MISSING = -1  # the length of a missing row
 _PICKLE_FORMAT = 1
+
+
+class Run(NamedTuple):
+    """Rows of any lengths in one buffer: row i is `data[starts[i]:][:lengths[i]]`, unless it is MISSING.
+
+    Every start, a missing row's too, is within 0..len(data).
+    """
+
+    data: Bytes  # 1-D and contiguous
+    starts: Integers
+    lengths: Integers
+    frozen: bool = False  # nobody else can write to data
+
+    def part(self, which: Any) -> "Run":
+        return Run(self.data, self.starts[which], self.lengths[which], self.frozen)
 
 
 class Messages:
@@ -21,8 +36,8 @@ class Messages:
     holds n + 1 integers, which are copied. Other types raise TypeError, and offsets that run backwards or
     leave the buffer raise ValueError.
 
-    An integer index gives `bytes`, or None for a row that `decode` left missing. A slice, a mask or an array
-    of indices gives `Messages` over the same buffer.
+    An integer index gives `bytes`, or None for a missing row. A slice, a mask or an array of indices
+    gives `Messages` over the same buffer.
 
     >>> messages = Messages(b"yesno", [0, 3, 3, 5])
     >>> len(messages), messages[0], list(messages[1:])
@@ -72,14 +87,23 @@ class Messages:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Only the rows themselves: the rest of the buffer may be large, or none of the reader's business.
-        return _unpickle, (_PICKLE_FORMAT, packed(self._run).data.tobytes(), self._run.lengths)
+        return _unpickle, (_PICKLE_FORMAT, _contents(self._run), self._run.lengths)
+
+
+def _contents(run: Run) -> bytes:
+    """Return the rows end to end. Neighbours that already lie so are copied as one stretch."""
+    run = run.part(run.lengths > 0)
+    ends = run.starts + run.lengths
+    gaps = np.flatnonzero(run.starts[1:] != ends[:-1])
+    firsts, lasts = np.append(run.starts[:1], run.starts[gaps + 1]), np.append(ends[gaps], ends[-1:])
+    view = run.data.data
+    return b"".join([view[first:last] for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True)])
 
 
 def _unpickle(version: int, data: bytes, lengths: Integers) -> Messages:
     if version != _PICKLE_FORMAT:
         raise ValueError(f"these Messages were pickled in format {version}, which needs a newer lanecurve")
-    starts, total = end_to_end(lengths)
-    run = Messages(data, np.append(starts, total))._run
+    run = Messages(data, np.append(0, np.maximum(lengths, 0).cumsum()))._run
     run.lengths[lengths < 0] = MISSING
     return Messages._of(run)
 

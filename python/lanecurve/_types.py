@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._checks import chosen_rows, listed, require
+
 Bytes: TypeAlias = NDArray[np.uint8]
 Flags: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
@@ -46,6 +48,23 @@ class Checked(NamedTuple):
     value: Any
     ok: Flags
 
+    def take(self, index: slice | ArrayLike) -> "Checked":
+        """Return the rows that a slice, a mask or a column of integers chooses, each with its flag.
+
+        Indexing cannot do this, since a `Checked` is a tuple of two. Raises IndexError for a row out of
+        range or a mask of another length, and TypeError if this holds a single value.
+
+        >>> import lanecurve
+        >>> decoded = lanecurve.decode(["00ff", "oops", "07"], "hex")
+        >>> list(decoded.take(decoded.ok).value), decoded.take([1, 0]).ok.tolist()
+        ([b'\\x00\\xff', b'\\x07'], [False, True])
+        """
+        ok = np.asarray(self.ok)
+        if ok.ndim != 1:
+            raise TypeError("this Checked holds a single value, which has no rows to take")
+        rows = chosen_rows(index, len(ok))
+        return Checked(_taken(self.value, rows, len(ok)), ok[rows])
+
     def __bool__(self) -> NoReturn:
         raise TypeError("a Checked result is neither true nor false: test its .ok, which has a flag per row")
 
@@ -55,6 +74,34 @@ class Checked(NamedTuple):
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))  # a notebook must not take the tuple apart
+
+
+def _taken(column: Any, rows: Integers, count: int) -> Any:
+    """Return some of a column's `count` rows, by position, in the same kind of column where there is one."""
+    if isinstance(column, Checked):
+        return Checked(_taken(column.value, rows, count), _taken(np.asarray(column.ok), rows, count))
+    library = type(column).__module__.partition(".")[0]
+    indexed = isinstance(column, np.ndarray) or library in ("lanecurve", "pandas", "polars")
+    if isinstance(column, memoryview):
+        column, indexed = np.asarray(column), True
+    arrow = not indexed and (hasattr(column, "__arrow_c_array__") or hasattr(column, "__arrow_c_stream__"))
+    if arrow:
+        column = _takeable(column)
+    elif not indexed and not isinstance(column, list | tuple):
+        column = listed(column)
+    if len(column) != count:
+        raise ValueError(f"this Checked has {len(column)} values but {count} flags")
+    if indexed:
+        return getattr(column, "iloc", column)[rows]
+    return column.take(rows) if arrow else [column[row] for row in rows.tolist()]
+
+
+def _takeable(column: Any) -> Any:
+    """Return Arrow data as pyarrow's, and not of a view type, from which pyarrow cannot take rows."""
+    pa = require("pyarrow", "tables")
+    column = pa.chunked_array(column) if hasattr(column, "__arrow_c_stream__") else pa.array(column)
+    plain = {pa.binary_view(): pa.large_binary(), pa.string_view(): pa.large_string()}.get(column.type)
+    return column if plain is None else column.cast(plain)
 
 
 class KeyPairs(NamedTuple):

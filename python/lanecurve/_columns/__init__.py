@@ -1,32 +1,36 @@
-"""Every accepted input becomes a buffer, a stride or spans, and a validity mask, here and nowhere else.
+"""Any input in, any output out.
 
-Making a column looks only at types and shapes. Rows are converted when a run of them is asked for, from any
-thread, so memory does not grow with the column. A row of the wrong type raises TypeError at that point.
+A column passes forward through three stages:
+
+    forms.py        recognises what was passed, and chooses a source: sources.py, texts.py or arrow.py
+    a source        reads any range of rows as a `Run`: one buffer, with a start and a length for each row
+    arguments.py    judges the rows, and hands them to C as `Rows` (one width) or `Spans` (any lengths)
+    or output.py    hands them back to the user, as a list, an Arrow array or joined `Messages`
+
+runs.py cuts and copies runs for all of them.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
-
-import numpy as np
-
-from .._types import Bytes, Flags, Integers
-from .forms import source_of
-from .runs import (
-    MISSING,
-    PIECE_BYTES,
-    Run,
-    copy_rows,
-    cuts,
-    end_to_end,
-    fitted,
-    packed,
-    rows_with,
-    take_rows,
-    windows,
+from .._checks import describe, is_masked_array
+from .._messages import MISSING, Run
+from .arguments import (
+    Column,
+    Counted,
+    MessageColumn,
+    Rows,
+    Spans,
+    binary,
+    common_count,
+    messages,
+    plain,
+    texts,
+    trusted,
+    untrusted,
 )
+from .output import arrow_array, join, pieces, to_bytes
+from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, take_rows, windows
 from .sources import Source
 from .texts import Reading
-from .values import describe, encoded_hint, is_masked_array, not_bytes
+from .values import not_bytes
 
 __all__ = [
     "MISSING",
@@ -38,6 +42,8 @@ __all__ = [
     "Run",
     "Source",
     "Spans",
+    "arrow_array",
+    "binary",
     "common_count",
     "copy_rows",
     "cuts",
@@ -45,206 +51,17 @@ __all__ = [
     "end_to_end",
     "fitted",
     "is_masked_array",
+    "join",
     "messages",
     "not_bytes",
     "packed",
+    "pieces",
     "plain",
     "rows_with",
     "take_rows",
     "texts",
+    "to_bytes",
     "trusted",
     "untrusted",
     "windows",
 ]
-
-_SAMPLE_BYTES = 256  # enough of a value to see whether it is encoded
-
-
-class Rows(NamedTuple):
-    """A run of fixed-width rows, ready for C."""
-
-    data: Bytes  # C-contiguous (k, width), or (1, width) for a single value; junk where not present
-    stride: int  # width, or 0 for a single value
-    present: Flags | None  # (k,), False for a missing or wrong-length row; None when all are present
-
-
-class Spans(NamedTuple):
-    """A run of messages, ready for C: message i is `data[starts[i] : starts[i] + lengths[i]]`."""
-
-    data: Bytes  # 1-D and contiguous
-    starts: Integers  # (k,), contiguous and private; every span lies inside data
-    lengths: Integers  # (k,), contiguous and private; 0 for a missing row
-    present: Flags | None
-
-
-class _Named:
-    def __init__(self, name: str, source: Source, required: bool) -> None:
-        self.name = name
-        self.count = source.count  # None for a single value
-        self._source = source
-        self._required = required
-
-    def _check_range(self, start: int, stop: int) -> None:
-        if not 0 <= start <= stop or (self.count is not None and stop > self.count):
-            raise IndexError(f"rows {start} to {stop} are outside {self.name}")
-
-    def _present(self, good: Flags, start: int, lengths: Integers, expected: str) -> Flags | None:
-        """Return the mask for C, or raise for the first bad row if every row is required."""
-        if good.all():
-            return None
-        if self._required:
-            at = int(good.argmin())
-            raise _bad_row(self.name, self._source, start + at, int(lengths[at]), expected)
-        return good
-
-
-class Column(_Named):
-    """A column of values that should each be `width` bytes long."""
-
-    def __init__(self, name: str, source: Source, width: int, widths: tuple[int, ...] = ()) -> None:
-        super().__init__(name, source, bool(widths))
-        self.width = width
-        self._widths = widths
-
-    def rows(self, start: int, stop: int) -> Rows:
-        self._check_range(start, stop)
-        data, lengths = self._source.rows(start, stop, self.width)
-        stride = 0 if self.count is None else self.width
-        if lengths is None:
-            return Rows(data, stride, None)
-        expected = f"{self.width} bytes" + (", like the first row" if len(self._widths) > 1 else "")
-        return Rows(data, stride, self._present(lengths == self.width, start, lengths, expected))
-
-
-class MessageColumn(_Named):
-    """A column of values of any lengths."""
-
-    def __init__(self, name: str, source: Source, required: bool = False, width: int | None = None) -> None:
-        super().__init__(name, source, required)
-        self._width = width
-
-    def spans(self, start: int, stop: int, *, private: bool = False) -> Iterator[tuple[int, int, Spans]]:
-        """Cover start..stop, in order, with pieces (first, last, spans) of at most 4 MiB of messages.
-
-        A longer message is a piece by itself. With `private`, the bytes cannot change afterwards.
-        """
-        self._check_range(start, stop)
-        for run in self._source.runs(start, stop):
-            if private and not run.frozen and self.count is None:
-                run = run._replace(data=run.data.copy(), frozen=True)  # once, for all the rows
-            for cut in cuts(run.lengths, PIECE_BYTES):
-                piece = run.part(cut)
-                last = start + len(piece.lengths)
-                yield start, last, self._spans(packed(piece) if private and not run.frozen else piece, start)
-                start = last
-
-    def _spans(self, run: Run, start: int) -> Spans:
-        starts, lengths, present = run.starts.copy(), run.lengths.copy(), None
-        if self._width is not None or lengths.min() < 0:
-            good = lengths != MISSING if self._width is None else lengths == self._width
-            expected = "bytes" if self._width is None else f"{self._width} bytes"
-            present = self._present(good, start, lengths, expected)
-            lengths *= good
-        # Each source promises this, but C trusts it blindly.
-        if starts.min() < 0 or (starts + lengths).max() > len(run.data):
-            raise ValueError(f"{self.name} has rows that lie outside its buffer")
-        return Spans(run.data, starts, lengths, present)
-
-
-def untrusted(name: str, value: object, width: int) -> Column:
-    """Read public keys, signatures or encodings: a missing or wrong-length row is merely not present."""
-    source = source_of(name, value)
-    if source.width not in (None, width):
-        raise _bad_width(name, source, (width,))
-    return Column(name, source, width)
-
-
-def trusted(name: str, value: object, widths: tuple[int, ...], *, secret: bool = False) -> Column:
-    """Read the caller's own values, all of one of the `widths`. Any other row raises, here or in `rows`."""
-    source = source_of(name, value)
-    if source.width is not None:
-        if secret and source.padded:
-            raise _padded(name, "a short secret would be padded with zeros unnoticed")
-        width = source.width
-        if width not in widths:
-            raise _bad_width(name, source, widths)
-    else:
-        width = widths[0] if source.count == 0 else source.first_length()
-        if width not in widths:
-            raise _bad_row(name, source, 0, width, f"{_either(widths)} bytes")
-    return Column(name, source, width, widths)
-
-
-def messages(name: str, value: object, *, required: bool = False, width: int | None = None) -> MessageColumn:
-    """Read messages. A row of another `width` counts as missing, and a missing row raises if `required`."""
-    source = source_of(name, value)
-    if source.count is None and isinstance(value, np.ndarray):
-        raise TypeError(
-            f"{name} is a 1-D uint8 array, which could be one message or a byte for each row: "
-            "pass array.tobytes() for the first, or array[:, None] for the second"
-        )
-    if source.width is not None:
-        if source.padded:
-            raise _padded(name, "the length of each message is lost")
-        if width is not None and source.width != width:
-            raise _bad_width(name, source, (width,))
-    return MessageColumn(name, source, required, width)
-
-
-def plain(value: object, width: int) -> bytes | None:
-    """Return a single value of this width, if it is in one of the two commonest forms."""
-    if type(value) is bytes:
-        return value if len(value) == width else None
-    if type(value) is np.ndarray and value.shape == (width,) and value.dtype == np.uint8:
-        return value.tobytes()
-    return None
-
-
-def texts(name: str, value: object, reading: Reading) -> Source:
-    """Read a column of `str` or bytes, for a decoder. A `str` stands for its UTF-8."""
-    return source_of(name, value, reading)
-
-
-class Counted(Protocol):
-    name: str
-    count: int | None  # None for a single value
-
-
-def common_count(*columns: Counted) -> int | None:
-    """Return the number of rows that the columns share, or None if all are single values."""
-    counts = {column.count for column in columns} - {None}
-    if len(counts) > 1:
-        found = ", ".join(f"{c.name} has {c.count}" for c in columns if c.count is not None)
-        hint = " (only a single value stretches, such as bytes or column[0])" if 1 in counts else ""
-        raise ValueError(f"columns must have the same number of rows, but {found}{hint}")
-    return counts.pop() if counts else None
-
-
-def _either(widths: tuple[int, ...]) -> str:
-    return " or ".join(map(str, widths))
-
-
-def _padded(name: str, reason: str) -> TypeError:
-    return TypeError(f"{name} cannot be an S array, since {reason}: pass a list of bytes or a uint8 array")
-
-
-def _hint(source: Source, row: int) -> str:
-    run = next(source.runs(row, row + 1))
-    sample = run.data[run.starts[0] :][: min(max(int(run.lengths[0]), 0), _SAMPLE_BYTES)]
-    return encoded_hint(sample.tobytes().rstrip(b"\0"))
-
-
-def _bad_width(name: str, source: Source, widths: tuple[int, ...]) -> ValueError:
-    hint = _hint(source, 0) if source.count else ""
-    shapes = " or ".join(f"(n, {width})" for width in widths)
-    return ValueError(
-        f"{name} must have {_either(widths)} bytes a row, as in shape {shapes}, "
-        f"got {source.width} bytes a row in shape {(source.count, source.width)}{hint}"
-    )
-
-
-def _bad_row(name: str, source: Source, row: int, length: int, expected: str) -> ValueError:
-    where = name if source.count is None else f"{name}: row {row}"
-    if length == MISSING:
-        return ValueError(f"{where} is missing, expected {expected}")
-    return ValueError(f"{where} has {length} bytes, expected {expected}{_hint(source, row)}")

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
 from .arrow_abi import Array, Type, borrow
-from .runs import MISSING, NO_BYTES, Run, copy_rows, cuts, end_to_end
+from .runs import NO_BYTES, copy_rows, cuts, end_to_end
 from .sources import Source
 
 _OFFSETS = {"z": np.int32, "u": np.int32, "Z": np.int64, "U": np.int64}
@@ -27,8 +28,8 @@ class _Damaged(Exception):
     pass
 
 
-class _Places(NamedTuple):
-    """Row i is `buffer(which[i])[starts[i]:][:lengths[i]]`."""
+class _Located(NamedTuple):
+    """Rows that may lie in several buffers: row i is `buffer(which[i])[starts[i]:][:lengths[i]]`."""
 
     buffer: Callable[[int], Bytes]
     buffer_count: int
@@ -37,8 +38,8 @@ class _Places(NamedTuple):
     lengths: Integers
 
 
-def _check(good: Any) -> None:
-    if not np.all(good):
+def _check(good: Flags) -> None:
+    if np.count_nonzero(good) != len(good):
         raise _Damaged
 
 
@@ -48,9 +49,9 @@ def _valid(array: Array, slots: Integers) -> Flags:
     return flags
 
 
-def _in_one(data: Bytes, starts: Integers, lengths: Integers) -> _Places:
+def _in_one(data: Bytes, starts: Integers, lengths: Integers) -> _Located:
     _check((starts >= 0) & (lengths >= 0) & (starts <= len(data)) & (lengths <= len(data) - starts))
-    return _Places(lambda _: data, 1, np.zeros(len(starts), np.int64), starts, lengths)
+    return _Located(lambda _: data, 1, np.zeros(len(starts), np.int64), starts, lengths)
 
 
 def _width(kind: Type) -> int | None:
@@ -60,47 +61,49 @@ def _width(kind: Type) -> int | None:
     return int(width) if fixed else None
 
 
-def _fixed(array: Array, slots: Integers, width: int) -> _Places:
+def _fixed(array: Array, slots: Integers, width: int) -> _Located:
     data = array.buffer(1, (array.offset + array.length) * width)
     return _in_one(data, slots * width, np.full(len(slots), width, np.int64))
 
 
-def _byte_lists(array: Array, slots: Integers, width: int) -> _Places:
-    items = array.child()
+def _byte_lists(array: Array, slots: Integers, width: int) -> _Located:
+    items = array.child
+    if items.length < (array.offset + array.length - array.lists_cut) * width:
+        raise _Damaged
     data = items.buffer(1, items.offset + items.length)
-    places = _in_one(data, items.offset + slots * width, np.full(len(slots), width, np.int64))
+    starts = items.offset + (slots - array.lists_cut) * width
+    found = _in_one(data, starts, np.full(len(slots), width, np.int64))
     for at in range(width if items.has_nulls else 0):
-        places.lengths[~_valid(items, places.starts + at)] = MISSING
-    return places
+        found.lengths[~_valid(items, found.starts + at)] = MISSING
+    return found
 
 
-def _binary(array: Array, slots: Integers, dtype: type) -> _Places:
+def _binary(array: Array, slots: Integers, dtype: type) -> _Located:
     offsets = array.buffer(1, array.offset + array.length + 1, dtype)
     starts = offsets[slots].astype(np.int64, copy=False)
     return _in_one(array.buffer(2, int(offsets[-1])), starts, offsets[slots + 1] - starts)
 
 
-def _views(array: Array, slots: Integers) -> _Places:
+def _views(array: Array, slots: Integers) -> _Located:
     views = array.buffer(1, (array.offset + array.length) * _VIEW_BYTES)
     sizes = np.append(len(views), array.buffer(array.buffer_count - 1, array.buffer_count - 3, np.int64))
-    fields = (
-        views.view(f"V{_VIEW_BYTES}")[slots].view(np.int32).reshape(-1, 4)
-    )  # length, prefix, buffer, offset
+    # A view is four numbers: the length, a prefix, the buffer and the offset.
+    fields = views.view(f"V{_VIEW_BYTES}")[slots].view(np.int32).reshape(-1, 4)
     lengths = fields[:, 0].astype(np.int64)
     inline = lengths <= _INLINE_BYTES
     which = np.where(inline, 0, fields[:, 2].astype(np.int64) + 1)
     starts = np.where(inline, slots * _VIEW_BYTES + 4, fields[:, 3])
     _check((inline | (which > 0)) & (which < len(sizes)))
     _check((starts >= 0) & (lengths >= 0) & (starts + lengths <= sizes[which]))
-    return _Places(lambda i: array.buffer(1 + i, int(sizes[i])), len(sizes), which, starts, lengths)
+    return _Located(lambda i: array.buffer(1 + i, int(sizes[i])), len(sizes), which, starts, lengths)
 
 
-def _locate(kind: Type, array: Array, rows: Integers) -> _Places:
+def _locate(kind: Type, array: Array, rows: Integers) -> _Located:
     """Find the given rows of one array."""
     slots = rows + array.offset
     if kind.format == "n" or len(rows) == 0:
         nowhere = np.zeros(len(rows), np.int64)
-        return _Places(lambda _: NO_BYTES, 1, nowhere, nowhere, nowhere + MISSING)
+        return _Located(lambda _: NO_BYTES, 1, nowhere, nowhere, nowhere + MISSING)
     if not array.has_nulls or (valid := _valid(array, slots)).all():
         return _locate_valid(kind, array, slots)
     # The slot of a null may hold anything, so it is not read.
@@ -111,9 +114,9 @@ def _locate(kind: Type, array: Array, rows: Integers) -> _Places:
     return found._replace(which=which, starts=starts, lengths=lengths)
 
 
-def _locate_valid(kind: Type, array: Array, slots: Integers) -> _Places:
+def _locate_valid(kind: Type, array: Array, slots: Integers) -> _Located:
     if kind.dictionary is not None:
-        values = array.dictionary()
+        values = array.dictionary
         rows = array.buffer(1, array.offset + array.length, _INDICES[kind.format])[slots].astype(np.int64)
         _check((rows >= 0) & (rows < values.length))
         return _locate(kind.dictionary, values, rows)
@@ -124,7 +127,7 @@ def _locate_valid(kind: Type, array: Array, slots: Integers) -> _Places:
     return _views(array, slots)
 
 
-def _chained(parts: list[_Places]) -> _Places:
+def _chained(parts: list[_Located]) -> _Located:
     """Join the rows of several chunks, numbering their buffers in one sequence."""
     if len(parts) == 1:
         return parts[0]
@@ -136,30 +139,32 @@ def _chained(parts: list[_Places]) -> _Places:
 
     which = np.concatenate([part.which + first for part, first in zip(parts, firsts, strict=False)])
     starts = np.concatenate([part.starts for part in parts])
-    return _Places(buffer, firsts[-1], which, starts, np.concatenate([part.lengths for part in parts]))
+    return _Located(buffer, firsts[-1], which, starts, np.concatenate([part.lengths for part in parts]))
 
 
-def _run(places: _Places, cut: slice) -> Run:
+def _run(found: _Located, cut: slice) -> Run:
     """Return some rows in one buffer: their own if they share one, else a copy."""
-    which, starts, lengths = places.which[cut], places.starts[cut], places.lengths[cut]
+    which, starts, lengths = found.which[cut], found.starts[cut], found.lengths[cut]
+    if found.buffer_count == 1:
+        return Run(found.buffer(0), starts, lengths)
     filled = lengths > 0
     used = which[filled]
     if len(used) == 0:
         return Run(NO_BYTES, np.zeros_like(starts), lengths)
     if used.min() == used.max():
-        return Run(places.buffer(int(used[0])), starts * filled, lengths)
+        return Run(found.buffer(int(used[0])), starts * filled, lengths)
     targets, total = end_to_end(lengths)
     data = np.empty(total, np.uint8)
     order = np.flatnonzero(filled)[used.argsort(kind="stable")]
     for rows in np.split(order, np.flatnonzero(np.diff(which[order])) + 1):
-        copy_rows(data, targets[rows], Run(places.buffer(int(which[rows[0]])), starts[rows], lengths[rows]))
+        copy_rows(data, targets[rows], Run(found.buffer(int(which[rows[0]])), starts[rows], lengths[rows]))
     return Run(data, targets, lengths, True)
 
 
 class Arrow(Source):
     """Any object that exports Arrow binary or string data: sliced, chunked, with nulls or a dictionary."""
 
-    def __init__(self, name: str, value: Any) -> None:
+    def __init__(self, name: str, value: Any, *, from_polars: bool) -> None:
         self.name = name
         if type(value).__module__.startswith("pyarrow") and hasattr(value, "validate"):
             try:
@@ -176,6 +181,12 @@ class Arrow(Source):
             shown = getattr(value, "type", None) or getattr(value, "dtype", None) or repr(values.format)
             raise TypeError(f"{name} must be a column of bytes, got Arrow data of type {shown}")
         self.chunks = [chunk for chunk in chunks if chunk.length]
+        if from_polars and self.width is not None and self.kind.child is not None:
+            # Many releases of Polars slice an Array's items, yet still give the offset of the slice. Taking
+            # both would shift every row. No sound export has an offset and so few items.
+            for chunk in self.chunks:
+                if chunk.child.length == chunk.length * self.width:
+                    chunk.lists_cut = chunk.offset
         self.firsts = list(accumulate((chunk.length for chunk in self.chunks), initial=0))
         self.count = self.firsts[-1]
 
@@ -194,6 +205,6 @@ class Arrow(Source):
             except _Damaged:
                 raise self._damaged() from None
         # Short chunks are copied together, since each run has a fixed cost. Long ones are read in place.
-        for places in parts if stop - start >= _LONG_CHUNK * len(parts) else [_chained(parts)]:
-            for cut in cuts(places.lengths):
-                yield _run(places, cut)
+        for found in parts if stop - start >= _LONG_CHUNK * len(parts) else [_chained(parts)]:
+            for cut in cuts(found.lengths):
+                yield _run(found, cut)

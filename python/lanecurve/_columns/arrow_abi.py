@@ -3,6 +3,7 @@
 import ctypes
 import weakref
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_int64, c_void_p
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -88,6 +89,7 @@ class Array:
         self._owner = owner
         self.length: int = struct.length
         self.offset: int = struct.offset
+        self.lists_cut = 0  # of a fixed-size list: how many of the first `offset` lists its child lacks
         self.buffer_count: int = struct.n_buffers
         self.has_nulls = bool(struct.null_count and struct.n_buffers and struct.buffers[0])
 
@@ -98,9 +100,11 @@ class Array:
             return np.empty(0, dtype)
         return np.asarray(_Memory(address, count, dtype, self._owner))
 
+    @cached_property
     def dictionary(self) -> "Array":
         return Array(self._struct.dictionary.contents, self._owner)
 
+    @cached_property
     def child(self) -> "Array":
         return Array(self._struct.children[0].contents, self._owner)
 
@@ -125,7 +129,7 @@ def _type(schema: _Schema) -> Type:
 
 def borrow(name: str, value: Any) -> tuple[Type, list[Array]]:
     """Return the type and the chunks of an object that exports an Arrow array or stream."""
-    if hasattr(value, "__arrow_c_array__"):
+    if not hasattr(value, "__arrow_c_stream__"):  # nanoarrow offers both, but an array only for one chunk
         capsules = value.__arrow_c_array__()  # each releases its structure when it is collected
         schema = _Schema.from_address(_pointer_in(capsules[0], b"arrow_schema"))
         return _type(schema), [Array(_Array.from_address(_pointer_in(capsules[1], b"arrow_array")), capsules)]

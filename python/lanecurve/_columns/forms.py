@@ -1,4 +1,4 @@
-"""Recognise each accepted form of column, and refuse the rest. Only `_columns` uses this."""
+"""Recognise each accepted form of column, choose the source that reads it, and refuse the rest."""
 
 import sys
 from collections.abc import Iterable, Mapping
@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import byte_view, describe, is_masked_array, is_missing, listed
 from .._messages import Messages
 from .._types import Checked, Flags, KeyPairs
 from .sources import Items, Masked, Matrix, Objects, Ragged, Single, Source
 from .texts import Padded, Reading, Texts
-from .values import DECODE_HINT, byte_view, describe, is_masked_array, is_missing, not_bytes
+from .values import DECODE_HINT, not_bytes
 
 _UINT8 = np.dtype(np.uint8)
 _EXPECTED = "bytes, a uint8 array or a column of bytes"
@@ -38,8 +39,6 @@ def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
         return _masked_array(name, value, text)
     if isinstance(value, np.ndarray) or (kind is memoryview and value.ndim == 2):
         return _array(name, np.asarray(value), text)
-    if (view := byte_view(value)) is not None:
-        return Single(view)
     if isinstance(value, Mapping | set | frozenset):
         raise TypeError(
             f"{name} must be a column with its rows in order, such as a list, got {describe(value)}"
@@ -50,19 +49,15 @@ def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
         return _pandas(name, value, text)
     if _is_arrow(value):
         return _arrow(name, value, text)
+    if (view := byte_view(value)) is not None:
+        return Single(view)
     if isinstance(value, Iterable) and not isinstance(value, str | memoryview | np.generic):
-        return _objects(name, [item if type(item) is bytes else _kept(item) for item in value], text)
+        return _objects(name, listed(value), text)
     raise not_bytes(name, value, _EXPECTED)
 
 
 def _objects(name: str, items: Items, text: Reading | None) -> Source:
     return Objects(name, items) if text is None else Texts(name, items, text)
-
-
-def _kept(item: object) -> object:
-    """Copy a buffer, since an iterator may yield the same one again with new contents."""
-    view = None if isinstance(item, str) else byte_view(item)
-    return item if view is None else view.tobytes()
 
 
 def _array(name: str, array: NDArray[Any], text: Reading | None) -> Source:
@@ -86,37 +81,28 @@ def _array(name: str, array: NDArray[Any], text: Reading | None) -> Source:
     return Matrix(array[:, None].view(np.uint8), padded=dtype.kind == "S")
 
 
+def _masked(source: Source, missing: Flags) -> Source:
+    return Masked(source, missing) if np.count_nonzero(missing) else source
+
+
 def _masked_array(name: str, array: Any, text: Reading | None) -> Source:
-    inner = _array(name, np.asarray(array), text)
-    mask = np.ma.getmask(array)
-    if not isinstance(mask, np.ndarray):
-        return inner
-    if inner.count is None:
-        return _single_if(inner, not mask.any())
-    columns = tuple(range(1, mask.ndim))
-    return Masked(inner, lambda start, stop: np.asarray(~mask[start:stop].any(axis=columns)))
-
-
-def _single_if(inner: Source, present: bool) -> Source:
-    return inner if present else Masked(inner, lambda start, stop: np.zeros(stop - start, np.bool_))
+    return _masked(_array(name, np.asarray(array), text), np.asarray(np.ma.getmask(array)))
 
 
 def _one_text(texts: Source) -> Source:
     run = next(texts.runs(0, 1))
-    return _single_if(Single(run.data.tobytes()), bool(run.lengths[0] >= 0))
+    return _masked(Single(run.data.tobytes()), run.lengths < 0)
 
 
 def _checked(name: str, checked: Checked, text: Reading | None) -> Source:
     ok: Flags = np.asarray(checked.ok)
-    if checked.value is None and ok.shape == ():
-        return _single_if(Single(b""), False)
+    if checked.value is None and ok.shape == ():  # one text that failed to decode
+        return Masked(Single(b""), np.array(True))
     inner = source_of(name, checked.value, text)
     shape = () if inner.count is None else (inner.count,)
     if ok.dtype != np.bool_ or ok.shape != shape:
         raise ValueError(f"{name}.ok must be a bool array of shape {shape}, got {describe(ok)}")
-    if inner.count is None:
-        return _single_if(inner, bool(ok))
-    return Masked(inner, lambda start, stop: ok[start:stop])
+    return _masked(inner, ~ok)
 
 
 def _is_pandas(value: object) -> bool:
@@ -126,17 +112,24 @@ def _is_pandas(value: object) -> bool:
     )
 
 
-def _is_arrow(value: Any) -> bool:
+def _polars_type(value: Any) -> str | None:
+    """Return the name of a Polars Series' type, or None for any other value."""
     polars = sys.modules.get("polars")
-    if polars is not None and isinstance(value, polars.Series) and value.dtype == polars.Object:
-        return False  # it would export the addresses of its objects
-    return hasattr(type(value), "__arrow_c_array__") or hasattr(type(value), "__arrow_c_stream__")
+    return type(value.dtype).__name__ if polars is not None and isinstance(value, polars.Series) else None
 
 
-def _arrow(name: str, value: object, text: Reading | None) -> Source:
-    from .arrow import Arrow  # which loads ctypes
+def _is_arrow(value: Any) -> bool:
+    exports = hasattr(type(value), "__arrow_c_array__") or hasattr(type(value), "__arrow_c_stream__")
+    return exports and _polars_type(value) != "Object"  # that would export the addresses of its objects
 
-    source = Arrow(name, value)
+
+def _arrow(name: str, value: Any, text: Reading | None) -> Source:
+    from .arrow import Arrow  # here, since ctypes is slow to import
+
+    polars_type = _polars_type(value)
+    if polars_type in ("Categorical", "Enum"):  # before 1.35, Polars exports the codes without their values
+        value = value.cast(str)
+    source = Arrow(name, value, from_polars=polars_type is not None)
     if source.textual and text is None:
         raise TypeError(f"{name} must be a column of bytes, got a column of strings: {DECODE_HINT}")
     return source

@@ -1,28 +1,33 @@
-"""Runs of rows of any lengths inside one buffer, and how to move them with no Python loop over rows."""
+"""Cutting and copying runs of rows, with no Python loop over rows."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._messages import MISSING as MISSING
+from .._messages import Run as Run
 from .._types import Bytes, Flags, Integers
 
-MISSING = -1  # the length of a missing row
-PIECE_BYTES = 1 << 22
+PIECE_BYTES = 1 << 22  # the most that is copied at a time, unless one row is longer
+_SMALL_BUFFER = 1 << 16  # bytes that are quicker to copy whole than to pick rows from
 NO_BYTES: Bytes = np.frombuffer(b"", np.uint8)
 
 
-class Run(NamedTuple):
-    """Row i is `data[starts[i]:][:lengths[i]]`. Every start, a missing row's too, is within 0..len(data)."""
+def least(numbers: Integers) -> int:
+    return int(numbers[numbers.argmin()])  # on a few rows, several times quicker than min()
 
-    data: Bytes  # 1-D and contiguous
-    starts: Integers
-    lengths: Integers
-    frozen: bool = False  # nobody else can write to data
 
-    def part(self, which: Any) -> "Run":
-        return Run(self.data, self.starts[which], self.lengths[which], self.frozen)
+def greatest(numbers: Integers) -> int:
+    return int(numbers[numbers.argmax()])
+
+
+def evenly_spaced(data: Bytes, count: int, stride: int, length: int, frozen: bool) -> Run:
+    """Return `count` rows of one length, which start `stride` bytes apart."""
+    starts = np.arange(0, count * stride, stride, dtype=np.int64) if stride else np.zeros(count, np.int64)
+    lengths = np.empty(count, np.int64)
+    lengths.fill(length)
+    return Run(data, starts, lengths, frozen)
 
 
 def end_to_end(lengths: Integers) -> tuple[Integers, int]:
@@ -37,7 +42,7 @@ def cuts(lengths: Integers, limit: int = PIECE_BYTES) -> Iterator[slice]:
     count = len(lengths)
     if count == 0:
         return
-    if count == 1 or int(lengths.max()) * count <= limit:
+    if count == 1 or greatest(lengths) * count <= limit:
         yield slice(0, count)
         return
     ends = np.maximum(lengths, 0).cumsum()
@@ -59,7 +64,7 @@ def take_rows(data: Bytes, starts: Integers, width: int) -> Bytes:
     count = len(starts)
     if count == 0 or width == 0:
         return np.empty((count, width), np.uint8)
-    if (starts[1:] - starts[:-1] == width).all():
+    if not np.count_nonzero(starts[1:] - starts[:-1] != width):
         return data[starts[0] : starts[0] + count * width].reshape(count, width)
     return windows(data, width)[starts].view(np.uint8).reshape(count, width)
 
@@ -67,7 +72,7 @@ def take_rows(data: Bytes, starts: Integers, width: int) -> Bytes:
 def fitted(run: Run, width: int) -> Bytes:
     """Return the rows as (k, width), with 0xFF bytes for each row of another length."""
     wrong = run.lengths != width
-    if not wrong.any():
+    if not np.count_nonzero(wrong):
         return take_rows(run.data, run.starts, width)
     if wrong.all() or width == 0:
         return np.full((len(wrong), width), 0xFF, np.uint8)
@@ -106,6 +111,15 @@ def packed(run: Run) -> Run:
     data = np.empty(total, np.uint8)
     copy_rows(data, starts, run)
     return Run(data, starts, run.lengths, True)
+
+
+def frozen(run: Run) -> Run:
+    """Return the same rows in a buffer that nobody else can write to."""
+    if run.frozen:
+        return run
+    if len(run.data) <= _SMALL_BUFFER or len(run.data) <= run.lengths.sum():
+        return Run(run.data.copy(), run.starts, run.lengths, True)
+    return packed(run)
 
 
 def rows_with(run: Run, marks: Flags) -> Integers:

@@ -1,17 +1,19 @@
 """The ways in which a column can be stored, each read a run of rows at a time.
 
 A source holds no state that reading changes, so threads may share it. It only reports what is there:
-`_columns` decides whether a missing or wrong-length row is an error.
+`arguments.py` decides whether a missing or wrong-length row is an error.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Protocol
 
 import numpy as np
 
+from .._checks import byte_view, is_missing
+from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
-from .runs import MISSING, PIECE_BYTES, Run, cuts, end_to_end, fitted
-from .values import byte_view, is_missing, not_bytes
+from .runs import PIECE_BYTES, cuts, end_to_end, evenly_spaced, fitted
+from .values import not_bytes
 
 
 class Source:
@@ -48,8 +50,7 @@ class Single(Source):
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         if count := stop - start:
             data = np.frombuffer(self.value, np.uint8)
-            lengths = np.full(count, len(data), np.int64)
-            yield Run(data, np.zeros(count, np.int64), lengths, type(self.value) is bytes)
+            yield evenly_spaced(data, count, 0, len(data), type(self.value) is bytes)
 
     def rows(self, start: int, stop: int, width: int) -> tuple[Bytes, Integers | None]:
         if len(self.value) == width:
@@ -74,9 +75,8 @@ class Matrix(Source):
         step = max(PIECE_BYTES // max(width, 1), 1)
         for first in range(start, stop, step):
             block = self.array[first : min(first + step, stop)]
-            starts = np.arange(len(block), dtype=np.int64) * width
-            lengths = np.full(len(block), width, np.int64)
-            yield Run(np.ascontiguousarray(block).reshape(-1), starts, lengths, not block.flags.c_contiguous)
+            copied = not block.flags.c_contiguous
+            yield evenly_spaced(block.ravel(), len(block), width, width, copied)
 
     def rows(self, start: int, stop: int, width: int) -> tuple[Bytes, Integers | None]:
         if width != self.array.shape[1]:
@@ -97,26 +97,33 @@ class Ragged(Source):
 
 
 class Masked(Source):
-    """Another source, in which only the rows flagged by `keep(start, stop)` are present."""
+    """Another source with some rows missing. `missing` has a flag for each row, or for each byte."""
 
-    def __init__(self, inner: Source, keep: Callable[[int, int], Flags]) -> None:
+    def __init__(self, inner: Source, missing: Flags) -> None:
         self.count, self.width = inner.count, inner.width
         self.padded, self.textual = inner.padded, inner.textual
         self.inner = inner
-        self.keep = keep
+        self.missing = missing
+
+    def _missing(self, start: int, stop: int) -> Flags:
+        if self.count is None:
+            return np.full(stop - start, self.missing.any())
+        flags = self.missing[start:stop]
+        return flags if flags.ndim == 1 else np.asarray(flags.any(axis=1))
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         for run in self.inner.runs(start, stop):
             last = start + len(run.lengths)
-            yield run._replace(lengths=np.where(self.keep(start, last), run.lengths, MISSING))
+            lengths = np.where(self._missing(start, last), MISSING, run.lengths)
+            yield Run(run.data, run.starts, lengths, run.frozen)
             start = last
 
     def rows(self, start: int, stop: int, width: int) -> tuple[Bytes, Integers | None]:
         data, lengths = self.inner.rows(start, stop, width)
-        keep = self.keep(start, stop)
-        if keep.all():
+        missing = self._missing(start, stop)
+        if not np.count_nonzero(missing):
             return data, lengths
-        return data, np.where(keep, np.int64(width) if lengths is None else lengths, MISSING)
+        return data, np.where(missing, MISSING, np.int64(width) if lengths is None else lengths)
 
 
 class Items(Protocol):
@@ -154,7 +161,7 @@ class Objects(Source):
                 items[i] = view if view.c_contiguous else view.tobytes()
             else:
                 raise not_bytes(f"{self.name}[{start + i}]", item, self.expected)
-        lengths = _lengths(items)
+        lengths = np.fromiter(map(len, items), np.int64, len(items))
         lengths[missing] = MISSING
         return lengths
 
@@ -162,7 +169,15 @@ class Objects(Source):
         return self._joined(self._slice(start, stop), start)
 
     def _joined(self, items: list[Any], start: int) -> Iterator[Run]:
-        lengths = _lengths(items) if all_bytes(items) else self._settle(items, start)
+        if not all_bytes(items):
+            lengths = self._settle(items, start)
+        else:
+            sizes = list(map(len, items))
+            if sizes and sizes.count(sizes[0]) == len(sizes) and sizes[0] * len(sizes) <= PIECE_BYTES:
+                data = np.frombuffer(b"".join(items), np.uint8)
+                yield evenly_spaced(data, len(sizes), sizes[0], sizes[0], True)
+                return
+            lengths = np.fromiter(sizes, np.int64, len(sizes))
         for cut in cuts(lengths):
             part = items if cut.stop - cut.start == len(items) else items[cut]
             joined = part[0] if len(part) == 1 else b"".join(part)
@@ -183,7 +198,3 @@ class Objects(Source):
 def all_bytes(items: list[Any]) -> bool:
     # Exactly bytes: only then is len() the size, and certain to stay so.
     return list(map(type, items)).count(bytes) == len(items)
-
-
-def _lengths(items: list[Any]) -> Integers:
-    return np.fromiter(map(len, items), np.int64, len(items))

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import is_missing
+from .._messages import MISSING, Run
 from .._types import Integers
-from .runs import MISSING, PIECE_BYTES, Run, cuts, end_to_end
+from .runs import PIECE_BYTES, cuts, end_to_end
 from .sources import Items, Objects, Source, all_bytes
-from .values import is_missing
 
 
 class Reading(NamedTuple):
