@@ -33,7 +33,7 @@ TARGETS = [
     ("portable", 1, ARM, "cyclone"),
 ]
 
-# A title, parameters and a body.
+# A title, and the parameters and the body of a C function that does the operation once.
 OPERATIONS = [
     ("product", "fe *r, fe *a, fe *b", "fe_mul_apart(r, a, b);"),
     ("square", "fe *r, fe *a", "fe_sqr_apart(r, a);"),
@@ -58,7 +58,7 @@ def run(command: list[str], text: str) -> str:
 
 @functools.cache
 def functions(backend: str, compiler: str) -> dict[str, list[str]]:
-    """The instructions of each function, when the back end is compiled with the operations for kernels."""
+    """Compile the back end with OPERATIONS in place of its kernels. Return each function's instructions."""
     lines = [f'#include "{header}"' for header in HEADERS]
     lines += [f"void operation{i}({names}) {{ {body} }}" for i, (_, names, body) in enumerate(OPERATIONS)]
     source = Path(f"csrc/backends/{backend}.c").read_text(encoding="utf-8")

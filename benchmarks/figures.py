@@ -72,7 +72,7 @@ def main() -> int:
         try:
             body = SECTIONS[name](setup)
             rewrite(page, name, f"{body}\n\n<sub>Section `{name}`: {stamp}</sub>")
-        except Exception:  # the other sections are still worth their minutes
+        except Exception:  # go on with the other sections
             traceback.print_exc()
             failed.append(name)
         print(f"{name:<16}{time.perf_counter() - start:5.0f} s", flush=True)

@@ -26,7 +26,8 @@ static uint64_t state = 1;
 
 static uint64_t next_random(void) { return state = state * 6364136223846793005u + 1442695040888963407u; }
 
-/* Each call goes on from the last one's result, or the core would overlap them. */
+/* 500 dependent multiplications: 1,500 cycles. Each call starts from the last one's result, so that the CPU
+ * cannot overlap two calls. */
 static void clock_chain(void) {
     static uint64_t last = 3;
     uint64_t x = last;
@@ -46,9 +47,20 @@ static void square(void) {
     for (int i = 0; i < 4; i++) fe_sqr_apart(&a[i ^ 2], &a[i]);
 }
 
-static void doubling(void) { ge_double(&sum, &p), ge_finish_xyz(&p, &sum); }
-static void mixed_addition(void) { ge_add_niels(&sum, &p, &niels), ge_finish(&p, &sum); }
-static void addition(void) { ge_add_cached(&sum, &p, &cached), ge_finish(&p, &sum); }
+static void doubling(void) {
+    ge_double(&sum, &p);
+    ge_finish_xyz(&p, &sum);
+}
+
+static void mixed_addition(void) {
+    ge_add_niels(&sum, &p, &niels);
+    ge_finish(&p, &sum);
+}
+
+static void addition(void) {
+    ge_add_cached(&sum, &p, &cached);
+    ge_finish(&p, &sum);
+}
 
 static void public_lookup(void) {
     ge_addends addends;
@@ -70,7 +82,7 @@ static void halving(void) {
 static const struct {
     const char *name;
     void (*run)(void);
-    double operations;
+    double operations; /* in one call of run */
 } CASES[] = {
     {"clock", clock_chain, 1500},
     {"product", product, 4},
@@ -94,8 +106,12 @@ static double now(void) {
 int main(void) {
     double least[COUNT];
     base_build_secret(&secret_base, &scratch);
-    ge_base(&p), ge_to_cached(&cached, &p), ge_affine_to_niels(&niels, &p), straus_prepare(&term, &p, 4);
-    a[0] = p.x, a[1] = p.y;
+    ge_base(&p);
+    ge_to_cached(&cached, &p);
+    ge_affine_to_niels(&niels, &p);
+    straus_prepare(&term, &p, 4);
+    a[0] = p.x;
+    a[1] = p.y;
     EACH_LANE(lane) term.k[lane] = (sc){{next_random(), next_random()}};
     for (int round = 0; round < ROUNDS; round++) {
         for (int c = 0; c < COUNT; c++) {

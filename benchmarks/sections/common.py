@@ -14,6 +14,8 @@ BENCHMARKS = Path(__file__).resolve().parent.parent
 
 
 class Setup(NamedTuple):
+    """What a section needs to know of the run. A quick run has fewer rows and rounds than a full one."""
+
     folder: Path  # for the charts
     quick: bool
 
@@ -32,17 +34,18 @@ class Setup(NamedTuple):
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, words: int = 1) -> str:
-    """The first `words` columns are text, and the others numbers."""
+    """A Markdown table. Its first `words` columns hold text, and the others numbers."""
     rule = ["---"] * words + ["--:"] * (len(header) - words)
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
 
 
 def micros(value: float) -> str:
-    """Three figures."""
+    """A time in microseconds, to three significant figures."""
     return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
 
 
 def timed(trial: Trial) -> str:
+    """The median time of a row, ± half the range of the rounds."""
     return f"{micros(trial.microseconds)} ±{trial.spread / 2:.0%}"
 
 

@@ -8,6 +8,7 @@ from lanecurve.bench._workloads import workload
 
 from .common import Setup, micros, table, timed
 
+# An operation and its method.
 _JOBS = (
     ("verify", "each"),
     ("verify", "auto"),
@@ -18,6 +19,7 @@ _JOBS = (
     ("kummer-exchange", None),
     ("double-mul", None),
 )
+# The back ends whose speeds are compared.
 _PAIRS = (("avx512ifma", "avx2"), ("avx512", "avx2"), ("avx2", "portable"), ("neon", "portable"))
 
 
@@ -41,7 +43,7 @@ def threads(setup: Setup) -> str:
     cores = max(_engine.usable_cores(), 2)
     counts = sorted({cores, *(2**i for i in range(cores.bit_length()))})
     rows = []
-    for name, method in (_JOBS[0], _JOBS[1], _JOBS[2], _JOBS[4]):
+    for name, method in (("verify", "each"), ("verify", "auto"), ("sign", None), ("x25519-exchange", None)):
         # Each thread needs a whole chunk for the equation to cost what it does on one.
         load = workload(name, setup.rows((32768 if method == "auto" else 8192) * cores))
         trials = [in_one_call(load, threads=count, method=method) for count in counts]

@@ -1,4 +1,9 @@
-"""Measure lanecurve on this machine, beside whichever of PyNaCl and `cryptography` are installed."""
+"""Measure lanecurve on this machine, beside whichever of PyNaCl and `cryptography` are installed.
+
+A *workload* is an operation's rows with the right result (`_operations`, `_workloads`). A *trial* is one
+library doing one workload (`_contenders` for lanecurve, `_peers` for the others). `_plan` lists the trials,
+`_timing` runs them in turns and gives a *record* for each, and `_display` and `_curves` show the records.
+"""
 
 from collections.abc import Iterable as _Iterable
 from typing import Any as _Any

@@ -1,4 +1,4 @@
-"""The ways of handing a workload to lanecurve."""
+"""Trials of lanecurve itself: the ways of handing it a workload."""
 
 import functools
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from ._timing import Trial
 from ._workloads import Workload
 
 
-def _ours(
+def _trial(
     load: Workload, call: Callable[[], Any], backend: str | None, threads: int, method: str | None
 ) -> Trial:
     name, backend = load.operation.name, backend or current().backend
@@ -20,16 +20,18 @@ def _ours(
 def in_one_call(
     load: Workload, *, backend: str | None = None, threads: int = 1, method: str | None = None
 ) -> Trial:
+    """All rows in one call, as arrays."""
     keywords = {load.operation.method_keyword: method} if method else {}
     call = functools.partial(load.operation.function, *load.inputs, **keywords)
-    return _ours(load, call, backend, threads, method)
+    return _trial(load, call, backend, threads, method)
 
 
 def from_lists(load: Workload) -> Trial:
+    """All rows in one call, as lists of bytes."""
     return in_one_call(load._replace(inputs=tuple(load.as_bytes())))
 
 
 def row_by_row(load: Workload) -> Trial:
     """One call a row, on plain bytes."""
     columns = [[each] * load.rows if isinstance(each, bytes) else each for each in load.as_bytes()]
-    return _ours(load, lambda: list(map(load.operation.function, *columns)), None, 1, None)
+    return _trial(load, lambda: list(map(load.operation.function, *columns)), None, 1, None)

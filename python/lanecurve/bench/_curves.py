@@ -11,9 +11,11 @@ from ._workloads import Workload, signed
 
 
 class Curve(NamedTuple):
-    field: str
-    label: str
-    workload: Callable[[int, int], Workload]  # from the rows and the field's value
+    """One property of the rows, which a chart varies along its x axis."""
+
+    field: str  # the property's name in the records
+    label: str  # of the axis
+    workload: Callable[[int, int], Workload]  # from the number of rows and the property's value
 
     def measure(self, values: Iterable[int], rows: int, rounds: int = _timing.ROUNDS) -> list[Record]:
         """Time both methods and the peers at all values in the same rounds, so drift cannot bend a curve."""

@@ -9,7 +9,7 @@ from ._timing import Record
 _PEER_STYLES = {"PyNaCl": "--", "cryptography": ":"}
 
 
-def _contender(record: Record) -> str:
+def _label(record: Record) -> str:
     threads = f"{record['threads']} threads" if record["threads"] > 1 else None
     return " ".join(filter(None, [record["library"], record["backend"], record["method"], threads]))
 
@@ -22,19 +22,21 @@ def _grouped(records: list[Record], keys: list[str]) -> dict[str, list[Record]]:
 
 
 def table(records: list[Record]) -> str:
+    """Aligned text, under a heading that names the CPU, the versions and the method."""
     lines = [["operation", "library", "rows a call", "us a row", "spread", "rows a second", "times PyNaCl"]]
     for record in records:
         lines.append(
             [
                 record["operation"],
-                _contender(record),
-                f"{record['rows'] if record['backend'] else 1:,}",
+                _label(record),
+                f"{record['rows'] if record['backend'] else 1:,}",  # peers have no back end: one row a call
                 f"{record['microseconds']:,.2f}",
                 f"{(record['slowest'] - record['fastest']) / record['microseconds']:.0%}",
                 f"{record['rows_per_second']:,.0f}",
                 f"{record['times_pynacl']:.2f}" if record["times_pynacl"] else "",
             ]
         )
+    # The two columns of words are aligned left, and those of numbers right.
     formats = [
         f"{'<' if i < 2 else '>'}{max(map(len, cells))}" for i, cells in enumerate(zip(*lines, strict=True))
     ]
@@ -59,19 +61,19 @@ def draw_rates(axes: Any, records: list[Record], x: str, label: str) -> None:
 
     A peer that was timed once is a level line.
     """
-    for name, series in _grouped(records, list(map(_contender, records))).items():
+    for name, series in _grouped(records, list(map(_label, records))).items():
         style = _PEER_STYLES.get(name)
         if style and len(series) == 1:
             axes.axhline(series[0]["rows_per_second"] / 1e3, color="dimgray", linestyle=style, label=name)
             continue
         series.sort(key=lambda record: record[x])
-        places = [record[x] for record in series]
+        x_values = [record[x] for record in series]
         rate, low, high = (
             [1e3 / r[field] for r in series] for field in ("microseconds", "slowest", "fastest")
         )
         look = {"color": "dimgray", "linestyle": style} if style else {"marker": "o", "markersize": 4}
-        (line,) = axes.plot(places, rate, label=name, **look)
-        axes.fill_between(places, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        (line,) = axes.plot(x_values, rate, label=name, **look)
+        axes.fill_between(x_values, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
     axes.set(xscale="log", xlabel=label, ylabel="thousand rows a second")
     axes.set_ylim(0, 1.08e3 / min(record["fastest"] for record in records))
     axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")

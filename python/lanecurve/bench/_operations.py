@@ -13,12 +13,12 @@ MESSAGE_LENGTH = 64
 class Operation(NamedTuple):
     name: str
     function: Callable[..., Any]
-    reference: Callable[..., Any]  # of one row, with points in the reference's own type
-    inputs: Callable[[int], tuple[Any, ...]]  # columns of so many rows, and single values as bytes
-    method_keyword: str = ""
+    reference: Callable[..., Any]  # computes one row; takes points in the reference's own type
+    inputs: Callable[[int], tuple[Any, ...]]  # makes the arguments for n rows; bytes stand for every row
+    method_keyword: str = ""  # the function's keyword that takes one of `methods`
     methods: tuple[str, ...] = ()
-    usual_methods: tuple[str | None, ...] = (None,)
-    sizes: tuple[int, ...] = (1, 64, 4096)
+    default_methods: tuple[str | None, ...] = (None,)
+    default_sizes: tuple[int, ...] = (1, 64, 4096)
 
 
 def _secret() -> bytes:
@@ -34,7 +34,7 @@ def _signed(rows: int) -> tuple[Any, ...]:
     return public_keys, messages, ed25519.sign(secret_keys, messages)
 
 
-def _terms(rows: int) -> tuple[Any, ...]:
+def _scalars_and_points(rows: int) -> tuple[Any, ...]:
     return random_scalars(rows), edwards25519.mul_base(random_scalars(rows))
 
 
@@ -46,10 +46,11 @@ _ALL = (
         _signed,
         method_keyword="method",
         methods=("auto", "each"),
-        usual_methods=("auto", "each"),
-        sizes=(1, 64, 4096, 32768),
+        default_methods=("auto", "each"),
+        default_sizes=(1, 64, 4096, 32768),
     ),
-    # Signing and exchange hold one secret, since loading another would cost the peers a public key a row.
+    # Signing and exchange use one secret key for all rows. With a key for each, the peers would also be
+    # timed on deriving its public key.
     Operation(
         "sign",
         ed25519.sign,
@@ -77,16 +78,16 @@ _ALL = (
         reference.edwards25519.mul_base,
         lambda rows: (random_scalars(rows),),
     ),
-    Operation("mul", edwards25519.mul, reference.edwards25519.mul, _terms),
+    Operation("mul", edwards25519.mul, reference.edwards25519.mul, _scalars_and_points),
     Operation(
         "double-mul",
         edwards25519.double_mul_base_vartime,
         reference.edwards25519.double_mul_base_vartime,
-        lambda rows: (random_scalars(rows), *_terms(rows)),
+        lambda rows: (random_scalars(rows), *_scalars_and_points(rows)),
         method_keyword="strategy",
         methods=("auto", "naf", "jsf", "separate", "window"),
-        usual_methods=("auto",),
+        default_methods=("auto",),
     ),
-    Operation("msm", edwards25519.msm_vartime, reference.edwards25519.mul, _terms),
+    Operation("msm", edwards25519.msm_vartime, reference.edwards25519.mul, _scalars_and_points),
 )
 OPERATIONS = {operation.name: operation for operation in _ALL}

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from ._timing import Trial
 from ._workloads import Workload
 
-ROWS = 256  # they take a row a call, so more would not change their rate
+ROWS = 256  # peers take one row a call, so timing more rows would not change their rate
 
-_Loops = dict[str, Callable[..., Any]]
+_Loops = dict[str, Callable[..., Any]]  # for each operation, a function that loops over its rows
 
 
 def _verifier(check: Callable[[bytes, bytes, bytes], object], refusal: type[Exception]) -> Callable[..., Any]:
+    """Turn a check of one row, which raises `refusal`, into a loop that gives a bool for each row."""
+
     def verify(key: bytes, message: bytes, signature: bytes) -> bool:
         try:
             check(key, message, signature)
@@ -36,7 +38,7 @@ def _pynacl() -> _Loops:
         return [sodium.crypto_sign(message, secret)[:64] for message in messages]
 
     return {
-        "verify": _verifier(lambda key, message, mark: sodium.crypto_sign_open(mark + message, key), forged),
+        "verify": _verifier(lambda key, message, sig: sodium.crypto_sign_open(sig + message, key), forged),
         "sign": sign,
         "keygen": lambda seeds: [sodium.crypto_sign_seed_keypair(seed)[0] for seed in seeds],
         "x25519-exchange": lambda secret, peers: [sodium.crypto_scalarmult(secret, peer) for peer in peers],

@@ -12,7 +12,7 @@ from ._timing import Trial
 from ._workloads import workload
 
 
-def _several(name: str, value: object) -> list[object]:
+def _as_list(name: str, value: object) -> list[object]:
     values = list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
     if not values:
         raise ValueError(f"{name} is empty: name at least one, or pass None for the default")
@@ -20,21 +20,21 @@ def _several(name: str, value: object) -> list[object]:
 
 
 def _names(name: str, value: object, choices: Collection[str]) -> list[str]:
-    values = [] if value is None else _several(name, value)
+    values = [] if value is None else _as_list(name, value)
     return list(dict.fromkeys(one_of(name, each, choices) for each in values))
 
 
 def _numbers(name: str, value: object) -> list[int]:
-    values = [] if value is None else _several(name, value)
+    values = [] if value is None else _as_list(name, value)
     return list(dict.fromkeys(whole_number(name, each, least=1) for each in values))
 
 
 class Plan(NamedTuple):
     operations: list[Operation]
-    sizes: list[int]  # empty for each operation's own
+    sizes: list[int]  # if empty, each operation's defaults
     backends: list[str]
     threads: list[int]
-    methods: list[str]  # likewise
+    methods: list[str]  # if empty, each operation's defaults
     peers: bool
 
     @classmethod
@@ -65,8 +65,8 @@ class Plan(NamedTuple):
 
     def trials(self, operation: Operation) -> list[Trial]:
         methods = [method for method in self.methods if method in operation.methods]
-        settings = list(itertools.product(self.backends, self.threads, methods or operation.usual_methods))
-        loads = [workload(operation.name, rows) for rows in self.sizes or operation.sizes]
+        settings = list(itertools.product(self.backends, self.threads, methods or operation.default_methods))
+        loads = [workload(operation.name, rows) for rows in self.sizes or operation.default_sizes]
         trials = [
             _contenders.in_one_call(load, backend=backend, threads=threads, method=method)
             for load in loads

@@ -1,4 +1,4 @@
-"""Time contenders in turns. A machine's speed drifts, so only times from the same round compare."""
+"""Time trials in turns. A machine's speed drifts, so only times from the same round compare."""
 
 import dataclasses
 import gc
@@ -29,10 +29,10 @@ class Trial:
     backend: str | None = None
     threads: int = 1
     method: str | None = None
-    seconds: list[float] = dataclasses.field(default_factory=list)  # a row's, in each round
+    seconds: list[float] = dataclasses.field(default_factory=list)  # the time for one row, in each round
 
     def time(self, repeats: int = 1) -> float:
-        """Return the seconds that one call takes, if its result is right."""
+        """Return the seconds that one call takes. Raises RuntimeError if its result is wrong."""
         collecting = gc.isenabled()
         gc.disable()
         try:
@@ -66,8 +66,9 @@ class Trial:
 
 
 def _repeats(trial: Trial) -> int:
+    """How many calls fill a turn."""
     first = trial.time()
-    # A quick call's first time may be mostly the building of tables.
+    # The first call may build tables, which would swamp a quick one, so that is timed again.
     seconds = trial.time() if first < 0.1 else first
     return math.ceil(_SHORTEST_TURN / max(seconds, 1e-6))
 
@@ -77,7 +78,7 @@ def interleave(trials: Iterable[Trial], rounds: int = ROUNDS) -> None:
     turns = [(trial, _repeats(trial)) for trial in trials]
     for _ in range(rounds):
         for trial, repeats in turns:
-            if repeats > 1:  # or whoever follows another library pays for refilling the caches
+            if repeats > 1:  # warm the caches, which the last trial filled with its own code
                 trial.time()
             trial.seconds.append(trial.time(repeats) / trial.rows)
 

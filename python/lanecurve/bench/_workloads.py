@@ -1,4 +1,4 @@
-"""Rows to work on, with the result that every contender must give."""
+"""Rows to work on, with the result that every trial must give."""
 
 import functools
 from typing import Any, NamedTuple
@@ -10,21 +10,22 @@ from .._ed25519.verifying import CHUNK
 from .._engine import options, random_rows
 from ._operations import MESSAGE_LENGTH, OPERATIONS, Operation
 
-# Larger workloads repeat this many rows. Verification looks no further for equal keys, so it gains nothing.
+# Larger workloads repeat this many rows, to save making more. Verification looks for equal keys only
+# within a chunk, so the repeats do not speed it up.
 DISTINCT_ROWS = CHUNK
 
 
-def plain(value: Any) -> Any:
+def as_array(value: Any) -> Any:
     """Encode points, and take the value from a checked result. Failed rows are zeros, so they still show."""
     if isinstance(value, tuple):
         return value[0]
     return value.encode() if hasattr(value, "encode") else value
 
 
-def _flat(value: Any) -> bytes:
-    value = plain(value)
+def _as_one_bytes(value: Any) -> bytes:
+    value = as_array(value)
     if isinstance(value, list):
-        return b"".join(map(_flat, value))
+        return b"".join(map(_as_one_bytes, value))
     return value if isinstance(value, bytes) else np.asarray(value).tobytes()
 
 
@@ -32,25 +33,25 @@ class Workload(NamedTuple):
     operation: Operation
     rows: int
     inputs: tuple[Any, ...]
-    expected: Any  # an array
+    expected: Any  # the right result, as an array
 
     def is_right(self, result: Any) -> bool:
         """Whether an array, points or a list of each row's result is what was expected."""
-        return _flat(result) == _flat(self.expected)
+        return _as_one_bytes(result) == _as_one_bytes(self.expected)
 
     def first(self, rows: int) -> "Workload":
-        """The same on fewer rows."""
+        """The same workload, cut to at most so many rows."""
         if self.operation.name == "msm":  # its one result depends on every row
             return workload("msm", min(rows, self.rows))
-        inputs = _pick(self.inputs, slice(rows))
+        inputs = _select_rows(self.inputs, slice(rows))
         return Workload(self.operation, min(rows, self.rows), inputs, self.expected[:rows])
 
     def as_bytes(self) -> list[Any]:
         """The inputs with each column as a list of bytes."""
-        return [each if isinstance(each, bytes) else list(map(bytes, plain(each))) for each in self.inputs]
+        return [each if isinstance(each, bytes) else list(map(bytes, as_array(each))) for each in self.inputs]
 
 
-def _pick(inputs: tuple[Any, ...], rows: Any) -> tuple[Any, ...]:
+def _select_rows(inputs: tuple[Any, ...], rows: Any) -> tuple[Any, ...]:
     return tuple(each if isinstance(each, bytes) else each[rows] for each in inputs)
 
 
@@ -61,8 +62,8 @@ def _for_reference(value: Any) -> Any:
 
 
 @functools.lru_cache(maxsize=64)
-def _distinct(name: str, rows: int) -> tuple[tuple[Any, ...], Any]:
-    """Inputs and each row's result. The reference is too slow for more than the first and last."""
+def _distinct_rows(name: str, rows: int) -> tuple[tuple[Any, ...], Any]:
+    """Fresh inputs and each row's result. The slow reference checks only the first row and the last."""
     operation = OPERATIONS[name]
     inputs = operation.inputs(rows)
     results: Any
@@ -72,19 +73,22 @@ def _distinct(name: str, rows: int) -> tuple[tuple[Any, ...], Any]:
         results = (edwards25519.mul if name == "msm" else operation.function)(*inputs)
     results = results[0] if isinstance(results, tuple) else results
     for row in {0, rows - 1}:
-        if _flat(operation.reference(*map(_for_reference, _pick(inputs, row)))) != _flat(results[row]):
+        if _as_one_bytes(
+            operation.reference(*map(_for_reference, _select_rows(inputs, row)))
+        ) != _as_one_bytes(results[row]):
             raise RuntimeError(f"lanecurve and its reference differ on {name}")
     return inputs, results
 
 
 def workload(name: str, rows: int) -> Workload:
+    """So many rows for the operation of this name."""
     with options(progress=False):
-        # Powers of two, so that sizes near each other share their rows.
+        # Round up to a power of two, so that sizes near each other share one cached set of rows.
         distinct = min(1 << (rows - 1).bit_length(), DISTINCT_ROWS)
-        inputs, results = _distinct(name, distinct)
+        inputs, results = _distinct_rows(name, distinct)
         chosen = slice(rows) if rows <= distinct else np.arange(rows) % distinct
         expected = edwards25519.sum(results[chosen]) if name == "msm" else results[chosen]
-        return Workload(OPERATIONS[name], rows, _pick(inputs, chosen), plain(expected))
+        return Workload(OPERATIONS[name], rows, _select_rows(inputs, chosen), as_array(expected))
 
 
 def signed(rows: int, *, signers: int | None = None, length: int = MESSAGE_LENGTH, bad: int = 0) -> Workload:
