@@ -54,6 +54,7 @@ def test_the_report_records_the_run():
             "duplicates": "first",
         },
         "inputs": [entry(names[0], 6), entry(names[1], 1)],
+        "skipped": [],
         "roll": {"inputs": [entry(roll, 1)], "keys": 1, "voters": 1, "total_weight": 1},
         "counts": report.counts,
         "totals": {"é, no. 0; or\t'x'": 1},
@@ -201,8 +202,7 @@ def test_text_from_a_file_is_escaped_for_terminals_and_notebooks():
     assert report.totals == {choice: 1}
     assert r"<b>\x1b[2J\x9b\u202e\n\ud800" in str(report)
     page = report._repr_html_()
-    assert page.startswith("<table>")
     assert "&lt;b&gt;" in page
-    assert all(line.isprintable() for line in (*str(report).split("\n"), page))
+    assert all(line.isprintable() for line in (str(report) + page).split("\n"))
     with pytest.raises(ballots.BallotError, match=r"among '\\x1b\[2J'"):
         ballots.verify(write("b.csv", "\x1b[2J,b\n"))

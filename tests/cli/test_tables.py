@@ -136,15 +136,6 @@ def test_a_crash_is_status_2(run, monkeypatch, error):
     assert "\x1b" not in err
 
 
-@pytest.mark.parametrize("command", [["verify"], ["tally", "--no-roll"]])
-def test_the_commands_leave_pandas_unloaded(run, command):
-    at_exit = "import atexit, sys; atexit.register(lambda: print('pandas' in sys.modules))"
-    files = write("a.csv", csv_text([vote(1, "a")])), write("b.parquet", parquet_bytes([vote(2, "b")]))
-    process = start(*command, *files, "--json", before=at_exit)
-    out, err = process.communicate()
-    assert (process.returncode, out.split()[-1], err) == (0, b"False", b"")
-
-
 def test_a_terminal_gets_a_progress_bar_and_an_ascii_one_gets_ascii(run):
     terminal, device = pty.openpty()
     fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))

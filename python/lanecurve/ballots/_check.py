@@ -15,7 +15,7 @@ from lanecurve._ed25519.verifying import CHUNK
 
 from ._count.votes import Counting, Votes, read_votes
 from ._read.schema import Rows
-from ._report.rejects import records_of
+from ._report.rejects import reject_records
 from ._settings import TableSettings
 from ._verify.decoding import Batch, decoded
 from ._verify.hints import hint, sample_of
@@ -65,7 +65,7 @@ def check(stream: Iterable[Rows], job: Job) -> Iterator[Outcome]:
 
 def _records(batch: Batch) -> NDArray[np.void]:
     rows = np.flatnonzero(batch.reasons)
-    return records_of(rows, batch.lines[rows], batch.reasons[rows], batch.details[rows])
+    return reject_records(rows, batch.lines[rows], batch.reasons[rows], batch.details[rows])
 
 
 def _batches(stream: Iterable[Rows], settings: TableSettings, threads: int) -> Iterator[Batch]:

@@ -1,9 +1,8 @@
 """One run of `verify` or `tally`, from the options to the report and its files."""
 
-import json
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
@@ -17,11 +16,9 @@ from ._cluster import cluster_steps
 from ._count.roll_reader import read_roll
 from ._count.votes import Counting
 from ._errors import printable
-from ._progress import Tick, progress
+from ._ledger import Ledger, extent
 from ._read.inputs import Input, gather
-from ._report import Report
-from ._report.ledger import Ledger
-from ._report.outputs import Output, check_outputs, write_outputs
+from ._report import Output, Report, Tick, check_outputs, json_document, json_lines, progress, write_outputs
 from ._settings import TableSettings, VoteSettings
 from ._steps import local_steps
 from ._verify.decoding import signer_key
@@ -47,21 +44,21 @@ def run(command: str, arguments: Mapping[str, Any]) -> Report:
 
     rolls, passed_over = ([], []) if roll is None else gather("roll", roll)
     inputs, others = gather("source", source, any_suffix=settings.format is not None, without=rolls)
-    check_outputs(list(outputs.values()), [*inputs, *rolls])
+    check_outputs(list(outputs.values()), {s.name: s.path or 0 for s in [*inputs, *rolls] if s.table is None})
 
     recorded = asdict(settings) | (asdict(voting) if voting else {})
     about = {"command": command, "version": __version__, "rules": recorded.pop("rules"), "options": recorded}
-    with progress(inputs) as tick:
+    with progress(sum(map(extent, inputs)) if all(map(extent, inputs)) else 0) as tick:
         if voting:
             ledger, found = _tally(
                 inputs, rolls if roll is not None else None, settings, voting, scheduler, tick
             )
         else:
             ledger, found = _follow(inputs, Job(settings), scheduler, tick), {}
-    about |= {"inputs": ledger.places.inputs(), **found}
+    about |= {"inputs": ledger.places.inputs(), "skipped": passed_over + others, **found}
     report = ledger.report(about, _passed_over_notes(passed_over + others))
 
-    contents = {"rejects": _json_lines(report.rejects), "report": _json_document(report)}
+    contents = {"rejects": json_lines(report.rejects), "report": json_document(report.to_dict())}
     write_outputs({output: contents[name] for name, output in outputs.items()})
     return report
 
@@ -106,11 +103,3 @@ def _passed_over_notes(names: list[str]) -> list[str]:
         return []
     shown = ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
     return [printable(f"Not read, as the suffix is not a table's (see --format): {shown}")]
-
-
-def _json_lines(items: Iterable[dict[str, Any]]) -> Iterator[str]:
-    return (json.dumps(item) + "\n" for item in items)
-
-
-def _json_document(report: Report) -> Iterator[str]:
-    yield json.dumps(report.to_dict(), indent=2) + "\n"

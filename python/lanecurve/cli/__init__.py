@@ -4,24 +4,24 @@ Each command is a module with a one-line docstring, `configure(parser)` and `run
 """
 
 import argparse
-import io
-import os
 import signal
 import sys
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from typing import Any
 
 from lanecurve._version import __version__
-from lanecurve.ballots._errors import printable
 
 from . import _bench, _demo, _info, _tally, _verify
+from ._output import abandon, warn
 
 __all__ = ["main"]
 
 _COMMANDS = {"demo": _demo, "info": _info, "bench": _bench, "verify": _verify, "tally": _tally}
 _NOT_FINISHED = 2
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,10 +34,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     0
     """
     arguments = _parser().parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.stdout is None:
+        warn("lanecurve: standard output is closed, so there is nowhere to give a result")
+        return _NOT_FINISHED
     try:
-        with _termination_as_interrupt():
+        with _signals_as_interrupt():
             status: int = _COMMANDS[arguments.command].run(arguments)
             sys.stdout.flush()
         return status
@@ -50,6 +51,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     return _NOT_FINISHED
 
 
+class _StoreLast(argparse.Action):
+    """As argparse's own action, but it warns when a value replaces an earlier one."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        given: argparse.Namespace,
+        value: Any,
+        option: str | None = None,
+    ) -> None:
+        if option is not None and getattr(given, self.dest) is not self.default:
+            warn(f"lanecurve: warning: {option} is given more than once, and only the last is used")
+        setattr(given, self.dest, value)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="lanecurve", description="Batch elliptic-curve cryptography: verify and tally signed ballots."
@@ -58,30 +74,33 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, module in _COMMANDS.items():
         # An abbreviation that works today would break when a later option shares it.
-        summary = module.__doc__
-        module.configure(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        command.register("action", None, _StoreLast)
+        module.configure(command)
     return parser
 
 
 def _complain(lines: list[str]) -> None:
-    for stream, text in ((sys.stdout, ""), (sys.stderr, "".join(printable(line) + "\n" for line in lines))):
-        try:
-            stream.write(text)
-            stream.flush()
-        except OSError:
-            # Python would flush the stream again on exit, fail again, and change the status.
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:
-                os.dup2(nowhere.fileno(), stream.fileno())
+    try:
+        sys.stdout.flush()
+    except OSError:
+        abandon(sys.stdout)
+    for line in lines:
+        warn(line)
 
 
 @contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """Let `kill` clean up and exit as Ctrl-C does."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _signals_as_interrupt() -> Iterator[None]:
+    """Let `kill` or a closed terminal clean up as Ctrl-C does. Under `nohup`, SIGHUP stays ignored."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    known = [getattr(signal, name) for name in _ENDING_SIGNALS if on_main_thread and hasattr(signal, name)]
+    caught = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, signal.default_int_handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)

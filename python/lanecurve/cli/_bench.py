@@ -6,6 +6,8 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from ._output import show, warn
+
 _FORMAT_VERSION = 1
 
 
@@ -40,8 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.plot:
         _check_plot(arguments.plot, _display.new_figure().canvas.get_supported_filetypes())
-    if sys.stderr.isatty():
-        print("Measuring. The default run takes up to a minute.", file=sys.stderr)
+    if sys.stderr is not None and sys.stderr.isatty():
+        warn("Measuring. The default run takes up to a minute.")
     records = bench.run(
         arguments.operations or None,
         sizes=arguments.sizes,
@@ -51,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         peers=not arguments.no_peers,
     )
     document = {"format_version": _FORMAT_VERSION, "records": records}
-    print(json.dumps(document, indent=2) if arguments.json else _display.table(records))
+    show(json.dumps(document, indent=2) if arguments.json else _display.table(records))
     if arguments.plot:
         _display.chart(records).savefig(arguments.plot)
     return 0

@@ -8,6 +8,8 @@ import numpy as np
 import lanecurve
 from lanecurve import _engine
 
+from ._output import show
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """There are no options."""
@@ -24,5 +26,5 @@ def run(arguments: argparse.Namespace) -> int:
         "threads": current.threads,
     }
     for name, value in facts.items():
-        print(f"{name:<10} {value}")
+        show(f"{name:<10} {value}")
     return 0

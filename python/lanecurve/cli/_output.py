@@ -1,15 +1,13 @@
-"""Print a report, and turn it into an exit status."""
+"""What every command shares: its options as keywords, and writing to the two standard streams."""
 
 import argparse
-import json
+import os
 import sys
-from collections.abc import Callable
-from typing import Any
+from contextlib import AbstractContextManager, suppress
+from typing import Any, TextIO
 
 from lanecurve import options
-from lanecurve.ballots import Report
-from lanecurve.ballots._reasons import FAILURES
-from lanecurve.ballots._report.display import as_text
+from lanecurve.ballots._report import BAR, printable
 
 
 def given_options(arguments: argparse.Namespace, *left_out: str) -> dict[str, Any]:
@@ -20,17 +18,33 @@ def given_options(arguments: argparse.Namespace, *left_out: str) -> dict[str, An
     }
 
 
-def run_and_show(
-    function: Callable[..., Report], arguments: argparse.Namespace, keywords: dict[str, Any]
-) -> int:
-    """Call `ballots.verify` or `ballots.tally`."""
-    with options(progress=True if sys.stderr.isatty() else None):
-        report = function(arguments.files, **keywords)
-    if arguments.json:
-        print(json.dumps(report.counts | ({"totals": report.totals} if "counted" in report.counts else {})))
-    else:
-        text = as_text(report._sections())
-        print(text if "█".encode(sys.stdout.encoding or "utf-8", "ignore") else text.replace("█", "#"))
-    for note in report._notes:
-        print(note, file=sys.stderr)
-    return int(any(report.counts.get(category) for category in FAILURES))
+def progress_on_terminal() -> AbstractContextManager[None]:
+    """Show a progress bar inside the block, if standard error is a terminal."""
+    return options(progress=True if sys.stderr is not None and sys.stderr.isatty() else None)
+
+
+def show(text: str) -> None:
+    """Print to standard output. What the terminal cannot encode is spelt with backslashes."""
+    if _encodable(BAR, sys.stdout) != BAR:
+        text = text.replace(BAR, "#")
+    print(_encodable(text, sys.stdout))
+
+
+def warn(text: str) -> None:
+    """Print one line to standard error. A closed or broken stream costs the line, never the result."""
+    if sys.stderr is not None:
+        try:
+            print(_encodable(printable(text), sys.stderr), file=sys.stderr, flush=True)
+        except OSError:
+            abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Give up on a stream that failed. Python would flush it on exit, fail again, and change the status."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def _encodable(text: str, stream: TextIO) -> str:
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)

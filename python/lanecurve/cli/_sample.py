@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 
 from lanecurve import ed25519
 
+from ._output import show
+
 CHOICES = ("library", "park", "pool")
 _ELECTION = "demo"
 _EACH_FAULT = 3
@@ -55,7 +57,7 @@ def write_sample(folder: str, voters: int) -> None:
     print(f"Wrote {voters:,} voters and {len(rows):,} ballots, {_EACH_FAULT} with each fault. To count them:")
     ballots, roll = (os.path.join(".", path) if path.startswith("-") else path for path in (ballots, roll))
     options = ["--election", _ELECTION, "--duplicates", "last", "--order-field", "sequence"]
-    print(shlex.join(["lanecurve", "tally", ballots, "--roll", roll, *options]))
+    show(shlex.join(["lanecurve", "tally", ballots, "--roll", roll, *options]))
 
 
 def _write(path: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -3,16 +3,15 @@
 import argparse
 
 from lanecurve import ballots
-from lanecurve.ballots._settings import PREFERENCES, REPLAYS
 
-from . import _verify
-from ._output import given_options, run_and_show
+from ._output import given_options
+from ._tables import add_table_options, choices, run_and_show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     _configure_roll(parser)
     _configure_count(parser)
-    _verify.configure(parser)
+    add_table_options(parser)
 
 
 def _configure_roll(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +43,7 @@ def _configure_count(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add(
         "--duplicates",
-        choices=PREFERENCES,
+        choices=choices("duplicates"),
         help="which of a voter's different ballots counts (default: error)",
     )
     add(
@@ -54,12 +53,12 @@ def _configure_count(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--ties",
-        choices=PREFERENCES,
+        choices=choices("ties"),
         help="which of those that tie in --order-field counts, in file order (default: error)",
     )
     add(
         "--replays",
-        choices=REPLAYS,
+        choices=choices("replays"),
         help="under --duplicates last in file order, what to do with a message that comes again after a "
         "different one (default: error)",
     )

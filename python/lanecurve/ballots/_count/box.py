@@ -11,7 +11,7 @@ from lanecurve._types import Integers
 from .._errors import BallotError, quoted
 from .._places import Places
 from .._reasons import Reason
-from .._report.rejects import records_of
+from .._report.rejects import reject_records
 from .duplicates import UndecidableError, resolve
 from .roll import describe_key
 from .votes import Counting, Votes
@@ -80,7 +80,9 @@ class Box:
         for reason, displaced in ((Reason.REPLAYED, replayed), (Reason.SUPERSEDED, superseded)):
             reasons[displaced.votes], by[displaced.votes] = reason, positions[displaced.by]
         lost = reasons != 0
-        records = records_of(positions[lost], self._columns["lines"].array()[lost], reasons[lost], by[lost])
+        records = reject_records(
+            positions[lost], self._columns["lines"].array()[lost], reasons[lost], by[lost]
+        )
         weights = self._roll.weights[voters[~lost]] if self._roll else np.ones(1, np.int64)
         return self._totals(self._columns["choices"].array()[~lost], weights), records
 

@@ -1,20 +1,25 @@
-"""Write the rejects and the report whole or not at all, and never over an input."""
+"""Write a run's files whole or not at all, and never over an input."""
 
+import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import IO, TypeAlias
 
 from .._errors import BallotError, naming
-from .._read.inputs import Input, identity
+
+Content: TypeAlias = Iterable[str] | Callable[[IO[bytes]], None]  # pieces of text, or what writes the bytes
 
 _DESCRIPTORS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
 
 
 @dataclass(frozen=True)
 class Output:
+    """A file to write, and the option that asked for it."""
+
     option: str
     path: str
 
@@ -31,41 +36,63 @@ class Output:
         return os.dup(_DESCRIPTORS[self.path]) if self.path in _DESCRIPTORS else self.path
 
 
-def check_outputs(outputs: Sequence[Output], inputs: Sequence[Input]) -> None:
-    """Refuse before the work starts what could not be written after it."""
-    files = [identity(o.path) or os.path.realpath(o.path) for o in outputs if not o.is_stream]
-    if len(set(files)) < len(files):
-        raise BallotError("--rejects and --report name the same file")
+def json_lines(items: Iterable[object]) -> Iterator[str]:
+    return (json.dumps(item) + "\n" for item in items)
+
+
+def json_document(value: object) -> Iterator[str]:
+    yield from json.JSONEncoder(indent=2).iterencode(value)
+    yield "\n"
+
+
+def _identity(file: str | int) -> tuple[int, int] | None:
+    """What all names of one file share; None if there is no such file."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def check_outputs(outputs: Sequence[Output], protected: Mapping[str, str | int]) -> None:
+    """Refuse before the work starts what could not be written after it.
+
+    `protected` maps the name of each input to its path or file descriptor.
+    """
+    inputs = {_identity(file): name for name, file in protected.items()} if outputs else {}
+    taken: dict[object, Output] = {}
     for output in outputs:
         with naming(str(output)):
             if os.path.isdir(output.path) or not os.path.basename(output.path):
                 raise BallotError("this is a folder; name a file")
             if output.is_stream:
                 continue
-            target = identity(output.path)
-            for source in inputs:
-                if target is not None and source.identity == target:
-                    raise BallotError(f"this would overwrite the input {source.name}")
+            target = _identity(output.path) or os.path.realpath(output.path)
+            if target in inputs:
+                raise BallotError(f"this would overwrite the input {inputs[target]}")
+            if target in taken:
+                raise BallotError(f"{taken[target].option} names the same file")
+            taken[target] = output
             draft = _draft_name(output)
-            with open(draft, "x"):
-                os.remove(draft)
+            try:
+                open(draft, "xb").close()
+            finally:
+                _discard(draft)
 
 
-def _draft_name(output: Output) -> str:
-    """Beside the target, so that renaming is atomic, and hidden, so that it is never read as an input."""
-    return os.path.join(os.path.dirname(os.path.realpath(output.path)), f".lanecurve-{secrets.token_hex(8)}")
-
-
-def write_outputs(contents: dict[Output, Iterable[str]]) -> None:
-    """No file is put in place until all are safely on disk."""
+def write_outputs(contents: Mapping[Output, Content]) -> None:
+    """No file is put in place until all are safely on disk. Text is written as UTF-8."""
     drafts = {output: _draft_name(output) for output in contents if not output.is_stream}
     try:
-        for output, pieces in contents.items():
-            path, mode = (drafts[output], "x") if output in drafts else (output.stream(), "w")
-            with naming(str(output)), open(path, mode, encoding="ascii", newline="") as file:
+        for output, content in contents.items():
+            path, mode = (drafts[output], "xb") if output in drafts else (output.stream(), "wb")
+            with naming(str(output)), open(path, mode) as file:
                 if output in drafts and os.path.exists(output.path):
                     shutil.copymode(output.path, drafts[output])
-                file.writelines(pieces)
+                if callable(content):
+                    content(file)
+                else:
+                    file.writelines(map(str.encode, content))
                 file.flush()
                 if output in drafts:
                     os.fsync(file.fileno())
@@ -74,5 +101,14 @@ def write_outputs(contents: dict[Output, Iterable[str]]) -> None:
                 os.replace(draft, os.path.realpath(output.path))
     finally:
         for draft in drafts.values():
-            with suppress(FileNotFoundError):
-                os.remove(draft)
+            _discard(draft)
+
+
+def _draft_name(output: Output) -> str:
+    """Beside the target, so that renaming is atomic, and hidden, so that it is never read as an input."""
+    return os.path.join(os.path.dirname(os.path.realpath(output.path)), f".lanecurve-{secrets.token_hex(8)}")
+
+
+def _discard(draft: str) -> None:
+    with suppress(FileNotFoundError):
+        os.remove(draft)

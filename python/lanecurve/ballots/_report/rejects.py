@@ -24,7 +24,9 @@ _IN_MEMORY_BYTES = 8 << 20
 Reject = dict[str, Any]
 
 
-def records_of(positions: Integers, lines: Integers, reasons: Bytes, details: Integers) -> NDArray[np.void]:
+def reject_records(
+    positions: Integers, lines: Integers, reasons: Bytes, details: Integers
+) -> NDArray[np.void]:
     """Rejected rows in their compact form."""
     records = np.empty(len(positions), _RECORD)
     records["position"], records["line"] = positions, lines

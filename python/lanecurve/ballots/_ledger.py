@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._count.box import Box
-from .._count.votes import Counting
-from .._errors import BallotError
-from .._places import Places
-from .._progress import Tick, extent
-from .._read.inputs import Input
-from .._reasons import TALLY_CATEGORIES, VERIFY_CATEGORIES
-from .._steps import Advanced, Step
-from . import Report
-from .rejects import Rejects
+from ._count.box import Box
+from ._count.votes import Counting
+from ._errors import BallotError
+from ._places import Places
+from ._read.inputs import Input
+from ._reasons import TALLY_CATEGORIES, VERIFY_CATEGORIES
+from ._report import Rejects, Report, Tick
+from ._steps import Advanced, Step
+
+
+def extent(source: Input) -> int:
+    """How much work an input is: its bytes, or its rows if it is in memory, or 0 if that is unknown."""
+    return len(source.table) if source.table is not None else source.size or 0
 
 
 class Ledger:
