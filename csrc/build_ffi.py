@@ -5,7 +5,8 @@ from pathlib import Path
 from cffi import FFI
 
 CORE = Path("csrc")
-INTERFACE = (CORE / "lanecurve.h").read_text(encoding="utf-8")
+HEADERS = ["lanecurve.h", "text/text.h"]
+INTERFACE = "\n".join((CORE / name).read_text(encoding="utf-8") for name in HEADERS)
 
 # These come after CFLAGS, which replace Python's own flags when a user sets them.
 FLAGS = ["-std=c11", "-O2", "-g0", "-fvisibility=hidden", "-fno-fast-math", "-fno-tree-vectorize"]
@@ -19,7 +20,7 @@ ffi = FFI()
 ffi.cdef("\n".join(line for line in INTERFACE.splitlines() if not line.startswith("#")))
 ffi.set_source(
     "lanecurve._core",
-    '#include "lanecurve.h"',
+    "\n".join(f'#include "{name}"' for name in HEADERS),
     sources=files("*.c"),
     depends=files("*.h") + files("*.py"),
     include_dirs=[CORE.as_posix()],

@@ -16,7 +16,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from .._columns import Spans
+from .._columns import MISSING, Run, Spans, end_to_end
 from .._types import Bytes, Flags, Integers
 from .buffers import Buffers, aligned
 
@@ -487,3 +487,159 @@ class Direct:
         _require(len(secret) == 32 and len(peer) == exchange_width(scheme), "a secret and a public key")
         shared = np.zeros(len(peer), np.uint8)
         return shared, self._exchange[scheme](self._pointer(shared), secret, peer, self._scratch)
+
+
+# ---- Text: csrc/text/text.h. These need no back end, and a row may be missing. ----
+
+JsonValues: TypeAlias = tuple[Integers, Integers, Bytes]  # starts, lengths and kinds
+
+
+def _texts(run: Run) -> list[tuple[Any, Any, Any]]:
+    """An lc_messages, in which a row may be missing."""
+    starts, lengths = np.ascontiguousarray(run.starts), np.ascontiguousarray(run.lengths)
+    pointers = _pointer(run.data), _integers(starts, len(starts)), _integers(lengths, len(starts))
+    if len(starts):
+        size = run.data.nbytes
+        inside = starts.min() >= 0 and starts.max() <= size and (size - starts >= lengths).all()
+        _require(inside and lengths.min() >= MISSING, "spans inside their buffer")
+    return [pointers]
+
+
+def _total(run: Run) -> int:
+    return int(np.maximum(run.lengths, 0).sum())
+
+
+def _longest(run: Run) -> int:
+    return int(run.lengths.max(initial=0))
+
+
+def _new_lengths(shape: int | tuple[int, int]) -> Integers:
+    return np.full(shape, MISSING, np.int64)
+
+
+def _packed(data: Bytes, lengths: Integers) -> Run:
+    starts, total = end_to_end(lengths)
+    return Run(data[:total], starts, lengths, True)
+
+
+def _new_json_values(shape: int | tuple[int, int]) -> JsonValues:
+    return np.zeros(shape, np.int64), _new_lengths(shape), np.zeros(shape, np.uint8)
+
+
+def _json_values(values: JsonValues | None) -> Any:
+    """An lc_json_values."""
+    return _core().ffi.NULL if values is None else [tuple(map(_pointer, values))]
+
+
+def json_scan(
+    documents: Run,
+    names: Run,
+    children: Integers,
+    *,
+    objects_only: bool,
+    allow_nan: bool,
+    allow_repeats: bool,
+) -> tuple[Bytes, Integers, JsonValues]:
+    """The faults, the sizes, and the values as (nodes, documents). See lc_json_paths for the tree."""
+    count, nodes = len(documents.starts), len(names.starts)
+    paths = [(_texts(names)[0], _integers(children, nodes + 1), nodes)]
+    _require(nodes and names.lengths.min() >= 0 and 0 < children.min() <= children.max() <= nodes, "a tree")
+    options = (
+        objects_only * constant("LC_JSON_OBJECTS_ONLY")
+        + allow_nan * constant("LC_JSON_ALLOW_NAN")
+        + allow_repeats * constant("LC_JSON_ALLOW_REPEATS")
+    )
+    faults, sizes = np.full(count, constant("LC_JSON_NOT_JSON"), np.uint8), np.zeros(count, np.int64)
+    found = _new_json_values((nodes, count))
+    longest = 0 if allow_repeats else min(_longest(documents), constant("LC_JSON_MAX_BYTES"))
+    scratch = np.empty(2 * (longest // 4 + 1), np.uint64)  # only the part that names fill is ever touched
+    inputs = _texts(documents), count, paths, options, scratch, len(scratch)
+    _invoke(_core().lib.lc_json_scan, faults, sizes, _json_values(found), *inputs)
+    return faults, sizes, found
+
+
+def json_items(containers: Run, most: int, *, named: bool) -> tuple[Integers, JsonValues, JsonValues | None]:
+    """The counts, the values and, if `named`, the names."""
+    _require(most >= 0, "a limit of 0 or more")
+    inputs, counts = _texts(containers), _new_lengths(len(containers.starts))
+
+    def listed(capacity: int) -> tuple[int, list[JsonValues]]:
+        lists = [_new_json_values(capacity) for _ in range(1 + named)]
+        outputs = _json_values(lists[0]), _json_values(lists[1] if named else None), capacity
+        return _invoke(_core().lib.lc_json_items, counts, *outputs, inputs, len(counts), most), lists
+
+    # A guess mostly spares a second pass, and takes little more memory than the text does.
+    guess = min(most * len(counts), _total(containers) // 16 + 4 * len(counts))
+    total, lists = listed(guess)
+    if total > guess:
+        lists = listed(total)[1]
+    cut = [(starts[:total], lengths[:total], kinds[:total]) for starts, lengths, kinds in lists]
+    return counts, cut[0], cut[1] if named else None
+
+
+def json_any_escape(texts: Run) -> bool:
+    return bool(_invoke(_core().lib.lc_json_any_escape, _texts(texts), len(texts.starts)))
+
+
+def json_unescape(texts: Run) -> Run:
+    inputs = _texts(texts)
+    out, lengths = np.zeros(_total(texts), np.uint8), _new_lengths(len(texts.starts))
+    _invoke(_core().lib.lc_json_unescape, out, lengths, inputs, len(lengths))
+    return _packed(out, lengths)
+
+
+def json_integers(texts: Run) -> tuple[Integers, Flags]:
+    numbers, ok = np.zeros(len(texts.starts), np.int64), _new_flags(len(texts.starts))
+    _invoke(_core().lib.lc_json_integers, numbers, ok, _texts(texts), len(ok))
+    return numbers, ok
+
+
+def json_splitter() -> "np.ndarray[Any, Any]":
+    """A new lc_json_splitter, as an array of one record."""
+    return np.zeros(1, [(name, np.int64) for name, _ in _core().ffi.typeof("lc_json_splitter").fields])
+
+
+def json_split(state: "np.ndarray[Any, Any]", block: Bytes) -> Integers:
+    _require(state.nbytes == size_of("lc_json_splitter") and state.flags.writeable, "a splitter")
+    places = np.empty(block.nbytes, np.int64)
+    return places[: _invoke(_core().lib.lc_json_split, places, state, block, block.nbytes)].copy()
+
+
+def _codec_scratch(longest_text: int) -> Bytes:
+    return np.empty(longest_text + constant("LC_CODEC_SCRATCH_EXTRA"), np.uint8)
+
+
+def decode_text(texts: Run, encoding: str, *, lenient: bool) -> Run:
+    """Rows of any lengths, end to end."""
+    inputs = _texts(texts), len(texts.starts), constant(f"LC_{encoding.upper()}"), -1, lenient
+    out = np.zeros(_total(texts) // (2 if encoding == "hex" else 1), np.uint8)
+    lengths = _new_lengths(len(texts.starts))
+    _invoke(_core().lib.lc_decode, out, lengths, *inputs, _codec_scratch(_longest(texts)))
+    return _packed(out, lengths)
+
+
+def decode_text_rows(texts: Run, encoding: str, width: int, *, lenient: bool) -> tuple[Bytes, Flags]:
+    """Rows of one width, which are 0xFF bytes where they failed."""
+    inputs = _texts(texts), len(texts.starts), constant(f"LC_{encoding.upper()}"), width, lenient
+    rows, lengths = _new_rows(len(texts.starts), width), _new_lengths(len(texts.starts))
+    _invoke(_core().lib.lc_decode, rows, lengths, *inputs, _codec_scratch(_longest(texts)))
+    return rows, lengths == width
+
+
+def encode_text(values: Run, encoding: str) -> Run:
+    """Texts, end to end."""
+    lib, count, code = _core().lib, len(values.starts), constant(f"LC_{encoding.upper()}")
+    inputs = _texts(values), count, code, _codec_scratch(lib.lc_encoded_size(code, _longest(values)))
+    # Padding, a prefix and rounding add at most 4 characters to a row.
+    out, lengths = (
+        np.zeros(lib.lc_encoded_size(code, _total(values)) + 4 * count, np.uint8),
+        _new_lengths(count),
+    )
+    _require(_invoke(lib.lc_encode, out, len(out), lengths, *inputs) == count, "room for every text")
+    return _packed(out, lengths)
+
+
+def is_utf8(texts: Run) -> Flags:
+    ok = _new_flags(len(texts.starts))
+    _invoke(_core().lib.lc_is_utf8, ok, _texts(texts), len(ok))
+    return ok

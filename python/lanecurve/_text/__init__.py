@@ -1,1 +1,5 @@
-"""Encodings of bytes as text, and the containers that keys come in."""
+"""Untrusted text: encodings of bytes, JSON, and the containers that keys come in."""
+
+from . import json
+
+__all__ = ["json"]

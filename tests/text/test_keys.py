@@ -12,12 +12,17 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed448, x25519
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 from nacl.signing import SigningKey, VerifyKey
-from support.forms import contents
+from support.forms import contents, signed_rows
 
 from lanecurve import decode, ed25519
 
 KEY = Ed25519PublicKey.from_public_bytes
 SEED = bytes(range(32))
+
+
+@pytest.fixture(scope="module")
+def even():
+    return signed_rows([24] * 11)
 
 
 def der(key):

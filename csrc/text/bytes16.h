@@ -1,0 +1,43 @@
+/* Sixteen bytes at a time, in the compiler's own vectors: SSE2 on x86-64, NEON on AArch64. */
+#ifndef LC_TEXT_BYTES16_H
+#define LC_TEXT_BYTES16_H
+
+#include "common.h"
+
+typedef uint8_t bytes16 __attribute__((vector_size(16)));
+typedef int8_t signed16 __attribute__((vector_size(16)));
+typedef uint64_t words2 __attribute__((vector_size(16)));
+
+INLINE bytes16 load16(const uint8_t *bytes) {
+    bytes16 v;
+    memcpy(&v, bytes, 16);
+    return v;
+}
+
+INLINE void store16(uint8_t *bytes, bytes16 v) { memcpy(bytes, &v, 16); }
+
+/* The two halves as little-endian words, and back. */
+INLINE words2 as_words(bytes16 v) {
+    words2 words = (words2)v;
+    return (words2){little_endian(words[0]), little_endian(words[1])};
+}
+
+INLINE bytes16 as_bytes(words2 words) { return (bytes16)as_words((bytes16)words); }
+
+/* These two give a mask: 0xFF in each byte that passes, and 0 in the others. */
+INLINE bytes16 equal_to(bytes16 v, uint8_t value) { return (bytes16)(v == value); }
+
+INLINE bytes16 in_range(bytes16 v, uint8_t first, uint8_t last) {
+    /* SSE2 compares only signed bytes, so the range is moved to start at -128. */
+    return (bytes16)((signed16)(v + (uint8_t)(128 - first)) < (int8_t)(last - first - 127));
+}
+
+INLINE bool any_set(bytes16 mask) { return (((words2)mask)[0] | ((words2)mask)[1]) != 0; }
+
+/* The index of the first byte that is set. There must be one. */
+INLINE size_t first_set(bytes16 mask) {
+    words2 words = as_words(mask);
+    return (size_t)(words[0] ? __builtin_ctzll(words[0]) : 64 + __builtin_ctzll(words[1])) / 8;
+}
+
+#endif
