@@ -21,7 +21,7 @@ INLINE void base64_read_block(uint8_t *out, bytes16 *foreign, bytes16 text, base
     *foreign |= ~(upper | lower | decimal | is62 | is63);
     words2 x = as_words((upper & (text - 'A')) | (lower & (text - ('a' - 26))) |
                         (decimal & (text + (52 - '0'))) | (is62 & 62) | (is63 & 63));
-    x = (x << 6 | x >> 8) & 0x0FFF0FFF0FFF0FFF;
+    x = (x & 0x00FF00FF00FF00FF) << 6 | (x >> 8 & 0x00FF00FF00FF00FF);
     x = (x & 0x0000FFFF0000FFFF) << 12 | (x >> 16 & 0x0000FFFF0000FFFF);
     x = x << 40 | x >> 32 << 16; /* each word's 48 bits, at its top */
     store64(out + 4, __builtin_bswap64(x[0] << 32 | x[1] >> 16));
@@ -51,7 +51,7 @@ INLINE void base64_write_block(uint8_t *out, const uint8_t *bytes, base64_alphab
     words2 x = {__builtin_bswap64(load64(bytes)) >> 16, __builtin_bswap64(load64(bytes + 4)) << 16 >> 16};
     x = x >> 24 | (x & 0xFFFFFF) << 32;
     x = (x >> 12 & 0x00000FFF00000FFF) | (x & 0x00000FFF00000FFF) << 16;
-    bytes16 digits = as_bytes(x >> 6 | x << 8) & 63;
+    bytes16 digits = as_bytes((x >> 6 & 0x003F003F003F003F) | (x & 0x003F003F003F003F) << 8);
     store16(out, (in_range(digits, 0, 25) & (digits + 'A')) |
                      (in_range(digits, 26, 51) & (digits + ('a' - 26))) |
                      (in_range(digits, 52, 61) & (digits - (52 - '0'))) |

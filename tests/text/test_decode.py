@@ -1,4 +1,4 @@
-"""`decode` against the standard library, one row at a time."""
+"""`decode` and `encode` against the standard library, one row at a time."""
 
 import base64
 import random
@@ -11,7 +11,9 @@ import pyarrow as pa
 import pytest
 from support.forms import RAGGED, contents, objects
 
-from lanecurve import decode
+from lanecurve import Messages
+from lanecurve._text import decode, decode_fixed, decode_run, encode, is_utf8, to_arrow
+from lanecurve._text.codecs import run_of
 
 BASE58 = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 
@@ -24,11 +26,18 @@ def to_base58(data):
     return b"1" * (len(data) - len(data.lstrip(b"\0"))) + digits
 
 
+MULTIBASE = [
+    lambda data: b"z" + to_base58(data),
+    lambda data: b"f" + data.hex().encode(),
+    lambda data: b"m" + base64.b64encode(data).rstrip(b"="),
+    lambda data: b"u" + base64.urlsafe_b64encode(data).rstrip(b"="),
+]
 ENCODERS = {
     "hex": lambda data: data.hex().encode(),
     "base64": base64.b64encode,
     "base64url": base64.urlsafe_b64encode,
     "base58": to_base58,
+    "multibase": lambda data: MULTIBASE[len(data) % 4](data),
     "utf8": lambda data: data.decode("latin-1").encode(),
 }
 encodings = pytest.mark.parametrize("encoding", ENCODERS)
@@ -38,6 +47,9 @@ def expected(text, encoding):
     if encoding == "utf8":
         return text if text.decode(errors="ignore").encode() == text else None
     text = text.strip()
+    if encoding == "multibase":
+        inner = {b"z": "base58", b"f": "hex", b"m": "base64", b"u": "base64url"}.get(text[:1])
+        return expected(text[1:], inner) if inner and not re.search(rb"\s|=|^f0[xX]", text) else None
     if encoding == "hex":
         found = re.fullmatch(rb"(?:0[xX])?((?:[0-9a-fA-F]{2})*)", text)
         return found and bytes.fromhex(found[1].decode())
@@ -95,8 +107,9 @@ def test_honest_and_spoiled_rows(encoding):
 
 
 @encodings
-def test_every_byte_in_every_place(encoding):
-    good = ENCODERS[encoding](b"a\x7fcd")
+@pytest.mark.parametrize("size", [0, 1, 2, 3])
+def test_every_byte_in_every_place(encoding, size):
+    good = ENCODERS[encoding](b"a\x7fcd" * 4 + b"e" * size)
     texts = [good[:at] + bytes([byte]) + good[at + 1 :] for at in range(len(good)) for byte in range(256)]
     assert contents(decode(texts, encoding)) == [expected(text, encoding) for text in texts]
 
@@ -189,3 +202,109 @@ def test_wrong_calls():
         decode(["12", 12], "hex")
     with pytest.raises(TypeError, match="int64"):
         decode(pd.Series([12]), "hex")
+
+
+@pytest.mark.parametrize("encoding", ["hex", "base64", "base64url", "base58"])
+def test_a_foreign_character_in_each_place_at_each_length(encoding):
+    rng = random.Random(1)
+    goods = [ENCODERS[encoding](rng.randbytes(size)) for size in range(50)]
+    texts = [good[:at] + b"!" + good[at + 1 :] for good in goods for at in range(len(good))]
+    assert not decode(texts, encoding).ok.any()
+    assert decode(goods, encoding).ok.all()
+
+
+def test_utf8_at_the_edges_of_each_range():
+    edges = [0, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0]
+    tails = [b"", b"\x80", b"\xc0", b"\xbf\xbf", b"\x80\x7f", b"\x80\x80\x80"]
+    characters = [
+        bytes([lead, second]) + tail for lead in range(0x80, 256) for second in edges for tail in tails
+    ]
+    texts = [b"x" * (at % 20) + character + b"y" * (at % 19) for at, character in enumerate(characters)]
+    wanted = [expected(text, "utf8") for text in texts]
+    assert contents(decode(texts, "utf8")) == wanted
+    assert is_utf8(run_of([*texts, None])).tolist() == [row is not None for row in [*wanted, None]]
+
+
+@pytest.mark.parametrize(("encoding", "prefix"), [("base58", b""), ("multibase", b"z")])
+def test_long_base58_is_decoded_unless_it_comes_from_a_file(encoding, prefix):
+    longest, longer = b"z" * 65536, b"112" + b"1" * 140_000
+    numbers = [58**65536 - 1, 58**140_000]
+    rows = [number.to_bytes((number.bit_length() + 7) // 8, "big") for number in numbers]
+    rows[1] = b"\0\0" + rows[1]
+    damaged = [longer + b"0", b"2 " + longest[1:]]
+    texts = [prefix + text for text in (longest, longer, *damaged, b"2")]
+    assert contents(decode([*texts, None], encoding)) == [*rows, None, None, b"\1", None]
+    assert contents(decode(texts[1:2], encoding, width=len(rows[1]))) == rows[1:]
+    assert list(Messages._of(decode_run(run_of(texts), encoding))) == [rows[0], None, None, None, b"\1"]
+
+
+def test_the_spellings_that_only_files_may_have():
+    data = bytes(range(190, 254))
+    wrapped = base64.encodebytes(data)
+    cases = {
+        "hex": [b"\\x" + data.hex().encode(), b" \\X" + data.hex().upper().encode()],
+        "base64": [
+            wrapped,
+            wrapped.replace(b"\n", b" \r\n\t"),
+            wrapped.replace(b"==", b"=\n="),
+            wrapped[:-3],
+        ],
+        "base64url": [wrapped.replace(b"+", b"-").replace(b"/", b"_")],
+    }
+    for encoding, texts in cases.items():
+        assert not decode(texts, encoding).ok.any()
+        assert contents(decode_fixed(run_of(texts), encoding, 64, lenient=True)) == [data] * len(texts)
+        assert list(Messages._of(decode_run(run_of(texts), encoding, lenient=True))) == [data] * len(texts)
+    # A space may once have been a "+", and two padded texts are not one.
+    for encoding, text in ("base64", b"QUJD REVG"), ("base64", b"QQ==\nQQ=="), ("hex", b"00\n11"):
+        assert decode_run(run_of([text]), encoding, lenient=True).lengths.tolist() == [-1]
+
+
+WRITERS = ENCODERS | {
+    "base64url": lambda data: base64.urlsafe_b64encode(data).rstrip(b"="),
+    "multibase": MULTIBASE[0],
+    "utf8": lambda data: expected(data, "utf8"),
+}
+
+
+@encodings
+def test_encoding_at_every_length(encoding):
+    rng = random.Random(encoding)
+    rows = [make(size) for size in range(130) for make in (rng.randbytes, bytes, lambda n: b"\xff" * n)]
+    rows += [b"\0\0" + row for row in rows[:40]] + ["é€\U0001f5f3".encode(), rng.randbytes(1500)]
+    texts = [None if (text := WRITERS[encoding](row)) is None else text.decode() for row in rows]
+    assert encode([*rows, None], encoding) == to_arrow([*rows, None], encoding).to_pylist() == [*texts, None]
+    assert contents(decode(texts, encoding)) == [
+        t if t is None else r for r, t in zip(rows, texts, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("form", RAGGED.values(), ids=RAGGED)
+def test_encoding_each_form_of_column(form):
+    rows = [b"", b"\0", b"yes", b"no\0", bytes(range(70)), b"\xff", b"a", b"b", b"", b"c", b"d"]
+    assert encode(form(rows), "hex") == [row.hex() for row in rows]
+
+
+def test_encoding_arrays_failed_rows_and_single_values():
+    matrix = np.arange(40_000 * 6).astype(np.uint8).reshape(-1, 6)
+    for array in matrix, np.asfortranarray(matrix), matrix[::-3, ::2]:
+        assert encode(array, "hex") == [bytes(row).hex() for row in array]
+    checked = decode(["ab", "?", "cd"], "hex", width=1)
+    assert encode(checked, "hex") == to_arrow(checked, "hex").to_pylist() == ["ab", None, "cd"]
+    assert to_arrow(checked).to_pylist() == [b"\xab", None, b"\xcd"]
+    assert (encode(b"\xfb", "base64url"), encode(matrix[0], "hex"), encode([], "hex")) == (
+        "-w",
+        "000102030405",
+        [],
+    )
+    assert encode(decode("?", "hex"), "hex") is None
+
+
+def test_wrong_calls_of_encode():
+    for function in encode, to_arrow:
+        with pytest.raises(ValueError, match=r"encoding must be one of.*got 'strkey'"):
+            function([], "strkey")
+        with pytest.raises(TypeError, match="values"):
+            function(["text"], "hex")
+        with pytest.raises(ValueError, match="up to 256 KiB"):
+            function([bytes(2**18 + 1)], "base58")

@@ -1,6 +1,7 @@
 """`load_public_keys` on what `cryptography` and PyNaCl write."""
 
 import base64
+import binascii
 import json
 import sys
 
@@ -15,6 +16,8 @@ from nacl.signing import SigningKey, VerifyKey
 from support.forms import contents, signed_rows
 
 from lanecurve import decode, ed25519
+from lanecurve._text import encode, public_keys
+from lanecurve._text.codecs import run_of
 
 KEY = Ed25519PublicKey.from_public_bytes
 SEED = bytes(range(32))
@@ -22,7 +25,7 @@ SEED = bytes(range(32))
 
 @pytest.fixture(scope="module")
 def even():
-    return signed_rows([24] * 11)
+    return signed_rows([24] * len(QUICK))
 
 
 def der(key):
@@ -45,6 +48,19 @@ def jwk(key, **more):
     return {"kty": "OKP", "crv": "Ed25519", "x": url(key.public_bytes_raw()), **more}
 
 
+def strkey(version, data):
+    data = bytes([version]) + data
+    return base64.b32encode(data + binascii.crc_hqx(data, 0).to_bytes(2, "little")).decode()
+
+
+def stellar(key):
+    return strkey(6 << 3, key.public_bytes_raw())
+
+
+def multikey(key, codec=b"\xed\x01"):
+    return encode(codec + key.public_bytes_raw(), "multibase")
+
+
 QUICK = {
     "raw": lambda key: key.public_bytes_raw(),
     "DER": der,
@@ -55,11 +71,27 @@ QUICK = {
     "OpenSSH with a comment": lambda key: ssh(key) + " zoë at home\n",
     "JWK": jwk,
     "JWK text": lambda key: json.dumps(jwk(key, kid="1"), indent=1),
+    "JWK for signatures": lambda key: jwk(key, use="sig", alg="EdDSA", key_ops=["verify"]),
+    "JWK with the newer alg": lambda key: jwk(key, alg="Ed25519"),
+    "base64 of DER": lambda key: base64.b64encode(der(key)).decode(),
+    "base64url of DER": lambda key: url(der(key)) + "\n",
+    "PEM with spelt breaks": lambda key: pem(key).replace("\n", "\\n"),
+    "PEM with spelt CRLF": lambda key: pem(key).replace("\n", "\\r\\n"),
+    "Stellar": stellar,
+    "did:key": lambda key: "did:key:" + multikey(key),
+    "did:key with its fragment": lambda key: f"did:key:{multikey(key)}#{multikey(key)}",
+    "multikey": multikey,
+    "multikey in white space": lambda key: f" {multikey(key)}\r\n",
+    "PEM after a BOM": lambda key: pem(key).encode("utf-8-sig"),
+    "OpenSSH after a BOM": lambda key: "\ufeff" + ssh(key),
+    "JWK after a BOM": lambda key: json.dumps(jwk(key)).encode("utf-8-sig"),
+    "OpenSSH in UTF-16": lambda key: (ssh(key) + "\r\n").encode("utf-16"),
     "cryptography": lambda key: key,
     "PyNaCl": lambda key: VerifyKey(key.public_bytes_raw()),
 }
 GENERAL = {
     "PEM after a title": lambda key: "The returning officer\n" + pem(key),
+    "PEM on one line": lambda key: pem(key).replace("\n", ""),
     "OpenSSH with tabs": lambda key: ssh(key).replace(" ", "\t") + "\tcomment",
 }
 FORMATS = QUICK | GENERAL
@@ -141,3 +173,52 @@ def test_wrong_calls():
         ed25519.load_public_keys({"keys": []})
     with pytest.raises(TypeError, match="trailing zero"):
         ed25519.load_public_keys(list(np.array([b"k" * 32])))
+
+
+def test_published_examples():
+    """From Stellar's SEP-23."""
+    account = "GA7QYNF7SOWQ3GLR2BGMZEHXAVIRZA4KVWLTJJFC7MGXUA74P7UJVSGZ"
+    key = bytes.fromhex("3f0c34bf93ad0d9971d04ccc90f705511c838aad9734a4a2fb0d7a03fc7fe89a")
+    assert contents(ed25519.load_public_keys([account])) == [key]
+    refused([account + "A", "G47QYNF7SOWQ3GLR2BGMZEHXAVIRZA4KVWLTJJFC7MGXUA74P7UJVP2I", account.lower()])
+
+
+def test_any_one_wrong_character_of_a_stellar_key_is_noticed(even):
+    good = stellar(KEY(even.keys[0])).encode()
+    texts = [good[:at] + bytes([byte]) + good[at + 1 :] for at in range(56) for byte in range(256)]
+    assert ed25519.load_public_keys(texts).ok.tolist() == [text == good for text in texts]
+
+
+def test_other_kinds_in_the_same_containers_fail(even):
+    one, two = KEY(even.keys[0]), KEY(even.keys[1])
+    exchange = x25519.X25519PublicKey.from_public_bytes(even.keys[0])
+    secrets = [strkey(18 << 3, SEED), multikey(one, b"\x80\x26")]
+    others = [strkey(2 << 3, SEED), multikey(one, b"\xec\x01"), base64.b64encode(der(exchange)).decode()]
+    refused([*secrets, *others, "did:web:" + multikey(one), f"did:key:{multikey(one)}#{multikey(two)}"])
+
+
+def test_a_jwk_for_another_purpose_fails(even):
+    purposes = [
+        {"use": "enc"},
+        {"alg": "ECDH-ES"},
+        {"alg": "ES256"},
+        {"key_ops": ["deriveKey"]},
+        {"use": ["sig"]},
+    ]
+    jwks = [jwk(KEY(even.keys[0]), **purpose) for purpose in [*purposes, {"key_ops": "verify"}]]
+    refused([*jwks, *map(json.dumps, jwks)])
+
+
+@pytest.mark.parametrize("write", [ssh, pem, GENERAL["OpenSSH with tabs"], GENERAL["PEM after a title"]])
+def test_a_foreign_character_anywhere_in_the_base64_fails(even, write):
+    text = write(KEY(even.keys[0]))
+    start = max(text.find("AAAAC3"), text.find("MCow"))
+    texts = [text[:at] + extra + text[at:] for at in range(start, start + 61) for extra in ("!", "!!!!", "é")]
+    assert not ed25519.load_public_keys(texts).ok.any()
+
+
+def test_file_readers_get_the_text_forms_alone(even):
+    key = KEY(even.keys[0])
+    texts = [stellar(key).encode(), None, even.keys[0], der(key), b"", pem(key).encode() + b" " * 65536]
+    assert contents(public_keys(run_of(texts))) == [even.keys[0], None, None, None, None, None]
+    assert public_keys(run_of(texts), binary=True).ok.tolist() == [True, False, True, True, False, False]

@@ -1,5 +1,24 @@
-"""Untrusted text: encodings of bytes, JSON, and the containers that keys come in."""
+"""Untrusted text: encodings of bytes, JSON, and the containers that keys come in.
+
+`decode`, `encode`, `to_arrow` and the two `load_` functions are public, and take any column. The others are
+for the file readers: they take a `Run`, and do their work in C without the GIL.
+"""
 
 from . import json
+from .codecs import ENCODINGS, decode_fixed, decode_run, is_utf8
+from .decode import decode
+from .encode import encode, to_arrow
+from .keys import load_public_keys, public_keys
 
-__all__ = ["json"]
+__all__ = [
+    "ENCODINGS",
+    "decode",
+    "decode_fixed",
+    "decode_run",
+    "encode",
+    "is_utf8",
+    "json",
+    "load_public_keys",
+    "public_keys",
+    "to_arrow",
+]
