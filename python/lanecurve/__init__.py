@@ -13,7 +13,7 @@ import typing as _typing
 from ._columns import join, to_bytes
 from ._engine import backends, options
 from ._messages import Messages
-from ._text.decode import decode
+from ._text import decode, encode, to_arrow
 from ._types import Checked, InvalidSignature
 from ._version import __version__
 
@@ -24,8 +24,10 @@ __all__ = [
     "__version__",
     "backends",
     "decode",
+    "encode",
     "join",
     "options",
+    "to_arrow",
     "to_bytes",
 ]
 

@@ -11,7 +11,7 @@ from ._ed25519 import batch as _batch
 from ._ed25519 import signing as _signing
 from ._ed25519 import variants as _variants
 from ._ed25519 import verifying as _verifying
-from ._text.keys import load_public_keys
+from ._text import load_public_keys, load_secret_keys
 from ._types import KeyPairs, Verdict
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "diagnose",
     "generate",
     "load_public_keys",
+    "load_secret_keys",
     "public_key",
     "require_valid",
     "sign",
@@ -178,4 +179,8 @@ def require_valid(
     )
     rows = _np.flatnonzero(verdicts)
     if rows.size or not verdicts.size:
-        raise _types.InvalidSignature(rows, verdicts[rows])
+        error = _types.InvalidSignature(rows, verdicts[rows])
+        for row in rows[verdicts[rows] == Verdict.MALFORMED][:1].tolist():
+            hint = _columns.malformed_hint("public_keys", public_keys, row, 32)
+            error.args = (f"{error}{hint or _columns.malformed_hint('signatures', signatures, row, 64)}",)
+        raise error

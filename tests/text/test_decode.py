@@ -11,8 +11,8 @@ import pyarrow as pa
 import pytest
 from support.forms import RAGGED, contents, objects
 
-from lanecurve import Messages
-from lanecurve._text import decode, decode_fixed, decode_run, encode, is_utf8, to_arrow
+from lanecurve import Messages, decode, encode, to_arrow
+from lanecurve._text import decode_fixed, decode_run, is_utf8
 from lanecurve._text.codecs import run_of
 
 BASE58 = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"

@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from nacl.signing import SigningKey, VerifyKey
 from support.forms import contents, signed_rows
 
-from lanecurve import decode, ed25519
-from lanecurve._text import encode, public_keys
+from lanecurve import decode, ed25519, encode
+from lanecurve._text import public_keys
 from lanecurve._text.codecs import run_of
 
 KEY = Ed25519PublicKey.from_public_bytes

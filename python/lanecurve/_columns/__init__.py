@@ -20,12 +20,14 @@ from .arguments import (
     Spans,
     binary,
     common_count,
+    malformed_hint,
     messages,
     plain,
     texts,
     trusted,
     untrusted,
 )
+from .lookalikes import looks_like
 from .output import arrow_array, join, pieces, to_bytes
 from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, take_rows, windows
 from .sources import Source
@@ -52,6 +54,8 @@ __all__ = [
     "fitted",
     "is_masked_array",
     "join",
+    "looks_like",
+    "malformed_hint",
     "messages",
     "not_bytes",
     "packed",

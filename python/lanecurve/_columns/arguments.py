@@ -12,12 +12,11 @@ import numpy as np
 from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
 from .forms import source_of
+from .lookalikes import SAMPLE_BYTES
 from .runs import cuts, frozen, greatest, least
 from .sources import Source
 from .texts import Reading
-from .values import encoded_hint
-
-_SAMPLE_BYTES = 256  # enough of a value to see whether it is encoded
+from .values import length_hint
 
 
 class Rows(NamedTuple):
@@ -192,14 +191,26 @@ def _padded(name: str, reason: str) -> TypeError:
     return TypeError(f"{name} cannot be an S array, since {reason}: pass a list of bytes or a uint8 array")
 
 
-def _hint(source: Source, row: int) -> str:
+def malformed_hint(name: str, value: object, row: int, width: int) -> str:
+    """Return an addition to an error if this row of an untrusted column has the wrong length, or ""."""
+    if isinstance(value, Iterator):  # it has been used up
+        return ""
+    source = source_of(name, value)
+    length = int(next(source.runs(row, row + 1)).lengths[0])
+    if length in (MISSING, width):
+        return ""
+    where = name if source.count is None else f"row {row} of {name}"
+    return f"; {where} has {length} bytes, expected {width}{_hint(name, source, row)}"
+
+
+def _hint(name: str, source: Source, row: int) -> str:
     run = next(source.runs(row, row + 1))
-    sample = run.data[run.starts[0] :][: min(max(int(run.lengths[0]), 0), _SAMPLE_BYTES)]
-    return encoded_hint(sample.tobytes().rstrip(b"\0"))
+    sample = run.data[run.starts[0] :][: min(max(int(run.lengths[0]), 0), SAMPLE_BYTES)]
+    return length_hint(name, sample.tobytes(), int(run.lengths[0]))
 
 
 def _bad_width(name: str, source: Source, widths: tuple[int, ...]) -> ValueError:
-    hint = _hint(source, 0) if source.count else ""
+    hint = _hint(name, source, 0) if source.count else ""
     shapes = " or ".join(f"(n, {width})" for width in widths)
     return ValueError(
         f"{name} must have {_either(widths)} bytes a row, as in shape {shapes}, "
@@ -211,4 +222,4 @@ def _bad_row(name: str, source: Source, row: int, length: int, expected: str) ->
     where = name if source.count is None else f"{name}: row {row}"
     if length == MISSING:
         return ValueError(f"{where} is missing, expected {expected}")
-    return ValueError(f"{where} has {length} bytes, expected {expected}{_hint(source, row)}")
+    return ValueError(f"{where} has {length} bytes, expected {expected}{_hint(name, source, row)}")

@@ -9,6 +9,7 @@ from .codecs import ENCODINGS, decode_fixed, decode_run, is_utf8
 from .decode import decode
 from .encode import encode, to_arrow
 from .keys import load_public_keys, public_keys
+from .secret_keys import load_secret_keys
 
 __all__ = [
     "ENCODINGS",
@@ -19,6 +20,7 @@ __all__ = [
     "is_utf8",
     "json",
     "load_public_keys",
+    "load_secret_keys",
     "public_keys",
     "to_arrow",
 ]
