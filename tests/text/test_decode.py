@@ -2,7 +2,6 @@
 
 import base64
 import random
-import re
 
 import numpy as np
 import pandas as pd
@@ -10,60 +9,13 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from support.forms import RAGGED, contents, objects
+from support.texts import ENCODERS, MULTIBASE, decoded
 
 from lanecurve import Messages, decode, encode, to_arrow
 from lanecurve._text import decode_fixed, decode_run, is_utf8
 from lanecurve._text.codecs import run_of
 
-BASE58 = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
-
-
-def to_base58(data):
-    number, digits = int.from_bytes(data, "big"), b""
-    while number:
-        number, digit = divmod(number, 58)
-        digits = BASE58[digit : digit + 1] + digits
-    return b"1" * (len(data) - len(data.lstrip(b"\0"))) + digits
-
-
-MULTIBASE = [
-    lambda data: b"z" + to_base58(data),
-    lambda data: b"f" + data.hex().encode(),
-    lambda data: b"m" + base64.b64encode(data).rstrip(b"="),
-    lambda data: b"u" + base64.urlsafe_b64encode(data).rstrip(b"="),
-]
-ENCODERS = {
-    "hex": lambda data: data.hex().encode(),
-    "base64": base64.b64encode,
-    "base64url": base64.urlsafe_b64encode,
-    "base58": to_base58,
-    "multibase": lambda data: MULTIBASE[len(data) % 4](data),
-    "utf8": lambda data: data.decode("latin-1").encode(),
-}
 encodings = pytest.mark.parametrize("encoding", ENCODERS)
-
-
-def expected(text, encoding):
-    if encoding == "utf8":
-        return text if text.decode(errors="ignore").encode() == text else None
-    text = text.strip()
-    if encoding == "multibase":
-        inner = {b"z": "base58", b"f": "hex", b"m": "base64", b"u": "base64url"}.get(text[:1])
-        return expected(text[1:], inner) if inner and not re.search(rb"\s|=|^f0[xX]", text) else None
-    if encoding == "hex":
-        found = re.fullmatch(rb"(?:0[xX])?((?:[0-9a-fA-F]{2})*)", text)
-        return found and bytes.fromhex(found[1].decode())
-    if encoding == "base58":
-        if set(text) - set(BASE58):
-            return None
-        number = sum(BASE58.index(digit) * 58**place for place, digit in enumerate(text[::-1]))
-        return bytes(len(text) - len(text.lstrip(b"1"))) + number.to_bytes(len(text), "big").lstrip(b"\0")
-    try:
-        data = base64.urlsafe_b64decode(text + b"==")
-    except ValueError:
-        return None
-    canonical = ENCODERS[encoding](data)
-    return data if text in (canonical, canonical.rstrip(b"=")) else None
 
 
 def samples(encoding, count):
@@ -96,7 +48,7 @@ def samples(encoding, count):
 @encodings
 def test_honest_and_spoiled_rows(encoding):
     texts = list(samples(encoding, 1500))
-    wanted = [expected(text, encoding) for text in texts]
+    wanted = [decoded(text, encoding) for text in texts]
     assert 100 < wanted.count(None) < 1400
     result = decode(texts, encoding)
     assert list(result.value) == contents(result) == wanted
@@ -111,13 +63,13 @@ def test_honest_and_spoiled_rows(encoding):
 def test_every_byte_in_every_place(encoding, size):
     good = ENCODERS[encoding](b"a\x7fcd" * 4 + b"e" * size)
     texts = [good[:at] + bytes([byte]) + good[at + 1 :] for at in range(len(good)) for byte in range(256)]
-    assert contents(decode(texts, encoding)) == [expected(text, encoding) for text in texts]
+    assert contents(decode(texts, encoding)) == [decoded(text, encoding) for text in texts]
 
 
 @encodings
 def test_rows_by_themselves(encoding):
     for text in [b"", b" ", b"=", b"==", b"0x", b"0", *samples(encoding, 25)]:
-        assert decode(text, encoding).value == expected(text, encoding)
+        assert decode(text, encoding).value == decoded(text, encoding)
 
 
 TEXT_FORMS = {
@@ -149,7 +101,7 @@ if hasattr(np, "strings"):  # NumPy 2
 def test_forms_of_text(form, encoding):
     ascii_only = ["00ff", None, "", " 0xAB\n", "zz", "ab" * 40, "a\0b", None, "12e4"]
     for texts in (ascii_only, ["é", *ascii_only, "\U0001f5f3€", "", "\u0660\u0661", "\xa000", "0012"]):
-        wanted = [None if text is None else expected(text.encode(), encoding) for text in texts]
+        wanted = [None if text is None else decoded(text.encode(), encoding) for text in texts]
         assert contents(decode(form(texts), encoding)) == wanted
 
 
@@ -220,7 +172,7 @@ def test_utf8_at_the_edges_of_each_range():
         bytes([lead, second]) + tail for lead in range(0x80, 256) for second in edges for tail in tails
     ]
     texts = [b"x" * (at % 20) + character + b"y" * (at % 19) for at, character in enumerate(characters)]
-    wanted = [expected(text, "utf8") for text in texts]
+    wanted = [decoded(text, "utf8") for text in texts]
     assert contents(decode(texts, "utf8")) == wanted
     assert is_utf8(run_of([*texts, None])).tolist() == [row is not None for row in [*wanted, None]]
 
@@ -263,7 +215,7 @@ def test_the_spellings_that_only_files_may_have():
 WRITERS = ENCODERS | {
     "base64url": lambda data: base64.urlsafe_b64encode(data).rstrip(b"="),
     "multibase": MULTIBASE[0],
-    "utf8": lambda data: expected(data, "utf8"),
+    "utf8": lambda data: decoded(data, "utf8"),
 }
 
 

@@ -8,11 +8,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from support.texts import ABSENT, json_verdict
 
 from lanecurve import Messages
 from lanecurve._columns import Run
 from lanecurve._engine import kernels
 from lanecurve._text import json
+from lanecurve._text.codecs import run_of
 from lanecurve._text.json import Fault, Kind
 
 NAMES = ["a", "b", "c", "a.b", "", "é", "\U0001f5f3", "\ud83d", 'q"', "\0", "a" * 20]
@@ -37,13 +39,6 @@ PIECES = [
 ]
 KINDS = {type(None): Kind.NULL, int: Kind.INTEGER, float: Kind.FLOAT, str: Kind.STRING}
 KINDS |= {list: Kind.ARRAY, dict: Kind.OBJECT}
-ABSENT = object()
-
-
-def column(texts):
-    lengths = np.array([-1 if text is None else len(text) for text in texts], np.int64)
-    sizes = np.maximum(lengths, 0)
-    return Run(np.frombuffer(b"".join(filter(None, texts)), np.uint8), sizes.cumsum() - sizes, lengths)
 
 
 def rows(run):
@@ -51,30 +46,11 @@ def rows(run):
 
 
 def faults(texts, **options):
-    return json.scan(column(texts), objects_only=False, **options).faults.tolist()
+    return json.scan(run_of(texts), objects_only=False, **options).faults.tolist()
 
 
 def roots(texts):
-    return json.scan(column(texts), objects_only=False).roots
-
-
-def unique(pairs):
-    if len(dict(pairs)) != len(pairs):
-        raise KeyError
-    return dict(pairs)
-
-
-def expected(text, allow_nan=False):
-    """The fault and the value, by the standard library."""
-    constant = float if allow_nan else int
-    try:
-        return Fault.NONE, oracle.loads(text.decode(), object_pairs_hook=unique, parse_constant=constant)
-    except UnicodeDecodeError:
-        return Fault.NOT_UTF8, ABSENT
-    except KeyError:
-        return Fault.REPEATS_FIELD, ABSENT
-    except ValueError:
-        return Fault.NOT_JSON, ABSENT
+    return json.scan(run_of(texts), objects_only=False).roots
 
 
 def at_path(value, path):
@@ -148,9 +124,9 @@ def assert_holds(values, wanted):
 )
 def test_against_the_standard_library(seed):
     texts, allow_nan = list(documents(seed, 1200)), bool(seed % 2)
-    wanted_faults, wanted = zip(*(expected(text, allow_nan) for text in texts), strict=True)
+    wanted_faults, wanted = zip(*(json_verdict(text, allow_nan) for text in texts), strict=True)
     assert set(wanted_faults) >= {Fault.NONE, Fault.NOT_JSON, Fault.NOT_UTF8}
-    scanned = json.scan(column(texts), PATHS, objects_only=False, allow_nan=allow_nan)
+    scanned = json.scan(run_of(texts), PATHS, objects_only=False, allow_nan=allow_nan)
     assert scanned.faults.tolist() == list(wanted_faults)
     assert scanned.sizes.tolist() == [len(value) if type(value) in (list, dict) else 0 for value in wanted]
     assert_holds(scanned.roots, wanted)
@@ -163,17 +139,17 @@ def test_every_byte_in_every_place():
     good = b'{"a":[-1.5e+3,0,true,null],"\\u0062":"\\n\xc3\xa9\xe2\x82\xac\xf0\x9f\x97\xb3","c":false}'
     texts = [good[:at] + bytes([byte]) + good[at + 1 :] for at in range(len(good)) for byte in range(256)]
     texts += [good[:at] for at in range(len(good))]
-    assert faults(texts) == [expected(text)[0] for text in texts]
+    assert faults(texts) == [json_verdict(text)[0] for text in texts]
 
 
 def test_each_special_byte_at_each_distance_into_a_string():
     specials = [b'"', b"\\", b"\\\\", b'\\"', b"\x1f", b" ", b"\x7f", b"\x80", b"\xc3\xa9", b"\\ud83d\\uddf3"]
     texts = [b'"' + b"x" * i + s + b"y" * j + b'"' for s in specials for i in range(35) for j in (0, 7, 17)]
-    assert_holds(roots(texts), [expected(text)[1] for text in texts])
+    assert_holds(roots(texts), [json_verdict(text)[1] for text in texts])
 
 
 def test_only_objects_pass_unless_asked():
-    scanned = json.scan(column([b" {} ", b"[]", b"1", b"", None, b'{"a":1}x']), ["a"])
+    scanned = json.scan(run_of([b" {} ", b"[]", b"1", b"", None, b'{"a":1}x']), ["a"])
     assert scanned.faults.tolist() == [Fault.NONE] + [Fault.NOT_JSON] * 5
     assert rows(scanned.roots.run) == [b"{}"] + [None] * 5
     assert not scanned.fields[0].kinds.any()
@@ -181,7 +157,7 @@ def test_only_objects_pass_unless_asked():
 
 def test_a_member_with_the_whole_dotted_name_wins():
     texts = [b'{"a":{"b":1},"a.b":2}', b'{"a.b":null,"a":{"b":3}}', b'{"a":{"b":4}}', b'{"a":[{"b":5}]}']
-    dotted, exact = json.scan(column(texts), ["a.b", ("a", "b")]).fields
+    dotted, exact = json.scan(run_of(texts), ["a.b", ("a", "b")]).fields
     assert rows(dotted.run) == [b"2", b"null", b"4", None]
     assert rows(exact.run) == [b"1", b"3", b"4", None]
 
@@ -259,7 +235,7 @@ def test_more_items_than_the_first_guess():
 @pytest.mark.slow
 def test_a_hostile_line_takes_bounded_memory():
     members = b",".join(b'"%x":0' % number for number in range(1_500_000))
-    run = column([b"{%s}" % members, b'{%s,"0":0}' % members, b'{"a":[' + b"0," * 8_000_000 + b"0]}"])
+    run = run_of([b"{%s}" % members, b'{%s,"0":0}' % members, b'{"a":[' + b"0," * 8_000_000 + b"0]}"])
     tracemalloc.start()
     scanned = json.scan(run, ["a"])
     counts = json.elements(scanned.fields[0], most=10).counts
@@ -280,7 +256,7 @@ def test_loads_names_the_fault_and_its_line():
 
 @pytest.mark.parametrize("block", [1, 2, 17, 1 << 20])
 def test_an_array_splits_alike_in_blocks_of_any_size(block):
-    elements = [text for text in documents(7, 150) if expected(text)[0] == Fault.NONE]
+    elements = [text for text in documents(7, 150) if json_verdict(text)[0] == Fault.NONE]
     data = b" [" + b",".join(elements) + b"]\n"
     splitter, places = json.ArraySplitter(), []
     for start in range(0, len(data), block):
@@ -292,7 +268,7 @@ def test_an_array_splits_alike_in_blocks_of_any_size(block):
 
 
 def test_no_rows():
-    scanned = json.scan(column([]), ["a.b"])
+    scanned = json.scan(run_of([]), ["a.b"])
     assert_holds(scanned.fields[0], [])
 
 
