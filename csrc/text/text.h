@@ -8,6 +8,14 @@
 
 #include "lanecurve.h"
 
+/* ---- Rows ---- */
+
+/* Whether every row lies within the first `size` bytes of the data, as the other routines assume. */
+bool lc_rows_inside(const lc_messages *rows, size_t count, size_t size);
+
+/* Copies each row that is not empty to out + places[row]. Fails at one that would not fit in `size` bytes. */
+bool lc_copy_rows(uint8_t *out, size_t size, const int64_t *places, const lc_messages *rows, size_t count);
+
 /* ---- JSON (RFC 8259) ---- */
 
 /* Arrays and objects nest at most so deep, which also bounds the scanner's recursion. The limit on the

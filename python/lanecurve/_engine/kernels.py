@@ -498,11 +498,17 @@ def _texts(run: Run) -> list[tuple[Any, Any, Any]]:
     """An lc_messages, in which a row may be missing."""
     starts, lengths = np.ascontiguousarray(run.starts), np.ascontiguousarray(run.lengths)
     pointers = _pointer(run.data), _integers(starts, len(starts)), _integers(lengths, len(starts))
-    if len(starts):
-        size = run.data.nbytes
-        inside = starts.min() >= 0 and starts.max() <= size and (size - starts >= lengths).all()
-        _require(inside and lengths.min() >= MISSING, "spans inside their buffer")
+    _require(
+        _core().lib.lc_rows_inside([pointers], len(starts), run.data.nbytes), "spans inside their buffer"
+    )
     return [pointers]
+
+
+def copy_rows(target: Bytes, places: Integers, rows: Run) -> None:
+    """Copy each row to its place in `target`. An empty or missing row writes nothing."""
+    _require(target.dtype == np.uint8 and target.flags.writeable, "a writable uint8 target")
+    inputs = _integers(np.ascontiguousarray(places), len(rows.starts)), _texts(rows), len(rows.starts)
+    _require(_invoke(_core().lib.lc_copy_rows, target, target.nbytes, *inputs), "places inside the target")
 
 
 def _total(run: Run) -> int:
