@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 
@@ -12,7 +14,6 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr("lanecurve.ballots._read.csv.BLOCK_BYTES", 700)
     monkeypatch.setattr("lanecurve.ballots._read.jsonl.BLOCK_BYTES", 700)
     monkeypatch.setattr("lanecurve.ballots._read.tables._SLICE_ROWS", 3)
-    monkeypatch.setattr("lanecurve.ballots._check._ROWS_PER_THREAD", 4)
-    monkeypatch.setattr("lanecurve.ballots._count.votes._STEP_ROWS", 3)
-    monkeypatch.setattr("lanecurve.ballots._count.fields._FEWEST_ROWS", 3)
-    monkeypatch.setattr("lanecurve.ballots._report.rejects._STEP", 2)
+    monkeypatch.setattr("lanecurve.ballots._verify.ballots.BATCH_ROWS", 4)
+    with contextlib.suppress(ImportError, AttributeError):
+        monkeypatch.setattr("lanecurve.ballots._check._ROWS_PER_THREAD", 4)

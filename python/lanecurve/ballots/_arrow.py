@@ -6,6 +6,7 @@ import numpy as np
 
 from lanecurve import decode
 from lanecurve._checks import require
+from lanecurve._columns import MISSING, Run, packed
 from lanecurve._types import Flags, Integers
 
 pa = require("pyarrow", "tables")
@@ -34,6 +35,14 @@ def cut(data: Any, offsets: Integers) -> Array:
     """The cells between `offsets` in the buffer `data`, without a copy."""
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+
+
+def as_arrow(cells: Run) -> Array:
+    """Cells as a large_binary array. Unlike `pa.array`, this does not make pyarrow import pandas."""
+    cells = packed(cells)
+    present = np.packbits(cells.lengths != MISSING, bitorder="little")
+    buffers = [present, np.append(cells.starts, len(cells.data)), cells.data]
+    return pa.Array.from_buffers(pa.large_binary(), len(cells.starts), list(map(pa.py_buffer, buffers)))
 
 
 def concatenated(cells: Array) -> Any:

@@ -18,6 +18,7 @@ class Role(IntEnum):
     SIGNATURE = 2
     VOTER = 3
     WEIGHT = 4
+    GROUP = 5
 
 
 class Reason(IntEnum):
@@ -48,6 +49,11 @@ class Reason(IntEnum):
     NOT_UTF8 = "malformed", "the {role} is not valid UTF-8"
     KEY_ENCODING = "malformed", "the public key does not decode to 32 bytes (see --key-encoding)"
     SIGNATURE_ENCODING = "malformed", "the signature does not decode to 64 bytes (see --signature-encoding)"
+    SIGNATURE_LENGTH = "malformed", "the signature does not decode to 64 bytes, but to {count}"
+    TEMPLATE_VALUE = (
+        "malformed",
+        "a value in the --message-template is missing, or neither text nor an integer",
+    )
     MESSAGE_ENCODING = "malformed", "the message does not decode (see --message-encoding)"
 
     # Named as the verdicts that they stand for.

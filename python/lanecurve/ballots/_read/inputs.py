@@ -88,6 +88,12 @@ def gather(
     return inputs, passed_over
 
 
+def is_bookkeeping(path: str) -> bool:
+    """Whether a file is hidden, or one that Spark, Dask or macOS leave beside the data."""
+    name = os.path.basename(path)
+    return name.startswith(".") or name in ("_SUCCESS", "_metadata", "_common_metadata", "__MACOSX")
+
+
 def _is_table(source: Any) -> bool:
     libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
     has_columns = hasattr(type(source), "columns") and hasattr(source, "__len__")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lanecurve import Checked, decode, ed25519
-from lanecurve._columns.runs import packed
+from lanecurve._columns import packed
 from lanecurve._types import Bytes, Integers
 
 from .._arrow import Array, concatenated, cut, is_utf8, lengths, mask, only, pa, pc

@@ -1,0 +1,56 @@
+"""Run tasks on this machine's threads while the calling thread, which alone hears Ctrl-C, makes the next."""
+
+import contextvars
+import itertools
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from lanecurve import _engine, options
+
+_Shared = TypeVar("_Shared")
+_Result = TypeVar("_Result")
+
+
+def thread_map(
+    shared: _Shared, tasks: Iterable[Callable[[_Shared], _Result]], most_at_once: int | None = None
+) -> Generator[_Result, None, None]:
+    """The result of each `task(shared)`, in order. The tasks that run at once divide the threads."""
+    threads = _engine.current().threads
+    tasks = iter(tasks)
+    first = deque(itertools.islice(tasks, min(threads, most_at_once or threads)))
+    at_once = len(first)
+    tasks = itertools.chain(_emptying(first), tasks)
+    if at_once <= 1:
+        yield from (task(shared) for task in tasks)
+        return
+    abandoned = threading.Event()
+
+    def watch(done: int, total: int) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
+    def run(task: Callable[[_Shared], _Result]) -> _Result:
+        with options(threads=threads // at_once, progress=watch):
+            return task(shared)
+
+    pending: deque[Future[_Result]] = deque()
+    pool = ThreadPoolExecutor(at_once, "lanecurve-ballots")
+    try:
+        for task in tasks:
+            pending.append(pool.submit(contextvars.copy_context().run, run, task))
+            if len(pending) > at_once:
+                yield _engine.kernels.wait_for(pending.popleft(), lambda: None)
+        while pending:
+            yield _engine.kernels.wait_for(pending.popleft(), lambda: None)
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _emptying(items: deque[_Result]) -> Iterator[_Result]:
+    """Let go of each item as it is given, since a task holds its rows."""
+    while items:
+        yield items.popleft()
