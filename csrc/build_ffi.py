@@ -5,7 +5,7 @@ from pathlib import Path
 from cffi import FFI
 
 CORE = Path("csrc")
-HEADERS = ["lanecurve.h", "text/text.h"]
+HEADERS = ["lanecurve.h", "text/text.h", "text/csv.h"]
 INTERFACE = "\n".join((CORE / name).read_text(encoding="utf-8") for name in HEADERS)
 
 # These come after CFLAGS, which replace Python's own flags when a user sets them.
