@@ -92,7 +92,7 @@ def _taken(column: Any, rows: Integers, count: int) -> Any:
     if len(column) != count:
         raise ValueError(f"this Checked has {len(column)} values but {count} flags")
     if indexed:
-        return getattr(column, "iloc", column)[rows]
+        return getattr(column, "iloc", column)[rows if len(rows) else slice(0)]  # [] fails in early Polars
     return column.take(rows) if arrow else [column[row] for row in rows.tolist()]
 
 
@@ -101,7 +101,10 @@ def _takeable(column: Any) -> Any:
     pa = require("pyarrow", "tables")
     column = pa.chunked_array(column) if hasattr(column, "__arrow_c_stream__") else pa.array(column)
     plain = {pa.binary_view(): pa.large_binary(), pa.string_view(): pa.large_string()}.get(column.type)
-    return column if plain is None else column.cast(plain)
+    try:
+        return column if plain is None else column.cast(plain)
+    except NotImplementedError:  # in pyarrow 16, for one
+        return pa.array(column.to_pylist(), plain)
 
 
 class KeyPairs(NamedTuple):

@@ -146,9 +146,10 @@ def test_digests_must_be_64_bytes(even):
 
 
 def _damaged(kind, *words):
-    return pa.Array.from_buffers(
-        kind, 2, [None, pa.py_buffer(np.array(words, np.int32)), pa.py_buffer(bytes(20))]
-    )
+    """Two rows over 20 bytes, with their offsets or views overwritten."""
+    array = pa.array([b"", bytes(20)], kind)
+    np.frombuffer(array.buffers()[1], np.int32)[: len(words)] = words
+    return array
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import numpy as np
 from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
 from .arrow_abi import Array, Type, borrow
-from .runs import NO_BYTES, copy_rows, cuts, end_to_end
+from .runs import NO_BYTES, cuts, greatest, groups, least, packed
 from .sources import Source
 
 _OFFSETS = {"z": np.int32, "u": np.int32, "Z": np.int64, "U": np.int64}
@@ -147,18 +147,30 @@ def _run(found: _Located, cut: slice) -> Run:
     which, starts, lengths = found.which[cut], found.starts[cut], found.lengths[cut]
     if found.buffer_count == 1:
         return Run(found.buffer(0), starts, lengths)
-    filled = lengths > 0
-    used = which[filled]
-    if len(used) == 0:
+    filled = np.flatnonzero(lengths > 0)
+    if len(filled) == 0:
         return Run(NO_BYTES, np.zeros_like(starts), lengths)
-    if used.min() == used.max():
-        return Run(found.buffer(int(used[0])), starts * filled, lengths)
-    targets, total = end_to_end(lengths)
-    data = np.empty(total, np.uint8)
-    order = np.flatnonzero(filled)[used.argsort(kind="stable")]
-    for rows in np.split(order, np.flatnonzero(np.diff(which[order])) + 1):
-        copy_rows(data, targets[rows], Run(found.buffer(int(which[rows[0]])), starts[rows], lengths[rows]))
-    return Run(data, targets, lengths, True)
+    labels = which[filled].astype(np.min_scalar_type(found.buffer_count))  # a narrow type sorts quicker
+    shares = [filled[rows] for rows in groups(labels)]
+    if len(shares) == 1:
+        return Run(found.buffer(int(labels[0])), starts * (lengths > 0), lengths)
+    slack = 4 * _VIEW_BYTES * len(lengths) // len(shares)  # short values lie among the other rows' views
+    parts, places, size = [], np.zeros_like(starts), 0
+    for rows in shares:
+        index = int(which[rows[0]])
+        part = _narrowed(Run(found.buffer(index), starts[rows], lengths[rows]), slack)
+        parts.append(part.data)
+        places[rows] = part.starts + size
+        size += len(part.data)
+    return Run(np.concatenate(parts), places, lengths, True)
+
+
+def _narrowed(run: Run, slack: int) -> Run:
+    """Return the stretch that the rows span, which is quick to copy, or just the rows if it is long."""
+    first, last = least(run.starts), greatest(run.starts + run.lengths)
+    if last - first > run.lengths.sum() + slack:
+        return packed(run)
+    return Run(run.data[first:last], run.starts - first, run.lengths)
 
 
 class Arrow(Source):

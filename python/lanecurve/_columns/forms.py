@@ -49,6 +49,9 @@ def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
         return _pandas(name, value, text)
     if _is_arrow(value):
         return _arrow(name, value, text)
+    if _polars_type(value) == "Array" and str(value.dtype.inner) == "UInt8":  # Polars exports Arrow from 1.3
+        rows = [None if row is None or None in row else bytes(row) for row in value.to_list()]
+        return _objects(name, rows, text)
     if (view := byte_view(value)) is not None:
         return Single(view)
     if isinstance(value, Iterable) and not isinstance(value, str | memoryview | np.generic):
