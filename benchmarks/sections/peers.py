@@ -43,7 +43,8 @@ class _Race(NamedTuple):
 
 def _cpu_model() -> str:
     """A virtual machine's CPU may have a name that fits several generations."""
-    found = re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", _engine._read(Path("/proc/cpuinfo")))
+    info = Path("/proc/cpuinfo")
+    found = info.exists() and re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", info.read_text())
     return f" (family {found[1]}, model {found[2]})" if found else ""
 
 
