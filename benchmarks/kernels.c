@@ -69,7 +69,11 @@ static void public_lookup(void) {
 }
 
 static void secret_lookup(void) { base_pick(&niels, &secret_base.window[1], v_set(3), v_set(0), words + 8); }
-static void hash_block(void) { sha512_compress_lanes(words, words + 8); }
+static void hash_block(void) {
+    const uint8_t *blocks[LANES];
+    EACH_LANE(lane) blocks[lane] = (const uint8_t *)(words + 8) + 128 * lane;
+    sha512_compress_lanes(words, blocks);
+}
 
 static void halving(void) {
     sc h[LANES];

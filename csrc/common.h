@@ -71,6 +71,14 @@ INLINE uint64_t load64(const uint8_t *bytes) {
     return little_endian(x);
 }
 
+INLINE uint64_t load64_big_endian(const uint8_t *bytes) { return __builtin_bswap64(load64(bytes)); }
+
+INLINE uint32_t load32_big_endian(const uint8_t *bytes) {
+    uint32_t x;
+    memcpy(&x, bytes, 4);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_bswap32(x) : x;
+}
+
 /* Writes 8 little-endian bytes, at any alignment. */
 INLINE void store64(uint8_t *bytes, uint64_t x) {
     x = little_endian(x);
@@ -80,12 +88,14 @@ INLINE void store64(uint8_t *bytes, uint64_t x) {
 /* Makes the compiler read operands again from where they lie, rather than copy them to the stack. */
 INLINE void reload_operands(void) { __asm__ volatile("" ::: "memory"); }
 
-/* All ones if bit is 1, zero if it is 0. The barrier keeps compilers from turning its uses into branches. */
-INLINE uint64_t ct_mask(uint64_t bit) {
-    uint64_t mask = 0 - bit;
-    __asm__ volatile("" : "+r"(mask));
-    return mask;
+/* x, hidden from the optimiser. */
+INLINE uint64_t opaque(uint64_t x) {
+    __asm__ volatile("" : "+r"(x));
+    return x;
 }
+
+/* All ones if bit is 1, zero if it is 0. The barrier keeps compilers from turning its uses into branches. */
+INLINE uint64_t ct_mask(uint64_t bit) { return opaque(0 - bit); }
 
 /* A memset that is not dropped as a dead store. */
 INLINE void wipe(void *memory, size_t size) {

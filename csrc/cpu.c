@@ -8,6 +8,7 @@ enum {
     LEAF7_AVX2_BMI = 1 << 3 | 1 << 5 | 1 << 8,
     LEAF7_AVX512F = 1 << 16,
     LEAF7_IFMA = 1 << 21,
+    LEAF7_SHA = 1 << 29,
     XCR0_YMM = 0x06, /* the operating system saves these registers */
     XCR0_ZMM = 0xe0, /* the masks, the high halves of zmm0 to zmm15, and zmm16 to zmm31 */
 };
@@ -17,9 +18,10 @@ static bool has(uint32_t bits, uint32_t wanted) { return (bits & wanted) == want
 unsigned lc_x86_features(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t xcr0) {
     if (!has(leaf1_ecx, LEAF1_OSXSAVE | LEAF1_AVX) || !has(xcr0, XCR0_YMM)) return 0;
     if (!has(leaf7_ebx, LEAF7_AVX2_BMI)) return 0;
+    const unsigned features = CPU_AVX2 | (has(leaf7_ebx, LEAF7_SHA) ? CPU_SHA : 0);
     if (!has(leaf1_ecx, LEAF1_FMA_F16C) || !has(leaf7_ebx, LEAF7_AVX512F) || !has(xcr0, XCR0_ZMM))
-        return CPU_AVX2;
-    return CPU_AVX2 | CPU_AVX512 | (has(leaf7_ebx, LEAF7_IFMA) ? CPU_IFMA : 0);
+        return features;
+    return features | CPU_AVX512 | (has(leaf7_ebx, LEAF7_IFMA) ? CPU_IFMA : 0);
 }
 
 #if ARCH_X86_64

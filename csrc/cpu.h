@@ -4,11 +4,12 @@
 
 #include "common.h"
 
-/* Each of these is set only if those before it are. */
+/* Each of the first three is set only if those before it are. */
 enum {
     CPU_AVX2 = 1,   /* with BMI1 and BMI2 */
     CPU_AVX512 = 2, /* AVX-512F, with FMA and F16C, which clang takes it to imply */
-    CPU_IFMA = 4
+    CPU_IFMA = 4,
+    CPU_SHA = 8 /* only with AVX2. No back end needs it, but SHA-256 is faster with it. */
 };
 
 /* The features that may be used, given CPUID leaf 1's ECX, leaf 7's EBX, and XCR0. */

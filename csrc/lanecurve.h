@@ -23,6 +23,14 @@ typedef struct lc_secret_base lc_secret_base;
 
 enum { LC_COMB_MIN_WIDTH = 4, LC_COMB_MAX_WIDTH = 10 };
 
+/* ---- Hashes. The messages may be secret, but not their lengths. ---- */
+
+typedef struct {
+    /* `features` are those of lc_cpu_features, or fewer: they say whether SHA instructions may be used. */
+    void (*sha256)(uint8_t *digests, const lc_messages *messages, size_t count, unsigned features);
+    void (*sha512)(uint8_t *digests, const lc_messages *messages, size_t count);
+} lc_hashes;
+
 /* ---- Ed25519 ---- */
 
 enum {
@@ -80,7 +88,6 @@ typedef struct {
     void (*sign)(uint8_t *signatures, uint8_t *keys, const uint8_t *seeds, size_t stride,
                  const lc_domain *domain, const lc_messages *messages, size_t count,
                  const lc_secret_base *base, void *scratch);
-    void (*prehash)(uint8_t *digests, const lc_messages *messages, size_t count);
     /* Reads keys and signatures. */
     void (*challenges)(uint8_t *challenges, const lc_signed *in, const lc_domain *domain,
                        const lc_messages *messages, size_t count, void *scratch);
@@ -140,6 +147,13 @@ typedef struct {
                                const lc_secret_base *base, void *scratch);
     void (*x25519)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
     void (*kummer)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
+    /* x25519 and then HSalsa20, as in NaCl's crypto_box_beforenm. */
+    void (*box_keys)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
+    /* Ed25519 keys as X25519 keys. A public key must be a multiple of B other than the identity. */
+    void (*from_ed25519_public_keys)(uint8_t *out, uint8_t *ok, const uint8_t *keys, size_t stride,
+                                     size_t count, void *scratch);
+    void (*from_ed25519_secret_keys)(uint8_t *out, const uint8_t *seeds, size_t stride, size_t count,
+                                     void *scratch);
 } lc_exchange;
 
 /* ---- Scalars, and the groups edwards25519 and ristretto255 ---- */
@@ -157,6 +171,8 @@ typedef struct {
     void (*reduce)(uint8_t *out, const lc_column *a, size_t width, size_t count); /* width 32 or 64 */
     void (*combine)(uint8_t *out, const lc_column *a, const lc_column *b, unsigned operation, size_t count);
     void (*invert)(uint8_t *out, const lc_column *a, size_t count);
+    /* A text that is not ASCII digits of a value below L gives 0 in ok, and 0xff bytes. */
+    void (*from_decimal)(uint8_t *out, uint8_t *ok, const lc_messages *texts, size_t count);
 } lc_scalars;
 
 /* Extended coordinates of a point on the curve, each below p: the same on every back end. */
@@ -228,6 +244,7 @@ typedef struct {
     size_t (*comb_table_size)(unsigned width);
     void (*build_public_base)(lc_public_base *table, void *scratch);
     void (*build_secret_base)(lc_secret_base *table, void *scratch);
+    lc_hashes hashes;
     lc_ed25519 ed25519;
     lc_equation equation;
     lc_exchange exchange;

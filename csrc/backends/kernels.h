@@ -5,9 +5,11 @@
 #include "scheme/group_codecs.h"
 #include "scheme/group_products.h"
 #include "scheme/group_sums.h"
+#include "scheme/hashes.h"
 #include "scheme/kummer_exchange.h"
 #include "scheme/scalars.h"
 #include "scheme/x25519.h"
+#include "scheme/x25519_from_ed25519.h"
 #include "scheme/single.h"
 
 typedef union {
@@ -34,11 +36,11 @@ const lc_backend BACKEND = {
     .comb_table_size = comb_table_size,
     .build_public_base = base_build_public,
     .build_secret_base = base_build_secret,
+    .hashes = {.sha256 = hashes_sha256, .sha512 = hashes_sha512},
     .ed25519 =
         {
             .public_keys = ed25519_public_keys,
             .sign = ed25519_sign,
-            .prehash = ed25519_prehash,
             .challenges = ed25519_challenges,
             .decode_vartime = ed25519_decode_vartime,
             .screen_vartime = ed25519_screen_vartime,
@@ -57,13 +59,22 @@ const lc_backend BACKEND = {
             .balances_vartime = equation_balances_vartime,
             .is_torsion_free_vartime = equation_is_torsion_free_vartime,
         },
-    .exchange = {.x25519_public_keys = x25519_public_keys, .x25519 = x25519_mult, .kummer = kummer_mult},
+    .exchange =
+        {
+            .x25519_public_keys = x25519_public_keys,
+            .x25519 = x25519_mult,
+            .kummer = kummer_mult,
+            .box_keys = x25519_box_keys,
+            .from_ed25519_public_keys = x25519_from_ed25519_public_keys,
+            .from_ed25519_secret_keys = x25519_from_ed25519_secret_keys,
+        },
     .scalars =
         {
             .are_reduced = scalars_are_reduced,
             .reduce = scalars_reduce,
             .combine = scalars_combine,
             .invert = scalars_invert,
+            .from_decimal = scalars_from_decimal,
         },
     .edwards25519 = {group_edwards_decode_vartime, group_edwards_encode, group_edwards_equal},
     .ristretto255 = {group_ristretto_decode, group_ristretto_encode, group_ristretto_equal},

@@ -2,7 +2,10 @@
  * apart. See field/p127.h.
  *
  * 2^129 is 4, and the multiplier has room for a limb times 4. A column is three low halves, each below 2^52,
- * and the high halves of the column before, which come to less than 2^47. */
+ * and the high halves of the column before, which come to less than 2^47.
+ *
+ * This field gains least from IFMA: three limbs need 9 products of two instructions where five need 25 of
+ * one, and the carries, transforms and small constants remain. */
 #ifndef LC_FIELD_P127_IFMA_H
 #define LC_FIELD_P127_IFMA_H
 

@@ -9,7 +9,8 @@
 #endif
 
 /* Each squaring in a power waits for the one before it, so powers of up to this many vectors are interleaved.
- * Each is called a chain. A function that takes `chains` works on arrays of that many vectors. */
+ * Each is called a chain. A function that takes `chains` works on arrays of that many vectors.
+ * Four chains gain under 3% over two on Zen 5. */
 #define FE_CHAINS 2
 
 /* How many vectors share one inversion. They are called a block. */

@@ -17,7 +17,8 @@
 INLINE vec limbs_wrap(vec a) { return v_mul32(a, v_set(FE_WRAP)); }
 
 /* Adds column k + 9 to c[0] and c[1], which are columns k and k + 1. Each 32-bit half wraps by itself, with
- * no chain, and adds less than 2^46. Column 16 is one product, below 2^61, and gives less than 2^42.3. */
+ * no chain, and adds less than 2^46. Column 16 is one product, below 2^61, and gives less than 2^42.3.
+ * A carry chain would need 64 multiplications in all, not 71, but makes verification 8% slower on Zen 5. */
 INLINE void r29_wrap_column(vec c[2], vec high) {
     c[0] = v_opaque(c[0] + limbs_wrap(high));
     c[1] = v_opaque(c[1] + v_mul32(high >> 32, v_set(8 * FE_WRAP)));

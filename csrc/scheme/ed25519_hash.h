@@ -30,8 +30,4 @@ static void ed25519_challenges(uint8_t *challenges, const lc_signed *in, const l
     }
 }
 
-static void ed25519_prehash(uint8_t *digests, const lc_messages *messages, size_t count) {
-    sha512_rows(digests, &(sha512_input){.messages = *messages}, count);
-}
-
 #endif

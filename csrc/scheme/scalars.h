@@ -7,6 +7,7 @@
 #ifndef LC_SCHEME_SCALARS_H
 #define LC_SCHEME_SCALARS_H
 
+#include "scalar/decimal.h"
 #include "scalar/invert.h"
 
 /* Whether a is below L. */
@@ -34,6 +35,26 @@ OUTLINE void scalars_reduce_row(uint8_t out[32], const uint8_t *a, size_t width)
 
 static void scalars_reduce(uint8_t *out, const lc_column *a, size_t width, size_t count) {
     for (size_t i = 0; i < count; i++) scalars_reduce_row(out + 32 * i, a->rows + a->stride * i, width);
+    wipe_stack();
+}
+
+/* Writes the scalar that a text spells, or 0xff bytes, which are no scalar. Returns 1 or 0 for which. */
+OUTLINE uint8_t scalars_from_decimal_row(uint8_t out[32], const uint8_t *text, size_t length) {
+    sc value;
+    const uint64_t good = sc_from_decimal(&value, text, length);
+    for (int i = 0; i < 4; i++) value.word[i] |= ~good;
+    sc_store(out, &value);
+    wipe(&value, sizeof value);
+    return good & 1;
+}
+
+static void scalars_from_decimal(uint8_t *out, uint8_t *ok, const lc_messages *texts, size_t count) {
+    memset(ok, 0, count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t length = (size_t)texts->lengths[i];
+        ok[i] =
+            scalars_from_decimal_row(out + 32 * i, length ? texts->data + texts->starts[i] : NULL, length);
+    }
     wipe_stack();
 }
 

@@ -1,9 +1,10 @@
-/* X25519 (RFC 7748), in constant time. A block holds X and Z of each result. */
+/* X25519 (RFC 7748) and the keys of NaCl's box, in constant time. A block holds X and Z of each result. */
 #ifndef LC_SCHEME_X25519_H
 #define LC_SCHEME_X25519_H
 
 #include "curve/base.h"
 #include "curve/montgomery.h"
+#include "hash/hsalsa20.h"
 #ifdef QUADS
 #include "curve/montgomery_quad.h"
 #else
@@ -15,17 +16,22 @@ typedef struct {
     sc secret[BLOCK_ROWS];
 } x25519_scratch;
 
-/* Writes X/Z for the block's `count` rows and then, unless ok is NULL, whether each is nonzero. No Z may be
- * zero. */
-OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count) {
+/* Writes X/Z for the block's `count` rows and then, unless ok is NULL, whether each is nonzero. With
+ * `as_box_keys`, a nonzero result goes through HSalsa20 first. No Z may be zero. */
+OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count, bool as_box_keys) {
     fe_invert_many(b->z, b->prefix, vectors_for(count));
     for (size_t first = 0; first < count; first += LANES) {
         fe u;
         vec words[4];
         fe_mul_apart(&u, &b->x[first / LANES], &b->z[first / LANES]);
         fe_to_words(words, &u);
+        const vec nonzero = ~v_is_zero(words[0] | words[1] | words[2] | words[3]);
+        if (as_box_keys) {
+            hsalsa20_of_zeros(words);
+            for (int i = 0; i < 4; i++) words[i] &= nonzero;
+        }
         v_write_rows(rows, 32, first, count, words, 4);
-        if (ok) v_write_flags(ok, first, count, ~v_is_zero(words[0] | words[1] | words[2] | words[3]));
+        if (ok) v_write_flags(ok, first, count, nonzero);
     }
 }
 
@@ -41,12 +47,12 @@ OUTLINE void x25519_public_block(uint8_t *keys, const uint8_t *secrets, size_t s
         fe_sub(&b->z[i], &b->z[i], &b->y[i]);
         fe_carry(&b->z[i]);
     }
-    x25519_encode(keys, NULL, b, count);
+    x25519_encode(keys, NULL, b, count, false);
 }
 
 /* Multiplies up to a block of rows from `start`. */
 OUTLINE void x25519_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t start, size_t count,
-                               ge_block *b) {
+                               bool as_box_keys, ge_block *b) {
     fe zero, one;
     fe_set_small(&zero, 0);
     fe_set_small(&one, 1);
@@ -64,7 +70,7 @@ OUTLINE void x25519_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         fe_select(x, infinite, &zero, x);
         fe_select(z, infinite, &one, z);
     }
-    x25519_encode(out + 32 * start, ok + start, b, count);
+    x25519_encode(out + 32 * start, ok + start, b, count, as_box_keys);
 }
 
 static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
@@ -80,12 +86,21 @@ static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t str
     wipe_stack();
 }
 
-static void x25519_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
+INLINE void x25519_mult_rows(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count,
+                             bool as_box_keys, void *scratch) {
     memset(ok, 0, count);
     for (size_t first = 0; first < count; first += BLOCK_ROWS)
-        x25519_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), scratch);
+        x25519_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), as_box_keys, scratch);
     ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS)));
     wipe_stack();
+}
+
+static void x25519_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
+    x25519_mult_rows(out, ok, in, count, false, scratch);
+}
+
+static void x25519_box_keys(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
+    x25519_mult_rows(out, ok, in, count, true, scratch);
 }
 
 #endif

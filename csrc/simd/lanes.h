@@ -19,6 +19,18 @@
 /* x in every lane. A macro, as clang would not fold a function's result into a constant. */
 #define v_set(x) ((vec){0} + (uint64_t)(x))
 
+/* A register as 32-bit words, for the hashes. A cast from or to vec keeps the low half of each lane. */
+#if LANES > 1
+#define LANES_U32 (2 * LANES)
+typedef uint32_t vec_u32 __attribute__((vector_size(sizeof(vec))));
+#else
+#define LANES_U32 1
+typedef uint32_t vec_u32;
+#endif
+
+/* Rotates a uint32_t or a vec_u32 to the right. */
+#define ROR32(x, n) ((x) >> (n) | (x) << (32 - (n)))
+
 INLINE vec v_load(const uint64_t words[LANES]) {
     vec a;
     memcpy(&a, words, sizeof a);

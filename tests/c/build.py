@@ -102,8 +102,8 @@ class Build:
         return ["-fno-sanitize=address"]
 
     def _limits(self, name):
-        # The GNU assembler can refuse any instruction that the dispatcher does not ask for.
-        avx2 = "+avx2+bmi+bmi2"
+        # The GNU assembler can refuse any instruction that is used without asking whether the CPU has it.
+        avx2 = "+avx2+bmi+bmi2+sha"
         avx512 = f"{avx2}+fma+f16c+avx512f"
         sets = {
             "portable": "",

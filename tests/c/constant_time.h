@@ -50,6 +50,16 @@ static inline uint8_t *ct_secret(size_t size) { return ct_take(ct.secrets, size)
 static inline uint8_t *ct_public(size_t size) { return ct_take(ct.publics, size); }
 static inline uint8_t *ct_output(size_t size) { return ct_take(ct.outputs, size); }
 
+/* Messages whose bytes are secret. Their lengths are not, and are spread from 0 to 299. */
+static inline lc_messages ct_secret_messages(size_t count) {
+    static int64_t starts[CT_MAX_ROWS], lengths[CT_MAX_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        starts[i] = (int64_t)i;
+        lengths[i] = (int64_t)((i + 1) * 97 % 300);
+    }
+    return (lc_messages){ct_secret(count + 300), starts, lengths};
+}
+
 /* Makes bytes that were computed from a secret public. Say why that is safe. */
 static inline void ct_declassify(const void *bytes, size_t size, const char *why) {
     (void)why;

@@ -7,14 +7,9 @@ static void public_keys(const ct_call *c) {
     ct_expect_secret(keys, 32 * c->count);
 }
 
-/* The bytes of the messages are secret too. Their lengths are not, and span one to three blocks. */
+/* The bytes of the messages are secret too. */
 static void sign(const ct_call *c, size_t stride, size_t domain_size) {
-    static int64_t starts[CT_MAX_ROWS], lengths[CT_MAX_ROWS];
-    for (size_t i = 0; i < c->count; i++) {
-        starts[i] = (int64_t)i;
-        lengths[i] = (int64_t)((i + 1) * 97 % 300);
-    }
-    const lc_messages messages = {ct_secret(c->count + 300), starts, lengths};
+    const lc_messages messages = ct_secret_messages(c->count);
     const lc_domain domain = {ct_public(domain_size), domain_size};
     uint8_t *signatures = ct_output(64 * c->count);
     c->backend->ed25519.sign(signatures, ct_output(32 * c->count), ct_secret(32 * c->count), stride, &domain,

@@ -22,5 +22,13 @@ static void mult(const ct_call *c, mult_kernel *kernel, size_t width, bool bare)
 static void x25519(const ct_call *c) { mult(c, c->backend->exchange.x25519, 32, false); }
 static void kummer_exchange(const ct_call *c) { mult(c, c->backend->exchange.kummer, 48, false); }
 static void kummer_bare(const ct_call *c) { mult(c, c->backend->exchange.kummer, 48, true); }
+static void box_keys(const ct_call *c) { mult(c, c->backend->exchange.box_keys, 32, false); }
 
-CT_MAIN(CT_CASE(x25519_public_keys), CT_CASE(x25519), CT_CASE(kummer_exchange), CT_CASE(kummer_bare))
+static void from_ed25519_secret_keys(const ct_call *c) {
+    uint8_t *out = ct_output(32 * c->count);
+    c->backend->exchange.from_ed25519_secret_keys(out, ct_secret(32 * c->count), 32, c->count, c->scratch);
+    ct_expect_secret(out, 32 * c->count);
+}
+
+CT_MAIN(CT_CASE(x25519_public_keys), CT_CASE(x25519), CT_CASE(kummer_exchange), CT_CASE(kummer_bare),
+        CT_CASE(box_keys), CT_CASE(from_ed25519_secret_keys))

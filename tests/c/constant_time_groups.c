@@ -29,6 +29,15 @@ static void reduce(const ct_call *c, size_t width) {
 static void scalars_reduce_32(const ct_call *c) { reduce(c, 32); }
 static void scalars_reduce_64(const ct_call *c) { reduce(c, 64); }
 
+/* The texts are digits that start with zeros, so that the value shows in the result and in any trace. */
+static void scalars_from_decimal(const ct_call *c) {
+    const lc_messages given = ct_secret_messages(c->count);
+    uint8_t *digits = ct_output(c->count + 300), *out = ct_output(32 * c->count), *ok = ct_output(c->count);
+    for (size_t i = 0; i < c->count + 300; i++) digits[i] = i < 30 ? '0' : '0' | (given.data[i] & 7);
+    c->backend->scalars.from_decimal(out, ok, &(lc_messages){digits, given.starts, given.lengths}, c->count);
+    ct_expect_secret(out, 32 * c->count);
+}
+
 static void combine(const ct_call *c, unsigned operation) {
     const lc_column a = secret(c, 32), b = secret(c, 32);
     uint8_t *out = ct_output(32 * c->count);
@@ -124,8 +133,9 @@ static void edwards_equal(const ct_call *c) { equal(c, &c->backend->edwards25519
 static void ristretto_encode(const ct_call *c) { encode(c, &c->backend->ristretto255); }
 static void ristretto_equal(const ct_call *c) { equal(c, &c->backend->ristretto255); }
 
-CT_MAIN(CT_CASE(scalars_check), CT_CASE(scalars_reduce_32), CT_CASE(scalars_reduce_64), CT_CASE(scalars_add),
-        CT_CASE(scalars_sub), CT_CASE(scalars_mul), CT_CASE(scalars_invert), CT_CASE(mul_base),
-        CT_CASE(secret_table), CT_CASE(mul_one_point), CT_CASE(mul_many_points), CT_CASE(add),
-        CT_CASE(subtract), CT_CASE(sum), CT_CASE(is_torsion_free), CT_CASE(from_uniform),
-        CT_CASE(edwards_encode), CT_CASE(edwards_equal), CT_CASE(ristretto_encode), CT_CASE(ristretto_equal))
+CT_MAIN(CT_CASE(scalars_check), CT_CASE(scalars_reduce_32), CT_CASE(scalars_reduce_64),
+        CT_CASE(scalars_from_decimal), CT_CASE(scalars_add), CT_CASE(scalars_sub), CT_CASE(scalars_mul),
+        CT_CASE(scalars_invert), CT_CASE(mul_base), CT_CASE(secret_table), CT_CASE(mul_one_point),
+        CT_CASE(mul_many_points), CT_CASE(add), CT_CASE(subtract), CT_CASE(sum), CT_CASE(is_torsion_free),
+        CT_CASE(from_uniform), CT_CASE(edwards_encode), CT_CASE(edwards_equal), CT_CASE(ristretto_encode),
+        CT_CASE(ristretto_equal))

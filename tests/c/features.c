@@ -2,7 +2,14 @@
 #include "cpu.h"
 #include "harness.h"
 
-enum { LEAF1, LEAF7, XCR0, UP_TO_AVX512 = CPU_AVX2 | CPU_AVX512, ALL = UP_TO_AVX512 | CPU_IFMA };
+enum {
+    LEAF1,
+    LEAF7,
+    XCR0,
+    UP_TO_AVX2 = CPU_AVX2 | CPU_SHA,
+    UP_TO_AVX512 = UP_TO_AVX2 | CPU_AVX512,
+    ALL = UP_TO_AVX512 | CPU_IFMA
+};
 
 static const struct {
     const char *name;
@@ -16,13 +23,14 @@ static const struct {
     {"BMI2", LEAF7, 8, 0},
     {"saving xmm", XCR0, 1, 0},
     {"saving ymm", XCR0, 2, 0},
-    {"FMA", LEAF1, 12, CPU_AVX2},
-    {"F16C", LEAF1, 29, CPU_AVX2},
-    {"AVX-512F", LEAF7, 16, CPU_AVX2},
-    {"saving masks", XCR0, 5, CPU_AVX2},
-    {"saving zmm0 to zmm15", XCR0, 6, CPU_AVX2},
-    {"saving zmm16 to zmm31", XCR0, 7, CPU_AVX2},
+    {"FMA", LEAF1, 12, UP_TO_AVX2},
+    {"F16C", LEAF1, 29, UP_TO_AVX2},
+    {"AVX-512F", LEAF7, 16, UP_TO_AVX2},
+    {"saving masks", XCR0, 5, UP_TO_AVX2},
+    {"saving zmm0 to zmm15", XCR0, 6, UP_TO_AVX2},
+    {"saving zmm16 to zmm31", XCR0, 7, UP_TO_AVX2},
     {"IFMA", LEAF7, 21, UP_TO_AVX512},
+    {"SHA", LEAF7, 29, ALL & ~CPU_SHA},
 };
 
 void test_features(void) {

@@ -7,6 +7,7 @@ sets, the variants and the reasons, at a few milliseconds a row, so its answers 
 import functools
 
 import cryptography.exceptions
+import nacl.bindings
 import nacl.exceptions
 import nacl.signing
 import numpy as np
@@ -33,6 +34,25 @@ def x25519(secret_key, peer):
         return ours.exchange(theirs)
     except ValueError:
         return bytes(32)
+
+
+def _checked_key(function, *keys):
+    """A PyNaCl function's key and True, or zeros and False. PyNaCl leaves some lengths to its caller."""
+    if any(key is None or len(key) != 32 for key in keys):
+        return bytes(32), False
+    try:
+        return function(*keys), True
+    except nacl.exceptions.RuntimeError:
+        return bytes(32), False
+
+
+def box_key(secret_key, peer):
+    return _checked_key(nacl.bindings.crypto_box_beforenm, peer, secret_key)
+
+
+def x25519_from_ed25519(public_key):
+    """Before 1.6.2, PyNaCl came with a libsodium that also converts keys of order 2L."""
+    return _checked_key(nacl.bindings.crypto_sign_ed25519_pk_to_curve25519, public_key)
 
 
 def pynacl_accepts(public_key, message, signature):

@@ -83,10 +83,15 @@ class Backend:
         return self._bases[kind]
 
 
+@functools.cache
+def cpu_features() -> int:
+    return int(_core().lib.lc_cpu_features())
+
+
 def supported_backends(features: int | None = None) -> list[Backend]:
     """The back ends that these features can run, fastest first. The default is this CPU's features."""
     lib = _core().lib
-    features = lib.lc_cpu_features() if features is None else features
+    features = cpu_features() if features is None else features
     tables = (lib.lc_backend_at(features, index) for index in itertools.count())
     return [Backend(table) for table in itertools.takewhile(bool, tables)]
 
@@ -203,6 +208,21 @@ def _new_flags(count: int) -> Flags:
     return np.zeros(count, np.bool_)
 
 
+# ---- Hashes ----
+
+
+def sha256(worker: Worker, messages: Spans) -> Bytes:
+    digests = _new_rows(count := len(messages.starts), 32)
+    worker._hash(worker._c.hashes.sha256, messages, digests, _messages(messages), count, cpu_features())
+    return digests
+
+
+def sha512(worker: Worker, messages: Spans) -> Bytes:
+    digests = _new_rows(len(messages.starts), 64)
+    worker._hash(worker._c.hashes.sha512, messages, digests, _messages(messages), len(digests))
+    return digests
+
+
 # ---- Ed25519: keys and signatures ----
 
 
@@ -222,12 +242,6 @@ def ed25519_sign(worker: Worker, secrets: Bytes, domain: bytes, messages: Spans)
     inputs = secrets, stride, _domain(domain), _messages(messages), count, worker.backend._base("secret")
     worker._hash(worker._c.ed25519.sign, messages, signatures, keys, *inputs, worker._scratch())
     return signatures, keys
-
-
-def sha512(worker: Worker, messages: Spans) -> Bytes:
-    digests = _new_rows(len(messages.starts), 64)
-    worker._hash(worker._c.ed25519.prehash, messages, digests, _messages(messages), len(digests))
-    return digests
 
 
 # ---- Key exchange ----
@@ -250,11 +264,39 @@ def exchange(
     worker: Worker, scheme: Exchange, scalars: Bytes, points: Bytes, *, bare: bool
 ) -> tuple[Bytes, Flags]:
     """The products, and which of them an exchange accepts. Unless `bare`, the others are zeros."""
-    count, width = _count(scalars, points), exchange_width(scheme)
+    return _exchange(
+        worker, getattr(worker._c.exchange, scheme), exchange_width(scheme), scalars, points, bare
+    )
+
+
+def box_keys(worker: Worker, secrets: Bytes, peers: Bytes) -> tuple[Bytes, Flags]:
+    """As an X25519 exchange, with each accepted product put through HSalsa20."""
+    return _exchange(worker, worker._c.exchange.box_keys, exchange_width("x25519"), secrets, peers, False)
+
+
+def _exchange(
+    worker: Worker, kernel: Any, width: int, scalars: Bytes, points: Bytes, bare: bool
+) -> tuple[Bytes, Flags]:
+    count = _count(scalars, points)
     inputs = [(_pointer(scalars), _pointer(points), _stride(scalars, 32), _stride(points, width), bare)]
     products, ok = _new_rows(count, width), _new_flags(count)
-    worker._call(getattr(worker._c.exchange, scheme), count, products, ok, inputs, count, worker._scratch())
+    worker._call(kernel, count, products, ok, inputs, count, worker._scratch())
     return products, ok
+
+
+def x25519_from_ed25519_public_keys(worker: Worker, keys: Bytes) -> tuple[Bytes, Flags]:
+    """A key that is refused gives zeros."""
+    out, ok = _new_rows(count := len(keys), 32), _new_flags(count)
+    kernel = worker._c.exchange.from_ed25519_public_keys
+    worker._call(kernel, count, out, ok, keys, _stride(keys, 32), count, worker._scratch())
+    return out, ok
+
+
+def x25519_from_ed25519_secret_keys(worker: Worker, secrets: Bytes) -> Bytes:
+    """A secret is a seed of 32 bytes, and may have 32 more that are not read."""
+    out, kernel = _new_rows(count := len(secrets), 32), worker._c.exchange.from_ed25519_secret_keys
+    worker._call(kernel, count, out, secrets, _stride(secrets, 32, 64), count, worker._scratch())
+    return out
 
 
 # ---- Scalars ----
@@ -270,6 +312,13 @@ def reduce_scalars(worker: Worker, rows: Bytes) -> Bytes:
     out, width = _new_rows(count := len(rows), 32), _width(rows, 32, 64)
     worker._call(worker._c.scalars.reduce, count, out, _column(rows, width), width, count)
     return out
+
+
+def scalars_from_decimal(worker: Worker, texts: Spans) -> tuple[Bytes, Flags]:
+    """A text that is refused gives 0xFF bytes."""
+    out, ok = _new_rows(count := len(texts.starts), 32), _new_flags(count)
+    worker._call(worker._c.scalars.from_decimal, count, out, ok, _messages(texts), count)
+    return out, ok
 
 
 def combine_scalars(

@@ -2,8 +2,10 @@
 
 `ed25519`, `x25519`, `kummer`, `edwards25519` and `ristretto255` have the names, options and verdicts of the
 fast modules, but take one value per call, as `bytes`, and compute with Python integers. `limbs`, imported on
-request, shows how the fast code lays such integers out in SIMD lanes. Parsing key files is no
-curve arithmetic, so `load_public_keys` has no counterpart here.
+request, shows how the fast code lays such integers out in SIMD lanes.
+
+What is not curve arithmetic has no counterpart here: reading key files, and whatever the standard library
+already does, such as `hashes` (`hashlib`), `scalars` (`int`) and `concatenate` (lists).
 
 **Nothing here is constant time.** Learn from it and test against it, but give it no real secret.
 """

@@ -55,7 +55,7 @@ class Element(ABC):
 
 def _scalar(name: str, value: bytes) -> int:
     n = _bytes.to_int(_bytes.as_bytes(name, value, 32))
-    if n >= _curve.L:  # reducing it silently would give every proof a second spelling
+    if n >= _curve.L:  # reducing it silently would give every proof a second valid encoding
         raise ValueError(f"{name} must be below the group order L")
     return n
 

@@ -188,9 +188,10 @@ def verify(
 ) -> bool:
     """Whether a 64-byte signature of a message holds under a 32-byte public key.
 
-    `rules` is "strict" (as libsodium), "openssl", "rfc8032" or "zip215". `method` is "auto" or "each", which
-    are the same for one signature. `variant` and `context` are as for `sign`. Bad data, such as None or a
-    wrong length, gives False. A wrong option raises ValueError, and a value that is not bytes TypeError.
+    `rules` is "strict" (as libsodium 1.0.16 to 1.0.22), "openssl", "rfc8032" or "zip215". `method` is
+    "auto" or "each", which are the same for one signature. `variant` and `context` are as for `sign`. Bad
+    data, such as None or a wrong length, gives False. A wrong option raises ValueError, and a value that is
+    not bytes TypeError.
 
     >>> identity = bytes([1]) + bytes(31)
     >>> [verify(identity, b"anything", identity + bytes(32), rules=r) for r in ("strict", "openssl")]

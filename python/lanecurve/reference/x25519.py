@@ -10,12 +10,21 @@ through a key derivation function before using it as a key.
 True
 """
 
+import hashlib
 import os
 
-from lanecurve.reference import _bytes, _curve, _field, _ladder
+from lanecurve.reference import _bytes, _curve, _field, _ladder, _salsa20
 from lanecurve.reference._results import Checked, KeyPairs
 
-__all__ = ["exchange", "generate", "public_key", "scalar_mult"]
+__all__ = [
+    "box_keys",
+    "exchange",
+    "from_ed25519_public_keys",
+    "from_ed25519_secret_keys",
+    "generate",
+    "public_key",
+    "scalar_mult",
+]
 
 _BASE = _bytes.from_int(9)
 _A24 = (486662 - 2) // 4
@@ -85,3 +94,44 @@ def exchange(secret_key: bytes, public_key: bytes | None) -> Checked:
     peer = _bytes.untrusted("public_key", public_key, 32)
     shared = bytes(32) if peer is None else scalar_mult(secret_key, peer)
     return Checked(shared, any(shared))
+
+
+def box_keys(secret_key: bytes, public_key: bytes | None) -> Checked:
+    """`Checked(value, ok)`: the key of NaCl's box, which is the HSalsa20 of the shared value.
+
+    It fails, with zeros and False, where `exchange` does.
+
+    >>> box_keys(bytes(32), public_key(bytes(32))).ok
+    True
+    """
+    shared, ok = exchange(secret_key, public_key)
+    return Checked(_salsa20.hsalsa20(shared, bytes(16)) if ok else bytes(32), ok)
+
+
+def from_ed25519_public_keys(key: bytes | None) -> Checked:
+    """`Checked(value, ok)`: the same point on this curve, u = (1 + y) / (1 - y), or zeros and False.
+
+    It fails for a key that is missing, is not 32 bytes, or is not a point of order L.
+
+    >>> from lanecurve.reference.edwards25519 import BASE
+    >>> from_ed25519_public_keys(BASE.encode()).value[0], from_ed25519_public_keys(bytes(32)).ok
+    (9, False)
+    """
+    key = _bytes.untrusted("key", key, 32)
+    point = None if key is None else _curve.decode(key, canonical=False)
+    if point is None or _curve.has_small_order(point) or not _curve.is_torsion_free(point):
+        return Checked(bytes(32), False)
+    u = (point.z + point.y) * _field.invert(point.z - point.y) % _field.P
+    return Checked(_bytes.from_int(u), True)
+
+
+def from_ed25519_secret_keys(secret: bytes) -> bytes:
+    """The scalar that Ed25519 signs with. The secret is a seed of 32 bytes, or 64 that start with the seed.
+
+    Another length raises ValueError.
+
+    >>> from_ed25519_secret_keys(bytes(32)).hex()[:16]
+    '5046adc1dba83886'
+    """
+    seed = _bytes.as_bytes("secret", secret, 32, 64)[:32]
+    return _bytes.from_int(_curve.clamp(hashlib.sha512(seed).digest()[:32]))

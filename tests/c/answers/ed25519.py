@@ -86,11 +86,9 @@ def write_signing(p):
         p.call("ed25519.sign", *outputs, *inputs, "secret_base", "scratch")
 
     for batch in p.batches(rows):
-        seeds, texts = zip(*batch, strict=True)
+        seeds = [seed for seed, _ in batch]
         keys = Output(b"".join(map(oracles.public_key, seeds)))
         p.call("ed25519.public_keys", keys, bytes(32).join(seeds), 64, len(batch), "secret_base", "scratch")
-        digests = Output(b"".join(hashlib.sha512(text).digest() for text in texts))
-        p.call("ed25519.prehash", digests, messages(p, texts), len(batch))
         sign(batch, 32)
         sign(batch, 0)
     in_context = functools.partial(reference.sign, variant="ctx", context=b"poll")

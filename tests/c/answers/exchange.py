@@ -3,11 +3,13 @@
 import functools
 import random
 
+import nacl.bindings
 from support import oracles
 from support.ed25519_cases import P
 
-from lanecurve.reference import kummer
+from lanecurve.reference import kummer, x25519
 
+from .groups import POINTS, PRIME, encode
 from .program import Output, mingled
 
 P127 = 2**127 - 1
@@ -42,7 +44,8 @@ def x25519_checked(scalar, point):
 
 
 def write_exchanges(p, entry, rows, product, exchange):
-    product, exchange = functools.cache(product), functools.cache(exchange)
+    """`product` gives the bare results, if the entry has any."""
+    exchange = functools.cache(exchange)
 
     def call(batch, *, bare=False, single=None):
         fields = {"bare": bare}
@@ -57,9 +60,22 @@ def write_exchanges(p, entry, rows, product, exchange):
 
     for batch in p.batches(rows):
         call(batch)
-    call(rows, bare=True)
+    if product:
+        call(rows, bare=True)
     call([(rows[0][0], point) for _, point in rows[:11]], single="scalar")
     call([(scalar, rows[0][1]) for scalar, _ in rows[:11]], single="point")
+
+
+def write_conversions(p):
+    convert = functools.cache(x25519.from_ed25519_public_keys)
+    bad = [(2).to_bytes(32, "little"), *(encode(point) for point in POINTS if point not in PRIME)]
+    for batch in p.batches(mingled([encode(point) for point in PRIME], bad)):
+        values, flags = zip(*map(convert, batch), strict=True)
+        outputs = Output(b"".join(values)), Output(bytes(flags))
+        p.call("exchange.from_ed25519_public_keys", *outputs, b"".join(batch), 32, len(batch), "scratch")
+    for batch in p.batches([seed + bytes(32) for seed in scalars()]):
+        secrets = Output(b"".join(map(nacl.bindings.crypto_sign_ed25519_sk_to_curve25519, batch)))
+        p.call("exchange.from_ed25519_secret_keys", secrets, b"".join(batch), 64, len(batch), "scratch")
 
 
 def write(p):
@@ -68,3 +84,5 @@ def write(p):
         p.call("exchange.x25519_public_keys", keys, b"".join(batch), 32, len(batch), "secret_base", "scratch")
     write_exchanges(p, "exchange.x25519", x25519_rows(), oracles.x25519, x25519_checked)
     write_exchanges(p, "exchange.kummer", kummer_rows(), kummer.scalar_mult, kummer.exchange)
+    write_exchanges(p, "exchange.box_keys", x25519_rows(), None, oracles.box_key)
+    write_conversions(p)

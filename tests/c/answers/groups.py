@@ -9,7 +9,7 @@ from support.ed25519_cases import NONCANONICAL_LARGE, NONCANONICAL_SMALL, TORSIO
 
 from lanecurve.reference import _curve, _ristretto
 
-from .ed25519 import little
+from .ed25519 import little, messages
 from .program import PAST_A_BLOCK, TAILS, Output, cycled, mingled
 
 RNG = random.Random("groups")
@@ -75,6 +75,15 @@ def write_scalars(p):
             results = Output(packed(function(*pair) % L for pair in batch))
             p.call("scalars.combine", results, column(p, a), column(p, b), f"LC_{name}", len(batch))
         p.call("scalars.invert", Output(packed(x and pow(x, -1, L) for x in b)), column(p, b), len(batch))
+
+
+def write_decimal(p):
+    good = [*(b"%d" % a for a in SCALARS), b"0" * 100 + b"%d" % (L - 1)]
+    bad = [b"", b"/", b"1:", b"\xff1", b"1" + b"0" * 76, *(b"%d" % a for a in (L, 10**76 - 1, 2**256 + 5))]
+    for batch in p.batches(mingled(good, bad), 42):
+        values = Output(packed(int(text) if text in good else b"\xff" * 32 for text in batch))
+        flags = Output(bytes(text in good for text in batch))
+        p.call("scalars.from_decimal", values, flags, messages(p, batch), len(batch))
 
 
 def write_codec(p, codec, points, spell, read, bad):
@@ -179,6 +188,7 @@ def write_products(p):
 
 def write(p):
     write_scalars(p)
+    write_decimal(p)
     write_codecs(p)
     write_sums(p)
     write_products(p)
