@@ -6,14 +6,13 @@ unless told not to. Scalars are rows of 32 little-endian bytes, below L: `lanecu
 
 import numpy as _np
 
-from . import _types
-from ._groups import group as _group
-from ._groups import points as _points
+from . import _groups, _types
 
 __all__ = [
     "BASE",
     "IDENTITY",
     "Points",
+    "concatenate",
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
@@ -24,7 +23,7 @@ __all__ = [
 ]
 
 
-class Points(_points.Points):
+class Points(_groups.Points):
     """A column of points, or a single one that stands for every row. It cannot be changed.
 
     It has `+`, `-`, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled. A row that failed
@@ -43,10 +42,10 @@ class Points(_points.Points):
         >>> decode([BASE.encode(), bytes(32)], subgroup=False).value.is_torsion_free().tolist()
         [True, False]
         """
-        return _points.is_torsion_free(self)
+        return _groups.is_torsion_free(self)
 
 
-def decode(encodings: object, *, subgroup: bool = True) -> _types.Checked:
+def decode(encodings: _types.ColumnLike, *, subgroup: bool = True) -> _types.Checked:
     """Read rows of 32 bytes (RFC 8032) into `Checked(Points, ok)`. Not constant time.
 
     A row fails, and is poisoned, if it is missing, has another length, is not the canonical encoding of a
@@ -62,10 +61,11 @@ def decode(encodings: object, *, subgroup: bool = True) -> _types.Checked:
     return Points._decode(encodings, subgroup=subgroup)
 
 
-_GROUP = _group.Group(Points)
+_GROUP = _groups.Group(Points)
 
 BASE = _GROUP.base
 IDENTITY = _GROUP.identity
+concatenate = _GROUP.concatenate
 mul_base = _GROUP.mul_base
 mul = _GROUP.mul
 double_mul_base_vartime = _GROUP.double_mul_base_vartime

@@ -6,8 +6,7 @@ row axis is dropped. A shared secret is not yet a key: pass it through a key der
 public keys, as docs/key-exchange.md shows.
 """
 
-from . import _checks, _engine, _types
-from ._groups import exchange as _exchange
+from . import _checks, _engine, _groups, _types
 from ._types import KeyPairs
 
 __all__ = ["KeyPairs", "exchange", "generate", "public_key", "scalar_mult"]
@@ -32,7 +31,7 @@ def generate(n: int) -> KeyPairs:
     return KeyPairs(secret_keys, public_keys)
 
 
-def public_key(secret_keys: object) -> _types.Bytes:
+def public_key(secret_keys: _types.ColumnLike) -> _types.Bytes:
     """Return the public keys, uint8 (n, 48).
 
     Any 32 bytes are a secret key, of which the top five bits are ignored; but peers refuse the public key of
@@ -41,10 +40,10 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key((1).to_bytes(32, "little")).tobytes().hex()[:8]
     '06000000'
     """
-    return _exchange.scalar_mult("kummer", _exchange.secrets("secret_keys", secret_keys), _BASE)
+    return _groups.scalar_mult("kummer", secret_keys, _BASE, name="secret_keys")
 
 
-def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
+def exchange(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> _types.Checked:
     """Return the raw shared secrets, uint8 (n, 48), and `ok`, bool (n,).
 
     A row gives False and zeros, which must not be used, if its public key is missing, has another length, is
@@ -56,10 +55,10 @@ def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
     >>> exchange(ours.secret_keys[0], [theirs.public_keys[0], bytes(48), None]).ok.tolist()
     [True, False, False]
     """
-    return _exchange.exchange("kummer", secret_keys, public_keys)
+    return _groups.exchange("kummer", secret_keys, public_keys)
 
 
-def scalar_mult(scalars: object, points: object) -> _types.Bytes:
+def scalar_mult(scalars: _types.ColumnLike, points: _types.ColumnLike) -> _types.Bytes:
     """Return the bare ladder's products, uint8 (n, 48), with zeros for a degenerate one.
 
     No point is refused, and one off the surface can reveal bits of the scalar: for a peer's key, use
@@ -70,4 +69,4 @@ def scalar_mult(scalars: object, points: object) -> _types.Bytes:
     >>> scalar_mult(two, public_key(three)).tobytes() == public_key(six).tobytes()
     True
     """
-    return _exchange.scalar_mult("kummer", _exchange.secrets("scalars", scalars), points)
+    return _groups.scalar_mult("kummer", scalars, points)

@@ -3,14 +3,13 @@
 Scalars are rows of 32 little-endian bytes, below L: `lanecurve.scalars` makes them.
 """
 
-from . import _columns, _types
-from ._groups import group as _group
-from ._groups import points as _points
+from . import _groups, _types
 
 __all__ = [
     "BASE",
     "IDENTITY",
     "Points",
+    "concatenate",
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
@@ -22,7 +21,7 @@ __all__ = [
 ]
 
 
-class Points(_points.Points):
+class Points(_groups.Points):
     """A column of elements, or a single one that stands for every row. It cannot be changed.
 
     It has `+`, `-`, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled. A row that failed
@@ -36,7 +35,7 @@ class Points(_points.Points):
     _group = "ristretto255"
 
 
-def decode(encodings: object) -> _types.Checked:
+def decode(encodings: _types.ColumnLike) -> _types.Checked:
     """Read rows of 32 bytes into `Checked(Points, ok)`. Not constant time.
 
     A row fails, and is poisoned, if it is missing or is not something that `encode` writes. The identity is
@@ -48,7 +47,7 @@ def decode(encodings: object) -> _types.Checked:
     return Points._decode(encodings)
 
 
-def from_uniform_bytes(rows: object) -> Points:
+def from_uniform_bytes(rows: _types.ColumnLike) -> Points:
     """Map rows of 64 uniform bytes to elements whose logarithms nobody knows, in constant time.
 
     Raises ValueError for a row that is missing or has another length.
@@ -57,14 +56,14 @@ def from_uniform_bytes(rows: object) -> Points:
     >>> from_uniform_bytes(hashlib.sha512(b"a second generator").digest())
     <ristretto255.Points: single>
     """
-    column = _columns.trusted("rows", rows, (64,))
-    return Points._of(column.count, _points.from_uniform(column.count, column))
+    return _groups.points_from_uniform(Points, rows)
 
 
-_GROUP = _group.Group(Points)
+_GROUP = _groups.Group(Points)
 
 BASE = _GROUP.base
 IDENTITY = _GROUP.identity
+concatenate = _GROUP.concatenate
 mul_base = _GROUP.mul_base
 mul = _GROUP.mul
 double_mul_base_vartime = _GROUP.double_mul_base_vartime

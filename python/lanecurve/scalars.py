@@ -8,15 +8,24 @@ Python's own integers never are.
 
 import typing as _typing
 
-from . import _checks, _columns, _engine, _types
-from ._groups import arithmetic as _arithmetic
-from ._groups import integers as _integers
-from ._groups.columns import Scalars as _Scalars
+from . import _checks, _groups, _types
 
-__all__ = ["add", "decode", "from_ints", "invert", "mul", "neg", "random", "reduce", "sub", "to_ints"]
+__all__ = [
+    "add",
+    "decode",
+    "from_decimal",
+    "from_ints",
+    "invert",
+    "mul",
+    "neg",
+    "random",
+    "reduce",
+    "sub",
+    "to_ints",
+]
 
 
-def decode(rows: object) -> _types.Checked:
+def decode(rows: _types.ColumnLike) -> _types.Checked:
     """Check untrusted scalars: `Checked(value, ok)`, with value uint8 (n, 32).
 
     A row fails, and becomes 0xFF bytes, if it is missing, has another length or is not below L. An array of
@@ -25,13 +34,23 @@ def decode(rows: object) -> _types.Checked:
     >>> decode([bytes(32), b"\\xff" * 32, None]).ok.tolist()
     [True, False, False]
     """
-    column = _columns.untrusted("rows", rows, 32)
-    count = column.count
-    value, ok = _arithmetic.decode(count, column)
-    return _types.Checked(_engine.result(count, value), _engine.result(count, ok))
+    return _groups.decode_scalars(rows)
 
 
-def from_ints(ints: object) -> _types.Bytes:
+def from_decimal(texts: _types.ColumnLike) -> _types.Checked:
+    """Read untrusted scalars written in decimal, as `str` or bytes: `Checked(value, ok)`, as from `decode`.
+
+    A row fails, and becomes 0xFF bytes, unless it is one or more ASCII digits whose value is below L. Leading
+    zeros are allowed; a sign, a space or an underscore is not. Anything but text raises TypeError.
+
+    >>> value, ok = from_decimal(["12", "007", "-1", "", None])
+    >>> ok.tolist(), to_ints(value[ok])
+    ([True, True, False, False, False], [12, 7])
+    """
+    return _groups.scalars_from_decimal(texts)
+
+
+def from_ints(ints: _types.ColumnLike) -> _types.Bytes:
     """Return integers of any size and sign modulo L: uint8 (n, 32) for a column, and (32,) for one.
 
     Raises TypeError for anything else, a float included.
@@ -39,22 +58,25 @@ def from_ints(ints: object) -> _types.Bytes:
     >>> to_ints(add(from_ints([-1, 7]), from_ints(3)))
     [2, 10]
     """
-    return _integers.to_rows(ints)
+    return _groups.scalars_from_ints(ints)
 
 
-def to_ints(a: object) -> list[int] | int:
+@_typing.overload
+def to_ints(a: _types.OneValue) -> int: ...  # type: ignore[overload-overlap]
+@_typing.overload
+def to_ints(a: _types.Bytes) -> _typing.Any: ...  # its type does not say whether it is (32,) or (n, 32)
+@_typing.overload
+def to_ints(a: _types.ColumnLike) -> list[int]: ...
+def to_ints(a: _types.ColumnLike) -> list[int] | int:
     """Return a list of Python integers, or one integer for a single scalar.
 
     >>> to_ints(from_ints([1, 2])), to_ints(bytes(32))
     ([1, 2], 0)
     """
-    scalars = _Scalars("a", a, secret=False)
-    data = _arithmetic.checked(scalars.count, scalars).tobytes()
-    ints = [int.from_bytes(data[at : at + 32], "little") for at in range(0, len(data), 32)]
-    return ints[0] if scalars.count is None else ints
+    return _groups.scalars_to_ints(a)
 
 
-def reduce(rows: object) -> _types.Bytes:
+def reduce(rows: _types.ColumnLike) -> _types.Bytes:
     """Return little-endian rows, all of 32 or all of 64 bytes, modulo L, as uint8 (n, 32).
 
     64 uniform bytes, such as a SHA-512 digest, give a uniform scalar. Raises ValueError for a row that is
@@ -63,8 +85,7 @@ def reduce(rows: object) -> _types.Bytes:
     >>> to_ints(reduce(b"\\x05" + bytes(63)))
     5
     """
-    column = _columns.trusted("rows", rows, (32, 64), secret=True)
-    return _engine.result(column.count, _arithmetic.reduce(column.count, column))
+    return _groups.reduce_scalars(rows)
 
 
 def random(n: int) -> _types.Bytes:
@@ -75,62 +96,50 @@ def random(n: int) -> _types.Bytes:
     >>> random(3).shape
     (3, 32)
     """
-    return _arithmetic.random(_checks.whole_number("n", n))
+    return _groups.random_scalars(_checks.whole_number("n", n))
 
 
-def _combine(
-    operation: _typing.Literal["add", "subtract", "multiply"], left: _Scalars, right: _Scalars
-) -> _types.Bytes:
-    count = _columns.common_count(left, right)
-    return _engine.result(count, _arithmetic.combine(count, operation, left, right))
-
-
-def _secret(name: str, value: object) -> _Scalars:
-    return _Scalars(name, value, secret=True)
-
-
-def add(a: object, b: object) -> _types.Bytes:
+def add(a: _types.ColumnLike, b: _types.ColumnLike) -> _types.Bytes:
     """Return a + b modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
 
     >>> to_ints(add(from_ints([2, -1]), from_ints(3)))
     [5, 2]
     """
-    return _combine("add", _secret("a", a), _secret("b", b))
+    return _groups.combine_scalars("add", a=a, b=b)
 
 
-def sub(a: object, b: object) -> _types.Bytes:
+def sub(a: _types.ColumnLike, b: _types.ColumnLike) -> _types.Bytes:
     """Return a - b modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
 
     >>> to_ints(sub(from_ints(5), from_ints([3, -1])))
     [2, 6]
     """
-    return _combine("subtract", _secret("a", a), _secret("b", b))
+    return _groups.combine_scalars("subtract", a=a, b=b)
 
 
-def mul(a: object, b: object) -> _types.Bytes:
+def mul(a: _types.ColumnLike, b: _types.ColumnLike) -> _types.Bytes:
     """Return a * b modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
 
     >>> to_ints(mul(from_ints([2, -2]), from_ints([3, -4])))
     [6, 8]
     """
-    return _combine("multiply", _secret("a", a), _secret("b", b))
+    return _groups.combine_scalars("multiply", a=a, b=b)
 
 
-def neg(a: object) -> _types.Bytes:
+def neg(a: _types.ColumnLike) -> _types.Bytes:
     """Return -a modulo L, uint8 (n, 32). Raises ValueError for a row that is no scalar.
 
     >>> to_ints(neg(from_ints([0, -4])))
     [0, 4]
     """
-    return _combine("subtract", _secret("zero", bytes(32)), _secret("a", a))
+    return _groups.combine_scalars("subtract", zero=bytes(32), a=a)
 
 
-def invert(a: object) -> _types.Bytes:
+def invert(a: _types.ColumnLike) -> _types.Bytes:
     """Return 1 / a modulo L, or 0 for 0, uint8 (n, 32). Raises ValueError for a row that is no scalar.
 
     >>> a = from_ints([7, 0])
     >>> to_ints(mul(a, invert(a)))
     [1, 0]
     """
-    scalars = _secret("a", a)
-    return _engine.result(scalars.count, _arithmetic.invert(scalars.count, scalars))
+    return _groups.invert_scalars(a)

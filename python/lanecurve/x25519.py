@@ -5,11 +5,19 @@ is dropped. A shared secret is not yet a key: pass it through a key derivation f
 docs/key-exchange.md shows.
 """
 
-from . import _checks, _engine, _types
-from ._groups import exchange as _exchange
+from . import _checks, _engine, _groups, _types
 from ._types import KeyPairs
 
-__all__ = ["KeyPairs", "exchange", "generate", "public_key", "scalar_mult"]
+__all__ = [
+    "KeyPairs",
+    "box_keys",
+    "exchange",
+    "from_ed25519_public_keys",
+    "from_ed25519_secret_keys",
+    "generate",
+    "public_key",
+    "scalar_mult",
+]
 
 
 def generate(n: int) -> KeyPairs:
@@ -24,7 +32,7 @@ def generate(n: int) -> KeyPairs:
     return KeyPairs(secret_keys, public_key(secret_keys))
 
 
-def public_key(secret_keys: object) -> _types.Bytes:
+def public_key(secret_keys: _types.ColumnLike) -> _types.Bytes:
     """Return the public keys, uint8 (n, 32).
 
     Any 32 bytes are a secret key. Raises ValueError for one that is missing or has another length.
@@ -32,13 +40,10 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '2fe57da347cd6243'
     """
-    if (key := _engine.single.public_key("x25519", secret_keys)) is not None:
-        return key
-    secrets = _exchange.secrets("secret_keys", secret_keys)
-    return _engine.result(secrets.count, _exchange.x25519_public_keys(secrets.count, secrets))
+    return _groups.x25519_public_keys(secret_keys)
 
 
-def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
+def exchange(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> _types.Checked:
     """Return the raw shared secrets, uint8 (n, 32), and `ok`, bool (n,).
 
     A public key that is missing, has another length or is of low order gives False and a row of zeros, which
@@ -49,10 +54,10 @@ def exchange(secret_keys: object, public_keys: object) -> _types.Checked:
     >>> exchange(ours.secret_keys[0], [theirs.public_keys[0], bytes(32), None]).ok.tolist()
     [True, False, False]
     """
-    return _exchange.exchange("x25519", secret_keys, public_keys)
+    return _groups.exchange("x25519", secret_keys, public_keys)
 
 
-def scalar_mult(scalars: object, points: object) -> _types.Bytes:
+def scalar_mult(scalars: _types.ColumnLike, points: _types.ColumnLike) -> _types.Bytes:
     """Return the bare function X25519(k, u), uint8 (n, 32). To agree on a secret, use `exchange`.
 
     Scalars are clamped, and no point is refused: one of low order gives zeros. Raises ValueError for a value
@@ -62,4 +67,49 @@ def scalar_mult(scalars: object, points: object) -> _types.Bytes:
     >>> scalar_mult(nine, nine).tobytes().hex()[:16]
     '422c8e7a6227d7bc'
     """
-    return _exchange.scalar_mult("x25519", _exchange.secrets("scalars", scalars), points)
+    return _groups.scalar_mult("x25519", scalars, points)
+
+
+def box_keys(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> _types.Checked:
+    """Return the keys of NaCl's `crypto_box_beforenm`, uint8 (n, 32), and `ok`, bool (n,).
+
+    A key is the HSalsa20 of the shared secret, ready for `crypto_box_afternm` and `crypto_box_open_afternm`.
+    Rows fail, and calls raise, as for `exchange`. A failed row is zeros, under which anyone can make a box:
+    skip it.
+
+    >>> ours, theirs = generate(1), generate(1)
+    >>> keys, ok = box_keys(ours.secret_keys[0], [theirs.public_keys[0], bytes(32)])
+    >>> ok.tolist(), bytes(keys[0]) == bytes(box_keys(theirs.secret_keys, ours.public_keys).value[0])
+    ([True, False], True)
+    """
+    return _groups.box_keys(secret_keys, public_keys)
+
+
+def from_ed25519_public_keys(keys: _types.ColumnLike) -> _types.Checked:
+    """Return the X25519 public keys of the owners of Ed25519 public keys, uint8 (n, 32), and `ok`, bool (n,).
+
+    A key gives False and a row of zeros if it is missing, has another length, is off the curve, has small
+    order or is outside the subgroup of order L. These are the results and refusals of
+    `crypto_sign_ed25519_pk_to_curve25519` in libsodium 1.0.21 and 1.0.22. Raises ValueError for an array of
+    another width.
+
+    >>> from lanecurve import ed25519
+    >>> from_ed25519_public_keys([ed25519.public_key(bytes(32)), bytes(32), None]).ok.tolist()
+    [True, False, False]
+    """
+    return _groups.x25519_from_ed25519_public_keys(keys)
+
+
+def from_ed25519_secret_keys(secrets: _types.ColumnLike) -> _types.Bytes:
+    """Return the X25519 secret keys of Ed25519 secret keys, uint8 (n, 32).
+
+    A secret is a seed of 32 bytes, or libsodium's 64, of which only the seed is read. The results are those
+    of `crypto_sign_ed25519_sk_to_curve25519`. Raises ValueError for a secret that is missing or has another
+    length.
+
+    >>> from lanecurve import ed25519
+    >>> secrets, keys = ed25519.generate(3)
+    >>> bool((public_key(from_ed25519_secret_keys(secrets)) == from_ed25519_public_keys(keys).value).all())
+    True
+    """
+    return _groups.x25519_from_ed25519_secret_keys(secrets)

@@ -199,3 +199,33 @@ def test_a_pickle_is_validated(group):
     for old, new in damage:
         with pytest.raises(ValueError, match="damaged"):
             pickle.loads(good.replace(old, new))
+
+
+def test_concatenate(known):
+    group, logs = known.group, known.logs(9, "concatenate")
+    points = known.points(logs)
+    known.check(
+        group.concatenate([points[5:], points[:0], points[2], points[:2]]), [*logs[5:], logs[2], *logs[:2]]
+    )
+    known.check(group.concatenate(iter(points)), logs)
+    assert len(group.concatenate([])) == 0
+    assert len(group.concatenate([group.BASE])) == 1
+
+
+def test_concatenate_keeps_poison(known):
+    group, (good, other) = known.group, known.encodings(known.logs(2, "poison"))
+    masked = lanecurve.Checked(known.decode([good, other]).value, np.array([False, True]))
+    joined = group.concatenate([group.BASE, known.decode([good, None]).value, masked, known.decode(b"short")])
+    assert (joined == joined).tolist() == [True, True, False, False, True, False]
+    with pytest.raises(ValueError, match="rows 2, 3, 5 come from a failed decoding"):
+        joined.encode()
+
+
+def test_concatenate_takes_a_sequence_of_its_own_points(group):
+    other = ristretto255 if group is edwards25519 else edwards25519
+    for given in (group.BASE, group.decode([bytes(32)]), bytes(32), None):
+        with pytest.raises(TypeError, match="must be a sequence of Points"):
+            group.concatenate(given)
+    for part in (other.BASE, bytes(32)):
+        with pytest.raises(TypeError, match=r"sequence_of_points\[1\] must be"):
+            group.concatenate([group.BASE, part])

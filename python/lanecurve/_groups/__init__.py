@@ -1,1 +1,51 @@
-"""What edwards25519 and ristretto255 share: all but how points are encoded and compared."""
+"""Scalars, points and key exchange: the work behind `scalars`, the two groups, `x25519` and `kummer`.
+
+    scalars.py, integers.py   arithmetic modulo L, and scalars from text and from Python's integers
+    points.py, group.py       `Points` and the functions that edwards25519 and ristretto255 share
+    products.py, totals.py    how those functions multiply and add, a chunk of rows at a time
+    operands.py               arguments, checked and ready for the kernels
+    key_exchange.py           X25519 and Kummer
+
+What is exported here takes a caller's arguments as they came, and returns the caller's result.
+"""
+
+from .group import Group
+from .integers import scalars_from_ints, scalars_to_ints
+from .key_exchange import (
+    box_keys,
+    exchange,
+    scalar_mult,
+    x25519_from_ed25519_public_keys,
+    x25519_from_ed25519_secret_keys,
+    x25519_public_keys,
+)
+from .points import Points, is_torsion_free, points_from_uniform
+from .scalars import (
+    combine_scalars,
+    decode_scalars,
+    invert_scalars,
+    random_scalars,
+    reduce_scalars,
+    scalars_from_decimal,
+)
+
+__all__ = [
+    "Group",
+    "Points",
+    "box_keys",
+    "combine_scalars",
+    "decode_scalars",
+    "exchange",
+    "invert_scalars",
+    "is_torsion_free",
+    "points_from_uniform",
+    "random_scalars",
+    "reduce_scalars",
+    "scalar_mult",
+    "scalars_from_decimal",
+    "scalars_from_ints",
+    "scalars_to_ints",
+    "x25519_from_ed25519_public_keys",
+    "x25519_from_ed25519_secret_keys",
+    "x25519_public_keys",
+]

@@ -1,14 +1,17 @@
 """The functions that both groups have. Each group's module publishes these methods under the same names."""
 
+from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from .._checks import one_of
-from .._columns import common_count
-from .._types import Checked
+from .._columns import common_count, describe
+from .._types import Checked, ColumnLike
 from . import products, totals
-from .columns import Labels, Scalars, poison_of
+from .operands import Labels, Scalars, poison_of
 from .points import BASE_ROW, IDENTITY_ROW, Points
-from .products import Term
+from .products import StrategyName, Term
 
 G = TypeVar("G", bound=Points)
 
@@ -22,7 +25,29 @@ class Group(Generic[G]):
     def __repr__(self) -> str:
         return self._points._group
 
-    def mul_base(self, a: object) -> G:
+    def concatenate(self, sequence_of_points: Iterable[G | Checked]) -> G:
+        """Return the rows of several `Points`, one after another. A single point gives one row.
+
+        Poisoned rows stay poisoned. Raises TypeError for anything but a sequence of this group's points.
+
+        >>> from lanecurve import ristretto255 as group
+        >>> group.concatenate([group.BASE, group.decode([bytes(32), None])])
+        <ristretto255.Points: 3 rows, 1 poisoned>
+        """
+        name, given = "sequence_of_points", sequence_of_points
+        if isinstance(given, Points | Checked | Mapping | str | bytes) or not isinstance(given, Iterable):
+            raise TypeError(f"{name} must be a sequence of Points, such as [P, Q], got {describe(given)}")
+        parts = [self._points._operand(f"{name}[{i}]", part) for i, part in enumerate(given)]
+        rows = np.concatenate([IDENTITY_ROW[:0], *(part.all_rows for part in parts)])
+        poisoned, start = np.zeros(len(rows), np.bool_), 0
+        for part in parts:
+            stop = start + len(part.all_rows)
+            if part.poisoned is not None:
+                poisoned[start:stop] = part.poisoned
+            start = stop
+        return self._points._of(len(rows), rows, poisoned)
+
+    def mul_base(self, a: ColumnLike) -> G:
         """Return a * BASE for each row, in constant time.
 
         `a` is a column of scalars: 32 little-endian bytes a row. Raises ValueError, naming the row, for one
@@ -35,7 +60,7 @@ class Group(Generic[G]):
         scalars = Scalars("a", a, secret=True)
         return self._points._of(scalars.count, products.mul(scalars.count, scalars, None))
 
-    def mul(self, a: object, P: G | Checked) -> G:
+    def mul(self, a: ColumnLike, P: G | Checked) -> G:
         """Return a * P for each row, in constant time. A row is poisoned where P is.
 
         Scalars are as for `mul_base`. A single point used for many rows gets a table, for the call. Raises
@@ -49,7 +74,9 @@ class Group(Generic[G]):
         count = common_count(scalars, points)
         return self._points._of(count, products.mul(count, scalars, points), poison_of(count, points))
 
-    def double_mul_base_vartime(self, a: object, b: object, Q: G | Checked, *, strategy: str = "auto") -> G:
+    def double_mul_base_vartime(
+        self, a: ColumnLike, b: ColumnLike, Q: G | Checked, *, strategy: StrategyName = "auto"
+    ) -> G:
         """Return a * BASE + b * Q for each row. **Not constant time**: for public values only.
 
         Arguments, poison and failures are as for `mul`. `strategy` is "naf", "jsf", "separate", "window" or
@@ -67,7 +94,7 @@ class Group(Generic[G]):
         rows = products.double_mul(count, Term(left), Term(right, points), strategy)
         return self._points._of(count, rows, poison_of(count, points))
 
-    def double_mul_vartime(self, a: object, P: G | Checked, b: object, Q: G | Checked) -> G:
+    def double_mul_vartime(self, a: ColumnLike, P: G | Checked, b: ColumnLike, Q: G | Checked) -> G:
         """Return a * P + b * Q for each row. **Not constant time**: for public values only.
 
         Arguments, tables, poison and failures are as for `mul`.
@@ -83,7 +110,7 @@ class Group(Generic[G]):
         rows = products.double_mul(count, Term(left, p), Term(right, q))
         return self._points._of(count, rows, poison_of(count, p, q))
 
-    def msm_vartime(self, a: object, P: G | Checked) -> G:
+    def msm_vartime(self, a: ColumnLike, P: G | Checked) -> G:
         """Return the single point that is the sum of a[i] * P[i]. **Not constant time**.
 
         No rows give IDENTITY. Fails as `mul` does, and raises ValueError naming any poisoned rows.
@@ -98,7 +125,7 @@ class Group(Generic[G]):
         points.refuse_poison("add up")
         return self._points._of(None, totals.weighted(count, scalars, points))
 
-    def sum(self, P: G | Checked, *, groups: object = None) -> G:
+    def sum(self, P: G | Checked, *, groups: ColumnLike = None) -> G:
         """Return the single point that is the sum of all rows, or a row for each label from 0 to the largest.
 
         `groups` holds an integer label for each row; labels are not kept secret. A sum of no rows is
@@ -115,4 +142,4 @@ class Group(Generic[G]):
             return self._points._of(None, totals.total(points))
         labels = Labels(groups)
         common_count(points, labels)
-        return self._points._of(labels.totals, totals.by_label(points, labels))
+        return self._points._of(labels.group_count, totals.by_label(points, labels))

@@ -1,4 +1,4 @@
-"""Python's and NumPy's integers as scalars."""
+"""Python's and NumPy's integers, to and from scalars."""
 
 import operator
 from collections.abc import Iterable, Mapping
@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._columns.values import describe, is_masked_array
+from .._columns import describe, is_masked_array
+from .._engine import chunked
 from .._types import Bytes
+from .operands import LIGHT_CHUNK, Scalars
 
 L = 2**252 + 27742317777372353535851937790883648493
 
@@ -24,20 +26,20 @@ def _scalar(where: str, value: Any) -> bytes:
 
 
 def _from_words(words: NDArray[Any]) -> Bytes:
-    """A negative word becomes L + word, with no branch or address that depends on a value."""
+    """Convert NumPy integers. A negative n becomes L + n, with no branch or address that depends on it."""
     out = np.zeros((len(words), 4), "<u8")
     out[:, 0] = words
     if words.dtype.kind == "i":
         negative = (words.astype(np.int64) >> 63).view(np.uint64)
         order = np.frombuffer(L.to_bytes(32, "little"), "<u8")
         out[:, 0] += order[0] & negative
-        # The sum borrows if the low word did not wrap, and L's second word absorbs that.
+        # Adding a negative n borrows from L's second word unless the low word wrapped around.
         out[:, 1] = (order[1] - (out[:, 0] >= order[0])) & negative
         out[:, 3] = order[3] & negative
     return out.view(np.uint8)
 
 
-def to_rows(ints: Any) -> Bytes:
+def scalars_from_ints(ints: Any) -> Bytes:
     if is_masked_array(ints) and np.ma.is_masked(ints):
         raise ValueError("ints must have a value in every row, but some are masked")
     if hasattr(ints, "__array__"):
@@ -54,3 +56,10 @@ def to_rows(ints: Any) -> Bytes:
     for row, value in enumerate(ints):
         data += _scalar(f"ints: row {row}", value)
     return np.frombuffer(data, np.uint8).reshape(-1, 32)
+
+
+def scalars_to_ints(a: object) -> list[int] | int:
+    scalars = Scalars("a", a, secret=False)
+    data = chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_CHUNK)(scalars.rows)(scalars.count).tobytes()
+    ints = [int.from_bytes(data[at : at + 32], "little") for at in range(0, len(data), 32)]
+    return ints[0] if scalars.count is None else ints

@@ -7,11 +7,10 @@ from typing import Any, ClassVar, NoReturn, TypeVar
 import numpy as np
 
 from .. import _columns, _engine
-from .._columns.values import describe, is_masked_array
+from .._columns import describe, is_masked_array
 from .._engine import Chunk, chunked, kernels
 from .._types import Bytes, Checked, Flags
-from . import columns
-from .columns import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, ROOT_CHUNK, Operand
+from .operands import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, ROOT_CHUNK, Operand, poison_of
 
 P = TypeVar("P", bound="Points")
 
@@ -20,6 +19,7 @@ _PICKLE_VERSION = 1
 
 
 def _affine(x: int, y: int) -> Bytes:
+    """The one row of lc_point for the point (x, y)."""
     data = b"".join(value.to_bytes(32, "little") for value in (x, y, 1, x * y % _FIELD))
     return np.frombuffer(data, np.uint8).reshape(1, kernels.size_of("lc_point"))
 
@@ -46,7 +46,7 @@ def _decode(
 
 
 @chunked(ROOT_CHUNK)
-def from_uniform(chunk: Chunk, seeds: _columns.Column) -> Bytes:
+def _from_uniform(chunk: Chunk, seeds: _columns.Column) -> Bytes:
     return kernels.points_from_uniform(chunk, seeds.rows(chunk.start, chunk.stop).data)
 
 
@@ -71,7 +71,7 @@ def _are_torsion_free(chunk: Chunk, points: Operand) -> Flags:
 
 
 class Points:
-    """The rows are extended coordinates as canonical bytes, so that any back end can read any other's."""
+    """The base of each group's `Points`. A row is an lc_point, which is the same on every back end."""
 
     __slots__ = ("_count", "_poisoned", "_rows")
     __array_ufunc__ = None  # or NumPy would apply its operators row by row
@@ -87,6 +87,7 @@ class Points:
 
     @classmethod
     def _of(cls: type[P], count: int | None, rows: Bytes, poisoned: Flags | None = None) -> P:
+        """Wrap rows that are known to be points. A count of None makes a single point."""
         points = cls.__new__(cls)
         points._count, points._rows = count, rows
         points._poisoned = poisoned if poisoned is not None and poisoned.any() else None
@@ -132,6 +133,7 @@ class Points:
         return _engine.result(self._count, self._encodings())
 
     def _encodings(self) -> Bytes:
+        """Always (n, 32), and with the poisoned rows too."""
         return _encode(self._count, self._group, self._operand("P", self))
 
     def _pair(self, other: object) -> tuple[int | None, Operand, Operand]:
@@ -140,7 +142,7 @@ class Points:
 
     def _add(self: P, other: object, subtract: bool) -> P:
         count, left, right = self._pair(other)
-        return self._of(count, _add(count, left, right, subtract), columns.poison_of(count, left, right))
+        return self._of(count, _add(count, left, right, subtract), poison_of(count, left, right))
 
     def __add__(self: P, other: "P | Checked") -> P:
         return self._add(other, False)
@@ -153,12 +155,12 @@ class Points:
 
     def __eq__(self, other: object) -> Flags:  # type: ignore[override]
         """A flag for each row. A poisoned row equals nothing, not even itself."""
-        # Encodings are refused below: a bare False would look like an answer.
+        # Bytes and arrays go on to raise TypeError, as a plain False would look like a comparison's result.
         if not isinstance(other, Points | Checked | bytes | bytearray | memoryview | np.ndarray | list):
             return NotImplemented
         count, left, right = self._pair(other)
         same = _are_equal(count, self._group, left, right)
-        if (poisoned := columns.poison_of(count, left, right)) is not None:
+        if (poisoned := poison_of(count, left, right)) is not None:
             same &= ~poisoned
         return _engine.result(count, same)
 
@@ -185,8 +187,8 @@ class Points:
         return self._of(None if isinstance(chosen, list) else len(rows), rows, poisoned)
 
     def _selection(self, index: Any) -> Any:
-        """What to index the arrays with. A list stands for a single row, which is then copied."""
-        if isinstance(index, bool | np.bool_) and self._count is None:  # the `ok` of a single decoding
+        """Turn a caller's index into one for the arrays. An integer becomes a list of one row."""
+        if isinstance(index, bool | np.bool_) and self._count is None:  # as in point[ok]
             return slice(int(index))
         count = len(self)
         if isinstance(index, slice):
@@ -211,7 +213,7 @@ class Points:
         return f"<{self._group}.Points: {size}{poison}>"
 
     def __getstate__(self) -> tuple[int, int | None, bytes, bytes]:
-        """Encodings, since any bytes can be checked to be one, and coordinates tell how a point was made."""
+        """Store encodings: loading can check them, and coordinates would reveal how a point was computed."""
         encodings = self._encodings()
         poisoned = np.zeros(len(encodings), np.bool_) if self._poisoned is None else self._poisoned
         encodings[poisoned] = 0xFF
@@ -237,6 +239,11 @@ class Points:
 
     def __deepcopy__(self: P, memo: object) -> P:
         return self
+
+
+def points_from_uniform(cls: type[P], rows: object) -> P:
+    seeds = _columns.trusted("rows", rows, (64,))
+    return cls._of(seeds.count, _from_uniform(seeds.count, seeds))
 
 
 def is_torsion_free(value: Points) -> Flags:

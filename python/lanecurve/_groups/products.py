@@ -1,15 +1,17 @@
 """Products row by row, with a table for any single point that has enough rows to repay one."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from .._engine import Chunk, Worker, chunked, kernels, pinned_worker, thresholds
 from .._types import Bytes
-from .columns import Operand, Scalars
+from .operands import Operand, Scalars
 
-STRATEGIES = ("auto", "naf", "jsf", "separate", "window")
+StrategyName: TypeAlias = Literal["auto", "naf", "jsf", "separate", "window"]
+STRATEGIES = get_args(StrategyName)
 
-_SECRET_TABLE_ROWS = 24  # from here a table that is read whole beats the ladder
+_SECRET_TABLE_ROWS = 24  # from this many rows, building a constant-time table is quicker than the ladder
 
+# A product takes several times longer without a table, so chunks are smaller and threads start sooner.
 _untabled = chunked(256, rows_per_thread=64)
 _tabled = chunked(1024, rows_per_thread=1536)
 
@@ -25,7 +27,7 @@ def _mul_table(chunk: Chunk, scalars: Scalars, table: kernels.Table | None) -> B
 
 
 def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
-    """In constant time. No points stands for the base point."""
+    """Scalars times points, or times the base point if `points` is None, in constant time."""
     if points is None:
         return _mul_table(count, scalars, None)
     if points.count is not None or (count or 0) < _SECRET_TABLE_ROWS:
@@ -59,7 +61,7 @@ def _add_terms(chunk: Chunk, left: Term, right: Term, strategy: str) -> Bytes:
 
 
 def double_mul(count: int | None, left: Term, right: Term, strategy: str = "auto") -> Bytes:
-    """In variable time. A strategy other than "auto" is followed to the letter, and needs B on the left."""
+    """The sum of two terms, in variable time. Only "auto" builds tables; the others need B on the left."""
     with pinned_worker() as worker:
         if strategy == "auto":
             left, right, strategy = left.tabled(worker, count), right.tabled(worker, count), "window"

@@ -6,17 +6,19 @@ import numpy as np
 
 from .._engine import Chunk, Worker, chunked, kernels
 from .._types import Bytes, Integers
-from .columns import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, Labels, Operand, Scalars
+from .operands import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, Labels, Operand, Scalars
 from .points import IDENTITY_ROW
 
 
 class _Totals:
+    """Running sums that threads share. Each starts as the identity."""
+
     def __init__(self, count: int) -> None:
         self.rows: Bytes = IDENTITY_ROW.repeat(count, axis=0)
         self._lock = threading.Lock()
 
     def add(self, worker: Worker, parts: Bytes, labels: Integers | slice = slice(None)) -> None:
-        """The labels are distinct."""
+        """Add each part to the total with its label. No label may occur twice."""
         with self._lock:
             self.rows[labels] = kernels.add_points(worker, self.rows[labels], parts)
 
@@ -28,6 +30,7 @@ def _add_all(chunk: Chunk, totals: _Totals, points: Operand) -> None:
 
 @chunked(8192, rows_per_thread=LIGHT_ROWS_PER_THREAD)  # smaller, since short runs leave lanes idle
 def _add_by_label(chunk: Chunk, totals: _Totals, points: Operand, labels: Labels) -> None:
+    """Sort the chunk by label, and add up each run of equal labels."""
     own = labels.values[chunk.start : chunk.stop].astype(np.int64)
     order = own.argsort(kind="stable")
     own = own[order]
@@ -52,13 +55,14 @@ def total(points: Operand) -> Bytes:
 
 
 def by_label(points: Operand, labels: Labels) -> Bytes:
-    totals = _Totals(labels.totals)
+    totals = _Totals(labels.group_count)
     if labels.count != 0:
         _add_by_label(labels.count, totals, points, labels)
     return totals.rows
 
 
 def weighted(count: int | None, scalars: Scalars, points: Operand) -> Bytes:
+    """The sum of the products, in variable time."""
     totals = _Totals(1)
     if count != 0:
         _add_products(count, totals, scalars, points)

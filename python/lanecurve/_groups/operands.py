@@ -1,19 +1,24 @@
-"""Scalars and points as the kernels take them, and the checks that come first."""
+"""The arguments of the group functions, checked and ready for the kernels.
+
+A row of points is poisoned if it failed to decode, or was computed from one that did. The kernels work on it
+like any other, and its flag keeps the result from being used.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from .. import _columns
-from .._columns.values import describe, is_masked_array
+from .._columns import describe, is_masked_array
 from .._engine import Chunk, kernels
 from .._types import Bytes, Flags
 
-LIGHT_CHUNK = 16384  # rows of up to a few dozen field products each
+# Rows in a chunk, for light work (up to a few dozen field products a row) and for up to three square roots.
+LIGHT_CHUNK = 16384
 LIGHT_ROWS_PER_THREAD = 2048
-ROOT_CHUNK = 1024  # rows that take up to three square roots each
+ROOT_CHUNK = 1024
 
-_ROWS_NAMED = 5
+_ROWS_NAMED = 5  # in an error
 
 
 class Scalars:
@@ -29,9 +34,10 @@ class Scalars:
         self.name, self.count = name, self._column.count
 
     def rows(self, chunk: Chunk) -> Bytes:
+        """The chunk's scalars, or the single one. Raises ValueError, naming the first that is not below L."""
         rows = self._column.rows(chunk.start, chunk.stop).data
         reduced = kernels.are_reduced(chunk, rows)
-        # Reducing it silently would give every proof a second spelling.
+        # Reducing it silently would give every proof a second valid encoding.
         if chunk.size and not reduced.all():
             row = chunk.start + int(reduced.argmin())
             where = self.name if self.count is None else f"{self.name}: row {row}"
@@ -55,6 +61,7 @@ class Operand:
         return self.all_rows if self.count is None else self.all_rows[chunk.start : chunk.stop]
 
     def refuse_poison(self, action: str) -> None:
+        """Raise ValueError, naming the rows, if any is poisoned. `action` is a verb for the message."""
         if self.poisoned is None:
             return
         if self.count is None:
@@ -83,7 +90,7 @@ class Labels:
             raise ValueError(f"groups: row {int((labels < 0).argmax())} is negative")
         self.values = labels
         self.count: int | None = len(labels)
-        self.totals = int(labels.max()) + 1 if labels.size else 0
+        self.group_count = int(labels.max()) + 1 if labels.size else 0
 
 
 def poison_of(count: int | None, *operands: Operand) -> Flags | None:
