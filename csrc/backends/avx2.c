@@ -3,11 +3,11 @@
 #if ARCH_X86_64
 #include <immintrin.h>
 TARGET_BEGIN("avx2,bmi,bmi2,sha")
-#define X86_SHA /* hash/sha256.h asks whether the CPU has these instructions before it uses them */
 #define BACKEND lc_backend_avx2
 #define BACKEND_NAME "avx2"
 #include "simd/avx2.h"
 #include "simd/avx2_pairs.h"
+#include "simd/x86_sha.h"
 #include "field/p25519_r29.h"
 #include "field/p127_r26.h"
 #include "backends/kernels.h"

@@ -3,10 +3,10 @@
 #if ARCH_X86_64
 #include <immintrin.h>
 TARGET_BEGIN("avx512f,avx512ifma,bmi,bmi2,sha")
-#define X86_SHA /* hash/sha256.h asks whether the CPU has these instructions before it uses them */
 #define BACKEND lc_backend_avx512ifma
 #define BACKEND_NAME "avx512ifma"
 #include "simd/avx512ifma.h"
+#include "simd/x86_sha.h"
 #include "field/p25519_ifma.h"
 #include "field/p127_ifma.h"
 #include "backends/kernels.h"

@@ -25,14 +25,20 @@ OUTLINE void sha256_rows_in_lanes(uint8_t *digests, const sha2_input *in, size_t
     sha2_rows(lanes, digests, in, count);
 }
 
-#ifdef X86_SHA
-#include "hash/sha256_x86.h"
+#ifdef SHA256_STREAMS
+OUTLINE void sha256_native_one(void *state, const uint8_t *const block[]) {
+    sha256_native(state, block, 1, SHA256_ROUND);
+}
+
+OUTLINE void sha256_native_streams(void *states, const uint8_t *const blocks[]) {
+    sha256_native(states, blocks, SHA256_STREAMS, SHA256_ROUND);
+}
 
 /* Measured on Zen 5: the SHA instructions beat 8 lanes, and lose to 16 unless a third of those are idle. */
-OUTLINE void sha256_rows_x86(uint8_t *digests, const sha2_input *in, size_t count) {
-    const sha2_method lanes = {4, LANES_U32, true, sha256_compress_lanes, sha256_x86_compress_one, .few = 6};
-    const sha2_method streams = {
-        4, SHA256_STREAMS, false, sha256_x86_compress_streams, sha256_x86_compress_one, .few = 1};
+OUTLINE void sha256_rows_native(uint8_t *digests, const sha2_input *in, size_t count) {
+    const sha2_method lanes = {4, LANES_U32, true, sha256_compress_lanes, sha256_native_one, .few = 6};
+    const sha2_method streams = {4,       SHA256_STREAMS, false, sha256_native_streams, sha256_native_one,
+                                 .few = 1};
     if (LANES_U32 >= 16 && count > 10) {
         sha2_rows(lanes, digests, in, count);
     } else {
@@ -43,9 +49,9 @@ OUTLINE void sha256_rows_x86(uint8_t *digests, const sha2_input *in, size_t coun
 
 /* Writes `count` digests of 32 bytes. `features` are those of lc_cpu_features, or fewer. */
 INLINE void sha256_rows(uint8_t *digests, const sha2_input *in, size_t count, unsigned features) {
-#ifdef X86_SHA
+#ifdef SHA256_STREAMS
     if (features & CPU_SHA) {
-        sha256_rows_x86(digests, in, count);
+        sha256_rows_native(digests, in, count);
         return;
     }
 #endif

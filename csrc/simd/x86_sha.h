@@ -1,14 +1,16 @@
-/* SHA-256's compression function by x86's SHA extensions. Call these only where CPU_SHA is set. */
-#ifndef LC_HASH_SHA256_X86_H
-#define LC_HASH_SHA256_X86_H
+/* SHA-256's compression function by x86's SHA extensions. No back end needs them, so hash/sha256.h
+ * first asks whether the CPU has them. */
+#ifndef LC_SIMD_X86_SHA_H
+#define LC_SIMD_X86_SHA_H
 
-#include "hash/sha2_constants.h"
+#include "common.h"
 
 /* Each round waits for the one before it, so this many messages are interleaved. */
 #define SHA256_STREAMS 3
 
-/* One block for each of `streams` states, which lie one after another. */
-INLINE void sha256_x86_compress(__m128i *states, const uint8_t *const blocks[], int streams) {
+/* Compresses one block into each of `streams` states, which lie one after another. */
+INLINE void sha256_native(__m128i *states, const uint8_t *const blocks[], int streams,
+                          const uint32_t constants[64]) {
     const __m128i big_endian = _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203);
     __m128i abef[SHA256_STREAMS], cdgh[SHA256_STREAMS], w[SHA256_STREAMS][4];
     /* These instructions have only the legacy encoding, which is slow on Intel while upper halves are in use.
@@ -31,7 +33,7 @@ INLINE void sha256_x86_compress(__m128i *states, const uint8_t *const blocks[], 
                 __m128i partial = _mm_add_epi32(_mm_sha256msg1_epu32(*next, w[s][(i + 1) % 4]), seven_back);
                 *next = _mm_sha256msg2_epu32(partial, last);
             }
-            __m128i addend = _mm_add_epi32(*next, _mm_loadu_si128((const __m128i *)SHA256_ROUND + i));
+            __m128i addend = _mm_add_epi32(*next, _mm_loadu_si128((const __m128i *)constants + i));
             cdgh[s] = _mm_sha256rnds2_epu32(cdgh[s], abef[s], addend);
             abef[s] = _mm_sha256rnds2_epu32(abef[s], cdgh[s], _mm_shuffle_epi32(addend, 0x0e));
             __asm__ volatile("" : "+x"(abef[s])); /* or clang would run the streams one after another */
@@ -46,14 +48,6 @@ INLINE void sha256_x86_compress(__m128i *states, const uint8_t *const blocks[], 
                              _mm_add_epi32(_mm_loadu_si128(state), _mm_shuffle_epi32(halves[i], 0x1b)));
         }
     }
-}
-
-OUTLINE void sha256_x86_compress_one(void *state, const uint8_t *const block[]) {
-    sha256_x86_compress(state, block, 1);
-}
-
-OUTLINE void sha256_x86_compress_streams(void *states, const uint8_t *const blocks[]) {
-    sha256_x86_compress(states, blocks, SHA256_STREAMS);
 }
 
 #endif
