@@ -2,7 +2,7 @@
 
     python benchmarks/figures.py [SECTION ...]
 
-Needs the extra "notebooks", a C compiler, the tools that estimates.py names, and cargo for the native peers.
+Needs the extra "notebooks", a C compiler, the tools that estimates.py names, and cargo and go for the peers.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
-from sections import arithmetic, elections, inputs, peers, scaling, verification
+from sections import arithmetic, elections, inputs, peers, rivals, scaling, verification
 from sections.common import Setup
 
 from lanecurve import _engine
@@ -23,6 +23,7 @@ PAGE = ROOT / "docs" / "performance.md"
 SECTIONS = {
     "machine": peers.machine,
     "peers": peers.operations,
+    "rivals": rivals.rivals,
     "single-calls": peers.single_calls,
     "back-ends": scaling.back_ends,
     "threads": scaling.threads,

@@ -7,7 +7,7 @@ from .common import Setup, micros, table
 
 
 def _section(setup: Setup, curve: _curves.Curve, values: list[int], rows: int, title: str) -> str:
-    records = curve.measure(values, rows, setup.rounds(15))
+    records = curve.measure(values, rows, setup.rounds(9))
     figure = new_figure(figsize=(8, 3.6))
     curve.draw(figure.add_subplot(title=title), records)
     auto, each, pynacl = (
@@ -27,13 +27,13 @@ def _section(setup: Setup, curve: _curves.Curve, values: list[int], rows: int, t
 
 
 def batch_size(setup: Setup) -> str:
-    sizes = [size for size in (1, 4, 16, 64, 256, 1024, 4096, 32768) if size <= setup.rows(32768)]
+    sizes = [size for size in (1, 8, 64, 128, 256, 1024, 4096, 32768) if size <= setup.rows(32768)]
     return _section(setup, _curves.SIZE, sizes, 0, "Verifying valid rows with distinct keys")
 
 
 def bad_rows(setup: Setup) -> str:
-    rows = setup.rows(16384)
-    counts = sorted({0, 1, 3, rows // 1000, rows // 100, rows // 10, rows})
+    rows = setup.rows(32768)
+    counts = sorted({0, 1, rows // 10_000, rows // 1000, rows // 300, rows // 100, rows // 10, rows})
     return _section(setup, _curves.BAD_ROWS, counts, rows, f"Verifying {rows:,} rows, some of them forged")
 
 
