@@ -57,11 +57,8 @@ _FRAMES = (
         for before in (b"z", _DID + b"z")
     ),
     *(_Frame(b"", digits, b"", name, _DER_HEAD) for digits in (60, 59) for name in ("base64", "base64url")),
-    *(
-        _Frame(_PEM_BEGIN + newline, 60, newline + _PEM_END + last, "base64", _DER_HEAD)
-        for newline in (b"\n", b"\r\n", b"\\n")
-        for last in (newline, b"")
-    ),
+    *(_Frame(_PEM_BEGIN + newline, 60, newline + _PEM_END, "base64", _DER_HEAD) for newline in (b"\n", b"\r\n", b"\\n")),
+    _Frame(_PEM_BEGIN + b"\\n", 60, b"\\n" + _PEM_END + b"\\n", "base64", _DER_HEAD),
     _SSH,
 )
 
@@ -142,6 +139,15 @@ def _framed(run: Run, rows: Integers, before: bytes, size: int, after: bytes = b
     return rows, Run(run.data, run.starts[rows] + len(before), np.full(len(rows), size, np.int64))
 
 
+def _without_line_ends(texts: Run) -> Run:
+    """Drop the LF or CRLF that a key file ends in."""
+    lengths = texts.lengths.copy()
+    for byte in b"\n\r":
+        rows = np.flatnonzero(lengths > 0)
+        lengths[rows] -= texts.data[texts.starts[rows] + lengths[rows] - 1] == byte
+    return texts._replace(lengths=lengths)
+
+
 def _without_ssh_comments(lines: Run) -> Run:
     """Cut each OpenSSH line at the space after its key, unless more lines follow."""
     size = len(_SSH.before) + _SSH.digits
@@ -158,8 +164,11 @@ def _without_ssh_comments(lines: Run) -> Run:
 def _in_frames(texts: Run) -> Checked:
     count = len(texts.lengths)
     keys = Checked(np.full((count, KEY_BYTES), 0xFF, np.uint8), np.zeros(count, np.bool_))
-    texts, left = _without_ssh_comments(texts), np.arange(count)
+    texts, left = _without_ssh_comments(_without_line_ends(texts)), np.arange(count)
+    sizes = set(np.unique(texts.lengths).tolist())
     for frame in _FRAMES:
+        if len(frame.before) + frame.digits + len(frame.after) not in sizes:
+            continue
         rows, digits = _framed(texts, left, frame.before, frame.digits, frame.after)
         if len(rows):
             blobs, ok = decode_fixed(digits, frame.encoding, len(frame.head) + KEY_BYTES)
