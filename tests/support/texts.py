@@ -51,7 +51,7 @@ def decoded(text, encoding):
         number = sum(BASE58.index(digit) * 58**place for place, digit in enumerate(text[::-1]))
         return bytes(len(text) - len(text.lstrip(b"1"))) + number.to_bytes(len(text), "big").lstrip(b"\0")
     try:
-        data = base64.urlsafe_b64decode(text + b"==")
+        data = base64.b64decode(text.replace(b"-", b"+").replace(b"_", b"/") + b"==")
     except ValueError:
         return None
     canonical = ENCODERS[encoding](data)

@@ -6,8 +6,8 @@ for the file readers: they take a `Run`, and do their work in C without the GIL.
 
 from . import json
 from .codecs import ENCODINGS, decode_fixed, decode_run, is_utf8
-from .decode import decode
-from .encode import encode, to_arrow
+from .decoding import decode
+from .encoding import encode, to_arrow
 from .keys import load_public_keys, public_keys
 from .secret_keys import load_secret_keys
 

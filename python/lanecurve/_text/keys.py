@@ -28,7 +28,7 @@ from .containers import (
     parsed,
     plain_text,
 )
-from .decode import as_rows
+from .decoding import as_rows
 
 _DER_HEAD = bytes.fromhex("302a300506032b6570032100")  # RFC 8410; DER allows no other spelling
 _DER_BYTES = len(_DER_HEAD) + KEY_BYTES
@@ -57,7 +57,10 @@ _FRAMES = (
         for before in (b"z", _DID + b"z")
     ),
     *(_Frame(b"", digits, b"", name, _DER_HEAD) for digits in (60, 59) for name in ("base64", "base64url")),
-    *(_Frame(_PEM_BEGIN + newline, 60, newline + _PEM_END, "base64", _DER_HEAD) for newline in (b"\n", b"\r\n", b"\\n")),
+    *(
+        _Frame(_PEM_BEGIN + newline, 60, newline + _PEM_END, "base64", _DER_HEAD)
+        for newline in (b"\n", b"\r\n", b"\\n")
+    ),
     _Frame(_PEM_BEGIN + b"\\n", 60, b"\\n" + _PEM_END + b"\\n", "base64", _DER_HEAD),
     _SSH,
 )
