@@ -1,0 +1,123 @@
+"""The chain of events. Each names its parent by hash, and owns the data since the event before it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lanecurve.ballots import BallotError
+
+from .._problems import Failed, Findings
+from .members import Archive, Member
+
+TYPES = (
+    "Setup",
+    "Ballot",
+    "EndBallots",
+    "EncryptedTally",
+    "Shuffle",
+    "EndShuffles",
+    "PartialDecryption",
+    "Result",
+)
+_MOST_DATA = 5  # of a Setup event, which has the most
+_EVENT = re.compile(
+    rb'\{(?:"parent":"([0-9a-f]{64})",)?"height":(0|[1-9][0-9]{0,17}),'
+    rb'"type":"(\w{1,40})"(?:,"payload":"([0-9a-f]{64})")?\}'
+)
+
+
+@dataclass(slots=True)
+class Event:
+    height: int
+    type: str
+    digest: bytes
+    offset: int
+    payload_name: str | None
+    data: dict[str, Member]
+    _taken: set[str] = field(default_factory=set)
+
+    def take(self, name: str, noun: str) -> Member:
+        """The data with this hash, which must stand between this event and the one before."""
+        member = self.data.get(name)
+        if member is None:
+            raise Failed(f"{noun} is not among the data before its event")
+        self._taken.add(name)
+        if not member.is_intact:
+            raise Failed(f"{noun} does not have the hash in its name")
+        return member
+
+    def payload(self, noun: str) -> Member:
+        if self.payload_name is None:
+            raise Failed(f"the {self.type} event has no payload")
+        return self.take(self.payload_name, noun)
+
+    def ensure_all_taken(self) -> None:
+        if len(self._taken) < len(self.data):
+            raise Failed(_stray(next(name for name in self.data if name not in self._taken)))
+
+
+def _stray(name: str) -> str:
+    return f"no event refers to the data {name}"
+
+
+def read_events(archive: Archive, findings: Findings) -> Iterator[Event]:
+    """Every event that can be read, whether or not it fits the chain."""
+    height, parent, last_type = 0, None, None
+    data: dict[str, Member] = {}
+    for member in archive.members():
+        if not member.is_event:
+            if member.name in data or len(data) == _MOST_DATA:
+                oldest = member.name if member.name in data else next(iter(data))
+                findings.add(height, _stray(data.pop(oldest).name))
+            data[member.name] = member
+            continue
+        if event := _parse(member, height, parent, data, findings):
+            height, last_type = event.height, event.type
+            yield event
+        height, parent, data = height + 1, member.digest.hex().encode(), {}
+    if data and last_type == "Result":
+        findings.add(height - 1, "there is data after the result")
+    elif data or parent is None:
+        missing = "the event of its last data" if data else "its first event"
+        raise BallotError(f"{archive.name}: the archive ends before {missing}")
+
+
+def _parse(
+    member: Member, expected: int, parent: bytes | None, data: dict[str, Member], findings: Findings
+) -> Event | None:
+    match = _EVENT.fullmatch(member.content)
+    height, kind = (int(match[2]), match[3].decode()) if match else (expected, None)
+    if not member.is_intact:
+        findings.add(height, "the event does not have the hash in its name")
+    elif kind is None:
+        findings.add(height, "the event is not compact JSON with parent, height, type and payload")
+    elif kind not in TYPES:
+        raise BallotError(f"the event at height {height} has the type {kind}, which cannot be audited")
+    if not match or kind not in TYPES:
+        return None
+    if height != expected:
+        findings.add(height, f"the event should have height {expected}")
+    if match[1] != parent:
+        findings.add(height, "the event's parent is not the event before it")
+    return Event(height, kind, member.digest, member.offset, match[4].decode() if match[4] else None, data)
+
+
+def continuing(events: Iterator[Event], previous: Archive, findings: Findings) -> Iterator[Event]:
+    """The same events, with a problem unless they start with all those of the previous archive."""
+    damage = Findings()
+    earlier = read_events(previous, damage)
+    for old in earlier:
+        event = next(events, None)
+        if event is None or event.digest != old.digest:
+            change = "ends before this event of" if event is None else "differs here from"
+            findings.add(old.height, f"the archive {change} the previous archive")
+            if event is not None:
+                yield event
+            break
+        yield event
+    for _ in earlier:
+        pass
+    if damage.problems:
+        height, reason = damage.problems[0]
+        raise BallotError(f"{previous.name}: at height {height}, {reason}")
+    yield from events

@@ -1,0 +1,49 @@
+"""The order in which events may come, and the stage that an election has reached."""
+
+from typing import Literal, TypeAlias
+
+from .._problems import Findings
+from .events import TYPES, Event
+
+Stage: TypeAlias = Literal["voting", "closed", "tallying", "result"]
+
+# The events that each may follow.
+_AFTER = {
+    "Setup": (None,),
+    "Ballot": ("Setup", "Ballot"),
+    "EndBallots": ("Setup", "Ballot"),
+    "EncryptedTally": ("EndBallots",),
+    "Shuffle": ("EncryptedTally", "Shuffle"),
+    "EndShuffles": ("EncryptedTally", "Shuffle"),
+    "PartialDecryption": ("EncryptedTally", "EndShuffles", "PartialDecryption"),
+    "Result": ("PartialDecryption",),
+}
+_STAGES: dict[str | None, Stage] = {
+    None: "voting",
+    "Setup": "voting",
+    "Ballot": "voting",
+    "EndBallots": "closed",
+    "Result": "result",
+}
+
+
+class Order:
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._last: str | None = None
+
+    @property
+    def stage(self) -> Stage:
+        return _STAGES.get(self._last, "tallying")
+
+    def refusal(self, event: Event) -> str | None:
+        """Why an event comes too late to count. One that comes early is a problem, but is still checked."""
+        last = self._last
+        if last not in _AFTER[event.type]:
+            where = f"cannot follow {last}" if last else "cannot come before Setup"
+            reason = f"the event {event.type} {where}"
+            if last and TYPES.index(event.type) <= TYPES.index(last):
+                return reason
+            self._findings.add(event.height, reason)
+        self._last = event.type
+        return None

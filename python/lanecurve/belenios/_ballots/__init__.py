@@ -1,0 +1,7 @@
+"""The third stage: each ballot's form, credential, signature and proofs, and which ballots count."""
+
+from .box import CATEGORIES, COUNTED, INVALID, Box, Count
+from .check import Job, batches, check_batch
+from .form import form_of
+
+__all__ = ["CATEGORIES", "COUNTED", "INVALID", "Box", "Count", "Job", "batches", "check_batch", "form_of"]

@@ -1,0 +1,122 @@
+"""Checking a batch of ballots. It depends only on its arguments, so any thread or machine can do it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lanecurve import edwards25519
+from lanecurve._columns import Run
+from lanecurve._types import Bytes, Integers
+from lanecurve.ballots import BallotError
+from lanecurve.edwards25519 import IDENTITY, Points
+
+from .._setup import Credentials, Election
+from .form import Form
+from .parse import Ballots, Refusals, parse
+from .proofs import Proofs
+
+MAX_BALLOT_BYTES = 16 << 20
+
+# What is remembered of each ballot. `event` is its event's offset, and `voter` is -1 unless it is accepted.
+RECORD = np.dtype(
+    [("event", "i8"), ("height", "i8"), ("offset", "i8"), ("size", "i8"), ("digest", "V32"), ("voter", "i8")]
+)
+
+_BATCH_BYTES = 1 << 20
+_MOST_ROWS = 1024
+_LANES = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    election: Election
+    form: Form
+    credentials: Credentials
+
+
+class Cast(NamedTuple):
+    """A ballot, and its place in the archive."""
+
+    event: int
+    height: int
+    offset: int
+    digest: bytes
+    content: bytes
+
+
+class Batch(NamedTuple):
+    records: NDArray[np.void]
+    data: bytes  # the ballots, end to end
+
+    def texts(self) -> Run:
+        sizes: Integers = self.records["size"].copy()
+        return Run(np.frombuffer(self.data, np.uint8), np.cumsum(sizes) - sizes, sizes)
+
+
+class Verdicts(NamedTuple):
+    records: NDArray[np.void]
+    reasons: dict[int, str]  # for each row that is refused
+    sums: Points  # of the accepted ballots, weighted: every alpha, and then every beta
+    to_shuffle: Bytes  # (accepted ballots, non-homomorphic questions, 64): the encodings of alpha and beta
+
+
+def batches(ballots: Iterable[Cast]) -> Iterator[Batch]:
+    """Batches that stay in the cache, and fill the lanes unless the ballots are huge."""
+    records: list[tuple[int, int, int, int, bytes, int]] = []
+    contents: list[bytes] = []
+    size = 0
+    for event, height, offset, digest, content in ballots:
+        if len(content) > MAX_BALLOT_BYTES:
+            raise BallotError(f"the ballot at height {height} is larger than {MAX_BALLOT_BYTES:,} bytes")
+        records.append((event, height, offset, len(content), digest, -1))
+        contents.append(content)
+        size += len(content)
+        full = size >= _BATCH_BYTES and len(records) % _LANES == 0
+        if full or size >= MAX_BALLOT_BYTES or len(records) == _MOST_ROWS:
+            yield Batch(np.array(records, RECORD), b"".join(contents))
+            records, contents, size = [], [], 0
+    if records:
+        yield Batch(np.array(records, RECORD), b"".join(contents))
+
+
+def check_batch(batch: Batch, job: Job) -> Verdicts:
+    refusals = Refusals()
+    ballots = parse(job.election, job.form, job.credentials, batch.texts(), refusals)
+    if len(ballots):
+        for holds, reason in Proofs(job.election, job.form, ballots).verdicts():
+            refusals.unless(holds, ballots.rows, reason)
+    accepted = np.flatnonzero(refusals.spared(ballots.rows))
+    records = batch.records.copy()
+    records["voter"][ballots.rows[accepted]] = ballots.voters[accepted]
+    alphas = np.array([job.form.alphas[proof.choice] for proof in job.form.knowledge], np.int64)
+    pairs = np.concatenate([ballots.encodings[alphas], ballots.encodings[alphas + 1]], axis=2)
+    return Verdicts(
+        records, refusals.reasons, _weighted_sums(job, ballots, accepted), pairs.swapaxes(0, 1)[accepted]
+    )
+
+
+def sums_again(batch: Batch, job: Job) -> Points:
+    """What `check_batch` added up for ballots that it accepted."""
+    ballots = parse(job.election, job.form, job.credentials, batch.texts(), Refusals())
+    return _weighted_sums(job, ballots, np.arange(len(batch.records)))
+
+
+def no_sums(job: Job) -> Points:
+    return edwards25519.concatenate([IDENTITY])[np.zeros(2 * len(job.form.added), np.int64)]
+
+
+def _weighted_sums(job: Job, ballots: Ballots, chosen: Integers) -> Points:
+    """Double and add, over the bits of all the weights at once: one sum when every weight is 1."""
+    alphas = np.array(job.form.alphas, np.int64)[job.form.added]
+    firsts = np.append(alphas, alphas + 1)[:, None] * len(ballots)
+    bits = np.unpackbits(job.credentials.weights[ballots.voters[chosen]], axis=1, bitorder="little")
+    sums = no_sums(job)
+    for bit in reversed(range(np.flatnonzero(bits.any(axis=0)).max(initial=-1) + 1)):
+        sums += sums
+        if len(having := chosen[bits[:, bit] == 1]):
+            labels = np.arange(len(sums)).repeat(len(having))
+            sums += edwards25519.sum(ballots.points[(firsts + having).ravel()], groups=labels)
+    return sums

@@ -1,0 +1,173 @@
+"""From the text of many ballots to their points and scalars, with no Python object for a value."""
+
+import binascii
+from dataclasses import dataclass
+
+import numpy as np
+
+from lanecurve import Messages, edwards25519, hashes
+from lanecurve._columns import Run
+from lanecurve._text import json
+from lanecurve._types import Bytes, Flags, Integers
+from lanecurve.edwards25519 import Points
+
+from .._setup import Credentials, Election
+from .._spelling import read_encodings, read_scalars, spelt
+from . import form as forms
+from .form import Form
+
+_QUOTE = ord('"')
+_BEFORE_SIGNED_HASH = b',"signature":{"hash":"'
+
+
+class Refusals:
+    """The first reason against each ballot of a batch."""
+
+    def __init__(self) -> None:
+        self.reasons: dict[int, str] = {}
+
+    def unless(self, holds: Flags, rows: Integers, reason: str) -> None:
+        for row in rows[~holds].tolist():
+            self.reasons.setdefault(row, reason)
+
+    def spared(self, rows: Integers) -> Flags:
+        return ~np.isin(rows, list(self.reasons))
+
+
+@dataclass(frozen=True)
+class Ballots:
+    """Ballots whose values are all sound. The arrays go by the value first, and then by the ballot."""
+
+    rows: Integers  # in the batch
+    voters: Integers
+    points: Points
+    encodings: Bytes  # (points, ballots, 32)
+    scalars: Bytes  # (scalars, ballots, 32)
+    signed_hashes: Bytes  # (ballots, 43)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def points_at(self, numbers: list[int] | Integers) -> Points:
+        """These points of every ballot."""
+        index = np.asarray(numbers, np.int64)[:, None] * len(self) + np.arange(len(self))
+        return self.points[index.ravel()]
+
+
+@dataclass(frozen=True)
+class _Values:
+    """Where the values lie, for the ballots that have the form: (values, ballots)."""
+
+    data: Bytes
+    starts: Integers
+    lengths: Integers
+
+    def run(self, numbers: list[int]) -> Run:
+        return Run(self.data, self.starts[numbers].ravel(), self.lengths[numbers].ravel())
+
+    def fixed(self, number: int, width: int) -> Bytes:
+        """The first bytes of one value, which run on past a shorter one."""
+        return self.data.take(self.starts[number, :, None] + np.arange(width), mode="clip")
+
+    def equal(self, number: int, expected: bytes | Bytes) -> Flags:
+        wanted = np.frombuffer(expected, np.uint8) if isinstance(expected, bytes) else expected
+        width = wanted.shape[-1]
+        same: Flags = self.lengths[number] == width
+        if same.any():  # or a long uuid would cost its length for every short ballot
+            same &= (self.fixed(number, width) == wanted).all(axis=1)
+        return same
+
+
+def _match(form: Form, texts: Run) -> tuple[Integers, _Values]:
+    """The rows that are the skeleton with something between each value's quotes. They lie end to end."""
+    skeleton = np.frombuffer(form.skeleton, np.uint8)
+    marks = np.flatnonzero(skeleton == _QUOTE)
+    opening = np.flatnonzero(np.diff(marks) == 1)  # the quotes that start a value: no name is empty
+    piece_starts = np.append(0, marks[opening + 1])
+    piece_lengths = np.diff(piece_starts, append=len(skeleton))
+
+    quotes, ends = np.flatnonzero(texts.data == _QUOTE), texts.starts + texts.lengths
+    first = quotes.searchsorted(texts.starts)
+    rows = np.flatnonzero(quotes.searchsorted(ends) - first == len(marks))
+    at = first[rows, None] + opening
+    starts, stops = quotes[at] + 1, quotes[at + 1]
+
+    begin, end = np.column_stack([texts.starts[rows], stops]), np.column_stack([starts, ends[rows]])
+    fits = (end - begin == piece_lengths).all(axis=1)
+    index = np.repeat(begin[fits] - piece_starts, piece_lengths, axis=1) + np.arange(len(skeleton))
+    fits[fits] = (texts.data[index] == skeleton).all(axis=1)
+    return rows[fits], _Values(texts.data, starts[fits].T, (stops - starts)[fits].T)
+
+
+def _hashes_without_signature(values: _Values, ballot_starts: Integers) -> Bytes:
+    """The fingerprint of each ballot's text up to its signature, closed with a brace."""
+    commas = values.starts[forms.SIGNED_HASH] - len(_BEFORE_SIGNED_HASH)
+    closed = values.data.copy()
+    closed[commas] = ord("}")
+    # With a 33rd byte, each digest takes 44 characters of base64, and the first 43 are its fingerprint.
+    digests = np.zeros((len(commas), 33), np.uint8)
+    digests[:, :32] = hashes.sha256(Messages._of(Run(closed, ballot_starts, commas + 1 - ballot_starts)))
+    return np.frombuffer(binascii.b2a_base64(digests.tobytes(), newline=False), np.uint8).reshape(-1, 44)[
+        :, :43
+    ]
+
+
+def parse(
+    election: Election, form: Form, credentials: Credentials, texts: Run, refusals: Refusals
+) -> Ballots:
+    """Every check of a ballot but its proofs and its signature's."""
+    rows, values = _match(form, texts)
+    if len(rows) < len(texts.starts):
+        _refuse_misfits(texts, np.setdiff1d(np.arange(len(texts.starts)), rows), refusals)
+    count = len(rows)
+
+    def check(holds: Flags, reason: str) -> None:
+        refusals.unless(holds, rows, reason)
+
+    def check_all(holds: Flags, numbers: list[int], reason: str) -> None:
+        check(np.logical_and.reduce(holds.reshape(len(numbers), count)), reason)
+
+    check(values.equal(forms.UUID, election.uuid.encode()), "the ballot names another election's uuid")
+    check(
+        values.equal(forms.FINGERPRINT, election.fingerprint.encode()),
+        "the ballot names another election's fingerprint",
+    )
+
+    read = read_encodings(values.run(form.points))
+    encodings = read.value.reshape(len(form.points), count, 32)
+    voters = credentials.voters_of(encodings[0])
+    check(
+        (voters >= 0) & values.equal(forms.CREDENTIAL, spelt(encodings[0])),
+        "the credential is not on the list",
+    )
+    points, in_group = edwards25519.decode(read)
+    check_all(in_group, form.points, "a point is not in the group")
+
+    scalars, reduced = read_scalars(values.run(form.scalars))
+    check_all(reduced, form.scalars, "a scalar is not a decimal number below the group's order")
+    # The signature covers the spelling of everything but itself. If it had two, anyone could cast a voter's
+    # earlier ballot again under a new tracker.
+    for number in (forms.SIGNATURE_CHALLENGE, forms.SIGNATURE_RESPONSE):
+        plain = (values.data[values.starts[number]] != ord("0")) | (values.lengths[number] == 1)
+        check(plain, "a scalar of the signature has a leading zero")
+    signed_hashes = _hashes_without_signature(values, texts.starts[rows])
+    check(values.equal(forms.SIGNED_HASH, signed_hashes), "the signature is over the hash of another ballot")
+
+    kept = refusals.spared(rows)
+    return Ballots(
+        rows[kept],
+        voters[kept],
+        points[np.tile(kept, len(form.points))],
+        encodings[:, kept],
+        scalars.reshape(len(form.scalars), count, 32)[:, kept],
+        signed_hashes[kept],
+    )
+
+
+def _refuse_misfits(texts: Run, rows: Integers, refusals: Refusals) -> None:
+    faults = json.scan(Run(texts.data, texts.starts[rows], texts.lengths[rows])).faults
+    refusals.unless(faults != json.Fault.NOT_JSON, rows, "the ballot is not a JSON object")
+    reason = (
+        "the ballot is not compact JSON with exactly the fields, choices and proofs that the questions need"
+    )
+    refusals.unless(np.zeros(len(rows), bool), rows, reason)

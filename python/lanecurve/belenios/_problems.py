@@ -1,0 +1,32 @@
+"""Failed checks. They make an archive invalid, and the audit goes on; a BallotError stops it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Failed(Exception):
+    """A check did not hold. The message is the problem's reason."""
+
+
+def ensure(condition: object, reason: str) -> None:
+    if not condition:
+        raise Failed(reason)
+
+
+class Findings:
+    """What an audit has to say: problems, each at an event's height, and notes that leave it valid."""
+
+    def __init__(self) -> None:
+        self.problems: list[tuple[int, str]] = []
+        self.notes: list[str] = []
+
+    def add(self, height: int, reason: str) -> None:
+        self.problems.append((height, reason))
+
+    @contextmanager
+    def at(self, height: int) -> Iterator[None]:
+        """A failed check ends the block, and becomes a problem."""
+        try:
+            yield
+        except Failed as failure:
+            self.add(height, str(failure))

@@ -1,0 +1,62 @@
+"""The result of a finished audit."""
+
+import copy
+import importlib.util
+from dataclasses import dataclass, fields
+from typing import Any, NoReturn
+
+from .._archive import Stage
+from . import summary
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, repr=False)
+class Audit:
+    """What `audit` found: the fields of `--json` as attributes. It prints a summary, also in Jupyter.
+
+    `valid` is whether every check held, and `problems` has a `height` and a `reason` for each that did not.
+    `ballots` is `invalid + superseded + counted`, and `weight` is that of the counted ones. `result` is the
+    published result, if there is one and the archive is valid. `found` maps each tracker that was looked for
+    to "counted", "superseded", "invalid" or "absent". `bool()` of an Audit raises TypeError.
+    """
+
+    __module__ = "lanecurve.belenios"
+
+    version: str
+    valid: bool
+    stage: Stage
+    fingerprint: str | None
+    ballots: int
+    invalid: int
+    superseded: int
+    counted: int
+    weight: int
+    result: list[Any] | None
+    problems: list[dict[str, Any]]
+    found: dict[str, str]
+    notes: list[str]
+    election: dict[str, Any] | None
+    fingerprints: dict[str, Any]
+    inputs: list[dict[str, Any]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The audit as `--json` and `--report` write it: plain data, the same whenever the input is."""
+        return copy.deepcopy(self._fields())
+
+    def _fields(self) -> dict[str, Any]:
+        own = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {"format_version": FORMAT_VERSION, "command": "belenios", **own}
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("an Audit is neither true nor false: test its .valid")
+
+    def __repr__(self) -> str:
+        return summary.text(self._fields())
+
+    def _repr_html_(self) -> str | None:
+        return summary.page(self._fields(), fragment=True) if importlib.util.find_spec("jinja2") else None
+
+
+def audit_page(audit: Audit) -> str:
+    return summary.page(audit._fields(), fragment=False)

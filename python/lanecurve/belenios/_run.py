@@ -1,0 +1,118 @@
+"""One audit: pass the events through the stages, and write the report's files."""
+
+import functools
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+
+from lanecurve._checks import require
+from lanecurve.ballots import BallotError
+from lanecurve.ballots._cluster import cluster_map
+from lanecurve.ballots._pool import thread_map
+from lanecurve.ballots._report import (
+    Content,
+    Output,
+    Tick,
+    check_outputs,
+    json_document,
+    json_lines,
+    progress,
+    write_outputs,
+)
+
+from ._archive import Archive, Event, Order, continuing, opened, read_events
+from ._ballots import Box, Job, batches, check_batch, form_of
+from ._problems import Findings
+from ._report import Audit, Outcome, audit_of, audit_page, rejects_of
+from ._setup import Setup, read_setup
+from ._tally import Expected, Tally
+
+
+def run(
+    source: object, earlier: object, trackers: list[str], files: dict[str, str], scheduler: object
+) -> Audit:
+    outputs = {name: Output(f"--{name}", path) for name, path in files.items()}
+    if "html" in outputs:
+        require("jinja2", "html")
+    with ExitStack() as stack:
+        archive = stack.enter_context(opened("archive", source))
+        previous = None if earlier is None else stack.enter_context(opened("previous", earlier))
+        if not archive.can_reread:
+            raise BallotError(
+                f"{archive.name}: replaced ballots are read twice, so save the archive as a file"
+            )
+        inputs = [archive] if previous is None else [archive, previous]
+        check_outputs(
+            list(outputs.values()), {a.name: a.descriptor for a in inputs if a.descriptor is not None}
+        )
+        outcome = _Auditor(archive, previous).finish(
+            scheduler, stack.enter_context(progress(archive.size, "ballots"))
+        )
+    audit = audit_of(outcome, [each.summary() for each in inputs], trackers)
+    contents: dict[str, Content] = {
+        "rejects": json_lines(rejects_of(outcome.count)),
+        "report": json_document(audit.to_dict()),
+        "html": [audit_page(audit)] if "html" in outputs else [],
+    }
+    write_outputs({output: contents[name] for name, output in outputs.items()})
+    return audit
+
+
+class _Auditor:
+    def __init__(self, archive: Archive, previous: Archive | None) -> None:
+        self._archive, self._findings = archive, Findings()
+        self._order = Order(self._findings)
+        events = read_events(archive, self._findings)
+        self._events = events if previous is None else continuing(events, previous, self._findings)
+        self._last_digest: bytes | None = None
+        self._late_ballots: list[tuple[Event, str]] = []
+        self._event = self._next()
+
+    def _next(self) -> Event | None:
+        """The next event that does not come too late to count."""
+        for event in self._events:
+            self._last_digest = event.digest
+            if (refusal := self._order.refusal(event)) is None:
+                return event
+            if event.type == "Ballot":
+                event.data.clear()
+                self._late_ballots.append((event, refusal))
+            else:
+                self._findings.add(event.height, refusal)
+        return None
+
+    def _while(self, *types: str) -> Iterator[Event]:
+        while self._event is not None and (not types or self._event.type in types):
+            yield self._event
+            self._event = self._next()
+
+    def finish(self, scheduler: object, tick: Tick) -> Outcome:
+        setup, job = Setup(), None
+        for event in self._while("Setup"):
+            setup = read_setup(event, self._findings)
+        if setup.election and setup.credentials:
+            job = Job(setup.election, form_of(setup.election.questions), setup.credentials)
+
+        box, done = Box(job, self._findings), 0
+        tasks = (functools.partial(check_batch, batch) for batch in batches(box.casts(self._while("Ballot"))))
+        with closing(
+            thread_map(job, tasks) if scheduler is None else cluster_map(scheduler, job, tasks)
+        ) as results:
+            for verdicts in results:
+                box.add(verdicts)
+                tick(done := done + len(verdicts.records), int(verdicts.records["event"][-1]))
+
+        def expected() -> Expected | None:
+            if job is None:
+                return None
+            count = box.count()
+            return Expected(
+                job.credentials.weights[count.voters()], *box.encrypted_tally(job, count, self._archive)
+            )
+
+        tally = Tally(setup, self._findings)
+        for event in self._while():
+            tally.follow(event, expected)
+            tick(done, self._archive.position)
+        for event, refusal in self._late_ballots:
+            box.refuse(event, refusal)
+        return Outcome(self._order.stage, self._last_digest, setup, box.count(), tally, self._findings)

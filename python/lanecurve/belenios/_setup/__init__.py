@@ -1,0 +1,64 @@
+"""The second stage: the Setup event, with the election, its trustees and its credentials."""
+
+from dataclasses import dataclass
+
+from lanecurve.ballots import BallotError
+
+from .._archive import Event, Member
+from .._documents import Nodes
+from .._problems import Findings, ensure
+from .credentials import Credentials, check_certificate, read_credentials, total_of
+from .election import Election, Homomorphic, Lists, NonHomomorphic, Question, read_election
+from .trustees import Trustees, read_trustees
+
+__all__ = [
+    "Credentials",
+    "Election",
+    "Homomorphic",
+    "Lists",
+    "NonHomomorphic",
+    "Question",
+    "Setup",
+    "Trustees",
+    "read_setup",
+    "total_of",
+]
+
+MAX_SETUP_BYTES = 16 << 20
+
+
+@dataclass
+class Setup:
+    """A part is None if it could not be read, and a problem then says why."""
+
+    election: Election | None = None
+    trustees: Trustees | None = None
+    credentials: Credentials | None = None
+
+
+def read_setup(event: Event, findings: Findings) -> Setup:
+    setup = Setup()
+
+    def small(name: Nodes, noun: str) -> Member:
+        member = event.take(name.text(), noun)
+        if len(member.content) > MAX_SETUP_BYTES:
+            raise BallotError(f"{noun} is larger than {MAX_SETUP_BYTES:,} bytes")
+        return member
+
+    with findings.at(event.height):
+        data = Nodes.of(event.payload("the setup data").content, "the setup data")
+        # The version comes first: another one's setup data may have other fields.
+        election = setup.election = read_election(small(data.some_fields("election")[0], "the election"))
+        _, trustees, credentials, certificate = data.fields(
+            "election", "trustees", "credentials", "credentials_certificate"
+        )
+        with findings.at(event.height):
+            setup.trustees = read_trustees(small(trustees, "the list of trustees"), event.height, findings)
+            same = setup.trustees.key == election.key.points[0]
+            ensure(same, "the election's public key is not the sum of the trustees' keys")
+        listing = event.take(credentials.text(), "the list of credentials")
+        setup.credentials = read_credentials(listing, event.height, findings)
+        if not certificate.absent:
+            check_certificate(small(certificate, "the credentials' certificate"), election, setup.credentials)
+        event.ensure_all_taken()
+    return setup

@@ -1,0 +1,99 @@
+"""The election's description: its key and its questions."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from lanecurve.ballots import BallotError
+from lanecurve.ballots._report import quoted
+
+from .._archive import Member
+from .._documents import Nodes
+from .._problems import ensure
+from .._spelling import Elements, fingerprint_of
+
+GROUP = "Ed25519"
+MAX_QUESTIONS = 1000
+MAX_LISTS = 1000
+MAX_ANSWERS = 10_000  # over all questions; also the limit on the totals that their min and max allow
+
+_UUID = re.compile("[1-9A-HJ-NP-Za-km-z]{14,}")
+
+
+@dataclass(frozen=True)
+class Homomorphic:
+    text: str
+    answers: list[str]
+    blank: bool  # if allowed, it is a first choice, before those of the answers
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Lists:
+    text: str
+    lists: list[list[str]]  # the name of each list, and then its candidates
+
+
+@dataclass(frozen=True)
+class NonHomomorphic:
+    text: str
+    answers: list[str]
+
+
+Question: TypeAlias = Homomorphic | Lists | NonHomomorphic
+
+
+@dataclass(frozen=True)
+class Election:
+    name: str
+    uuid: str
+    fingerprint: str
+    key: Elements  # one row
+    questions: list[Question]
+
+
+def read_election(member: Member) -> Election:
+    """Fields that play no part in a check, such as the administrator's name, are left to the fingerprint."""
+    version, group, name, description, uuid, key, questions = Nodes.of(
+        member.content, "the election"
+    ).some_fields("version", "group", "name", "description", "uuid", "public_key", "questions")
+    if version.absent or version.integer() != 1:
+        found = "no version" if version.absent else f"version {version.integer()}"
+        raise BallotError(f"the election has {found}; only version 1 can be audited")
+    if group.text() != GROUP:
+        raise BallotError(f"the election is in the group {quoted(group.text())}; only {GROUP} can be audited")
+    description.text()
+    ensure(_UUID.fullmatch(uuid.text()), "the election's uuid is not 14 or more Base58 characters")
+    read: list[Question] = []
+    answers = totals = lists = 0
+    for node in questions.items_up_to(MAX_QUESTIONS).named("the election").each("question"):
+        read.append(question := _question(node))
+        if isinstance(question, Lists):
+            answers, lists = answers + sum(map(len, question.lists)), lists + len(question.lists)
+        else:
+            answers += len(question.answers)
+        if isinstance(question, Homomorphic):
+            totals += question.most - question.least + 1
+        if max(answers, totals) > MAX_ANSWERS or lists > MAX_LISTS:
+            limits = f"{MAX_ANSWERS:,} answers, {MAX_ANSWERS:,} allowed totals or {MAX_LISTS:,} lists"
+            raise BallotError(f"the election's questions have more than {limits}")
+    return Election(name.text(), uuid.text(), fingerprint_of(member.digest), key.elements(), read)
+
+
+def _question(node: Nodes) -> Question:
+    tag, value = node.some_fields("type", "value")
+    kind, value = ("Homomorphic", node) if tag.absent else (tag.text(), value)
+    if kind not in ("Homomorphic", "Lists", "NonHomomorphic"):
+        raise BallotError(f"{node.place} has the type {quoted(kind)}, which cannot be audited")
+    text, answers, blank, least, most = value.some_fields("question", "answers", "blank", "min", "max")
+    items = answers.items_up_to(MAX_ANSWERS)
+    if kind == "NonHomomorphic":
+        return NonHomomorphic(text.text(), items.texts())
+    if kind == "Lists":
+        sizes, names = items.lengths().tolist(), iter(items.items_up_to(MAX_ANSWERS).texts())
+        ensure(all(sizes), f"{node.place} has a list without a name")
+        return Lists(text.text(), [[next(names) for _ in range(size)] for size in sizes])
+    ensure(0 <= least.integer() <= most.integer(), f"{node.place} does not have 0 <= min <= max")
+    may_be_blank = not blank.absent and blank.flag()
+    return Homomorphic(text.text(), items.texts(), may_be_blank, least.integer(), most.integer())

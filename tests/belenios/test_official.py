@@ -1,0 +1,35 @@
+"""Archives that the official tool made, with the results that it published."""
+
+import tarfile
+
+import pytest
+
+from lanecurve import belenios
+from lanecurve.reference.belenios import verify_ballot
+from support import vectors
+
+RANKINGS = [[1, 3, 2], [2, 1, 3], [1, 3, 2], [2, 3, 1], [3, 1, 2], [1, 2, 3], [2, 1, 3], [3, 1, 2], [3, 1, 2]]
+# The stage, the superseded and counted ballots, their weight, and the result.
+EXPECTED = {
+    "open": ("voting", 1, 2, 2, None),
+    "lists": ("result", 0, 4, 4, [[[2, 2, 1], [1, 1], [1, 0, 1]]]),
+    "ranked": ("result", 2, 9, 9, [[4, 5], RANKINGS]),
+    "weighted": ("result", 2, 5, 1073741875, [[2, 43, 1073741830], [43, 0, 1073741833]]),
+}
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_an_official_archive_is_valid(name, backend):
+    audit = belenios.audit(vectors.path(f"belenios/{name}.bel"))
+    assert (audit.valid, audit.problems, audit.notes, audit.invalid) == (True, [], [], 0)
+    assert (audit.stage, audit.superseded, audit.counted, audit.weight, audit.result) == EXPECTED[name]
+    assert audit.ballots == audit.superseded + audit.counted
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_the_reference_accepts_an_official_ballot(name):
+    with tarfile.open(vectors.path(f"belenios/{name}.bel")) as archive:
+        contents = [archive.extractfile(member).read() for member in archive]
+    ballot = next(content for content in contents if content.startswith(b'{"election_uuid"'))
+    assert verify_ballot(contents[1], ballot)
+    assert not verify_ballot(contents[1] + b" ", ballot)
