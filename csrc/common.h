@@ -58,6 +58,7 @@ __extension__ typedef __int128 int128;
 #endif
 
 INLINE size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
+INLINE size_t max_size(size_t a, size_t b) { return a > b ? a : b; }
 
 /* Converts either way between this CPU's byte order and little-endian. */
 INLINE uint64_t little_endian(uint64_t x) {

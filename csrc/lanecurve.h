@@ -11,6 +11,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef struct {
+    const uint8_t *rows;
+    size_t stride;
+} lc_column;
+
+/* Extended coordinates of a point on the curve, each below p: the same on every back end. */
+typedef struct {
+    uint8_t x[32], y[32], z[32], t[32];
+} lc_point;
+
 /* Message i is the lengths[i] bytes at data + starts[i]. */
 typedef struct {
     const uint8_t *data;
@@ -22,6 +32,9 @@ typedef struct lc_public_base lc_public_base;
 typedef struct lc_secret_base lc_secret_base;
 
 enum { LC_COMB_MIN_WIDTH = 4, LC_COMB_MAX_WIDTH = 10 };
+
+/* The most rows for a multi-scalar product, and for grouping by key. */
+enum { LC_MOST_TERMS = 32768 };
 
 /* ---- Hashes. The messages may be secret, but not their lengths. ---- */
 
@@ -41,7 +54,7 @@ enum {
     LC_WEAK_PUBLIC_KEY,
     LC_BAD_COMMITMENT,
     LC_MISMATCH,
-    LC_UNDECIDED /* only from verify_tabled_vartime */
+    LC_UNDECIDED /* no fault so far, but the row is not accepted yet */
 };
 
 /* A rule set is a sum of these. */
@@ -63,21 +76,29 @@ typedef struct {
     uint8_t x[32], y[32], flaws;
 } lc_decoded;
 
-/* Signed rows. The last three columns are dense; each kernel names those that it reads. */
+/* A private copy of a row's key A and signature (R, S), with its challenge h, reduced. */
 typedef struct {
-    const uint8_t *keys, *signatures;
-    size_t key_stride, signature_stride;
-    const uint8_t *challenges; /* h, reduced */
-    const lc_decoded *key_points, *commitments;
+    uint8_t key[32], signature[64], challenge[32];
+} lc_hashed;
+
+/* Row i has the key keys[key_index[i]] and the commitment R in commitments[i]. */
+typedef struct {
+    const lc_hashed *rows;
+    const int64_t *key_index;
+    const lc_decoded *keys, *commitments;
 } lc_signed;
 
-/* Row i is signed by points[index[i]], whose table has the same index. */
+/* Keys with a table each, of comb_table_size(width) bytes. Only a search reads the encodings, which must then
+ * be sorted. */
 typedef struct {
     const void *tables;
     const lc_decoded *points;
-    const int64_t *index;
+    const uint8_t *encodings;
+    size_t count;
     unsigned width;
 } lc_key_tables;
+
+enum { LC_FEW_ROWS = 256, LC_KEY_SEED_BYTES = 64 };
 
 typedef struct {
     /* A stride may be 64: the bytes after a seed are not read. */
@@ -88,45 +109,58 @@ typedef struct {
     void (*sign)(uint8_t *signatures, uint8_t *keys, const uint8_t *seeds, size_t stride,
                  const lc_domain *domain, const lc_messages *messages, size_t count,
                  const lc_secret_base *base, void *scratch);
-    /* Reads keys and signatures. */
-    void (*challenges)(uint8_t *challenges, const lc_signed *in, const lc_domain *domain,
-                       const lc_messages *messages, size_t count, void *scratch);
+    /* Hashes its own copies: whoever could change R or A between hashing and decoding could forge a row. */
+    void (*hash_rows)(lc_hashed *out, const lc_column *keys, const lc_column *signatures,
+                      const lc_domain *domain, const lc_messages *messages, size_t count, void *scratch);
+    /* Writes an order of the rows in which equal keys are neighbours, and each one's key in that order, which
+     * rises by 0 or 1 from 0. Returns the number of keys. The seed is LC_KEY_SEED_BYTES of secret randomness.
+     */
+    size_t (*group_keys_vartime)(int64_t *order, int64_t *key_index, const lc_hashed *rows, size_t count,
+                                 const uint8_t *seed, void *work);
+    /* Writes the index of each row's key among the tables, or -1. */
+    void (*find_keys_vartime)(int64_t *index, const lc_hashed *rows, size_t count,
+                              const lc_key_tables *tables);
     void (*decode_vartime)(lc_decoded *out, const uint8_t *encodings, size_t stride, size_t count);
-    /* Verdicts as if every equation held. Reads signatures, key_points and commitments. */
+    /* Every reason to refuse a row but its equation. A row with none is LC_UNDECIDED. */
     void (*screen_vartime)(uint8_t *verdicts, const lc_signed *in, size_t count, unsigned rules);
-    /* Reads all but keys. */
     void (*verify_halved_vartime)(uint8_t *verdicts, const lc_signed *in, size_t count, unsigned rules,
                                   const lc_public_base *base, void *scratch);
-    /* Each table takes comb_table_size(width) bytes. */
     void (*key_tables_vartime)(void *tables, const lc_decoded *keys, size_t count, unsigned width,
                                void *scratch);
-    /* Reads signatures and challenges. LC_UNDECIDED: S and A pass, but R is not the encoding of SB - hA. */
-    void (*verify_tabled_vartime)(uint8_t *verdicts, const lc_signed *in, const lc_key_tables *keys,
-                                  size_t count, unsigned rules, const lc_public_base *base, void *scratch);
+    /* LC_UNDECIDED: S and A pass, but R is not the encoding of SB - hA. */
+    void (*verify_tabled_vartime)(uint8_t *verdicts, const lc_hashed *rows, const int64_t *key_index,
+                                  size_t count, const lc_key_tables *tables, unsigned rules,
+                                  const lc_public_base *base, void *scratch);
+    /* All steps for up to LC_FEW_ROWS dense rows, whose messages lie end to end. `tables` may be NULL.
+     * Returns false, with every row undecided, if a key seems to have more than most_repeats rows. */
+    bool (*verify_few_vartime)(uint8_t *verdicts, const uint8_t *keys, const uint8_t *signatures,
+                               const uint8_t *messages, const int64_t *lengths, size_t count,
+                               const uint8_t *domain, size_t domain_size, const lc_key_tables *tables,
+                               size_t most_repeats, unsigned rules, const lc_public_base *base,
+                               void *scratch);
 } lc_ed25519;
 
 /* ---- One equation for many Ed25519 rows, all of which passed the screen ---- */
 
-/* A weight is a row of 32 bytes; a row's own weight is random in the first LC_WEIGHT_BYTES and zero after. */
-enum { LC_WEIGHT_BYTES = 16 };
+enum { LC_WEIGHT_BITS = 128 };
 
-typedef struct lc_sums lc_sums;
+/* Rows whose key_index rises by 0 or 1, with their terms, and a weight of 32 bytes each. The weights are
+ * below 2^weight_bits, which is at most LC_WEIGHT_BITS. */
+typedef struct {
+    lc_signed rows;
+    const void *row_terms, *key_terms;
+    const uint8_t *weights;
+    unsigned weight_bits, rules;
+} lc_weighted;
 
 typedef struct {
-    size_t sums_size;
-    /* One term for each row, from challenges, key_points and commitments. */
-    void (*row_terms_vartime)(void *terms, const lc_signed *in, size_t count, unsigned rules, void *scratch);
-    void (*key_terms)(void *terms, const lc_decoded *keys, size_t count);
-    /* Starts the sums, and writes a weight for each key. key_index rises by 0 or 1 from row to row. Reads
-     * signatures and challenges. */
-    void (*weigh_vartime)(lc_sums *sums, uint8_t *key_weights, const lc_signed *in, const uint8_t *weights,
-                          const int64_t *key_index, size_t count, unsigned rules);
-    /* Call it for step 0, 1, ... until it returns false: once for the rows' terms and once for the keys'. */
-    bool (*sum_step_vartime)(lc_sums *sums, bool of_keys, const void *terms, const uint8_t *weights,
-                             size_t count, unsigned step, void *buckets);
-    void (*subtract)(lc_sums *sums, const lc_sums *part);
-    bool (*balances_vartime)(const lc_sums *sums, const lc_public_base *base, void *scratch);
-    bool (*is_torsion_free_vartime)(const lc_sums *sums, void *scratch);
+    /* Writes a term of term_size bytes for each row, and for each key. */
+    void (*terms_vartime)(void *row_terms, void *key_terms, const lc_signed *in, size_t count, size_t keys,
+                          unsigned rules, void *scratch);
+    /* For each range of rows, which is not empty: its total, the identity if the equation balances, and its
+     * weight_bits bit sums. Either output may be NULL. */
+    void (*sums_vartime)(lc_point *totals, lc_point *bit_sums, const lc_weighted *in, const int64_t *starts,
+                         const int64_t *stops, size_t ranges, const lc_public_base *base, void *work);
 } lc_equation;
 
 /* ---- Key exchange ---- */
@@ -158,11 +192,6 @@ typedef struct {
 
 /* ---- Scalars, and the groups edwards25519 and ristretto255 ---- */
 
-typedef struct {
-    const uint8_t *rows;
-    size_t stride;
-} lc_column;
-
 enum { LC_ADD, LC_SUBTRACT, LC_MULTIPLY };
 
 /* A scalar is 32 little-endian bytes. Only the first two kernels take any that is not below L. */
@@ -174,11 +203,6 @@ typedef struct {
     /* A text that is not ASCII digits of a value below L gives 0 in ok, and 0xff bytes. */
     void (*from_decimal)(uint8_t *out, uint8_t *ok, const lc_messages *texts, size_t count);
 } lc_scalars;
-
-/* Extended coordinates of a point on the curve, each below p: the same on every back end. */
-typedef struct {
-    uint8_t x[32], y[32], z[32], t[32];
-} lc_point;
 
 /* All that differs between the two groups. Flags are 1 or 0. */
 typedef struct {
@@ -217,16 +241,13 @@ typedef struct {
     /* Call it for step 0, 1, ... with the same scratch, until it writes `out` and returns false. The scalars
      * are dense. */
     bool (*msm_step_vartime)(lc_point *out, const void *terms, const uint8_t *scalars, size_t count,
-                             unsigned step, void *buckets, void *scratch);
+                             unsigned step, void *work, void *scratch);
 } lc_group;
 
 /* ---- One row ---- */
 
-/* The same results as the kernels above give for one row: a verdict, a signature, or a product and its ok. */
+/* The same results as the kernels above give for one row: a signature, or a product and its ok. */
 typedef struct {
-    uint8_t (*verify_vartime)(const uint8_t *key, const uint8_t *signature, const uint8_t *domain,
-                              size_t domain_size, const uint8_t *message, int64_t length, unsigned rules,
-                              const lc_public_base *base, void *scratch);
     /* The secret is a seed, or 64 bytes of seed and public key. Returns 0 unless that key is wrong. */
     uint64_t (*sign)(uint8_t *signature, const uint8_t *secret, size_t secret_size, const uint8_t *domain,
                      size_t domain_size, const uint8_t *message, int64_t length, const lc_secret_base *base,
@@ -240,7 +261,8 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t lanes, scratch_size, public_base_size, secret_base_size;
-    size_t term_size, buckets_size; /* of a multi-scalar product */
+    size_t term_size; /* of a point, as a multi-scalar product takes it */
+    size_t work_size; /* a larger scratch, for the kernels that take `work` */
     size_t (*comb_table_size)(unsigned width);
     void (*build_public_base)(lc_public_base *table, void *scratch);
     void (*build_secret_base)(lc_secret_base *table, void *scratch);

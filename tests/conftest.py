@@ -14,9 +14,9 @@ def backend(request):
 
 
 @pytest.fixture(autouse=True)
-def same_paths(monkeypatch):
-    """The eight-lane back ends want more rows for an equation. Here the same rows reach it on all."""
-    monkeypatch.setattr(auto, "_ALLOWANCES", {})
+def no_history(monkeypatch):
+    """Each test starts as a new process does: method="auto" has seen no bad rows yet."""
+    monkeypatch.setattr(auto.HISTORY, "bad_share", 0.0)
 
 
 @pytest.hookimpl(wrapper=True)

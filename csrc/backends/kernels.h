@@ -1,7 +1,7 @@
 /* Every kernel, over the simd and field headers already included, as the table named BACKEND. */
 #include "scheme/ed25519_equation.h"
+#include "scheme/ed25519_few.h"
 #include "scheme/ed25519_sign.h"
-#include "scheme/ed25519_verify.h"
 #include "scheme/group_codecs.h"
 #include "scheme/group_products.h"
 #include "scheme/group_sums.h"
@@ -15,15 +15,19 @@
 typedef union {
     base_scratch base;
     sign_scratch sign;
-    halved_scratch halved;
-    tabled_scratch tabled;
+    few_scratch few;
     terms_scratch terms;
-    balance_scratch balance;
     x25519_scratch x25519;
     kummer_scratch kummer;
     products_scratch products;
     msm_scratch msm;
 } any_scratch;
+
+typedef union {
+    pippenger_buckets buckets;
+    equation_work equation;
+    keys_work keys;
+} any_work;
 
 const lc_backend BACKEND = {
     .name = BACKEND_NAME,
@@ -32,7 +36,7 @@ const lc_backend BACKEND = {
     .public_base_size = sizeof(lc_public_base),
     .secret_base_size = sizeof(lc_secret_base),
     .term_size = sizeof(ge_niels_row),
-    .buckets_size = sizeof(pippenger_buckets),
+    .work_size = sizeof(any_work),
     .comb_table_size = comb_table_size,
     .build_public_base = base_build_public,
     .build_secret_base = base_build_secret,
@@ -41,24 +45,17 @@ const lc_backend BACKEND = {
         {
             .public_keys = ed25519_public_keys,
             .sign = ed25519_sign,
-            .challenges = ed25519_challenges,
+            .hash_rows = ed25519_hash_rows,
+            .group_keys_vartime = ed25519_group_keys_vartime,
+            .find_keys_vartime = ed25519_find_keys_vartime,
             .decode_vartime = ed25519_decode_vartime,
             .screen_vartime = ed25519_screen_vartime,
             .verify_halved_vartime = ed25519_verify_halved_vartime,
             .key_tables_vartime = ed25519_key_tables_vartime,
             .verify_tabled_vartime = ed25519_verify_tabled_vartime,
+            .verify_few_vartime = ed25519_verify_few_vartime,
         },
-    .equation =
-        {
-            .sums_size = sizeof(lc_sums),
-            .row_terms_vartime = equation_row_terms_vartime,
-            .key_terms = equation_point_terms,
-            .weigh_vartime = equation_weigh_vartime,
-            .sum_step_vartime = equation_sum_step_vartime,
-            .subtract = equation_subtract,
-            .balances_vartime = equation_balances_vartime,
-            .is_torsion_free_vartime = equation_is_torsion_free_vartime,
-        },
+    .equation = {.terms_vartime = equation_terms_vartime, .sums_vartime = equation_sums_vartime},
     .exchange =
         {
             .x25519_public_keys = x25519_public_keys,
@@ -94,7 +91,6 @@ const lc_backend BACKEND = {
         },
     .single =
         {
-            .verify_vartime = single_verify_vartime,
             .sign = single_sign,
             .x25519 = single_x25519,
             .kummer = single_kummer,

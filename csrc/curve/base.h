@@ -81,15 +81,6 @@ INLINE void base_clamped_scalar(sc *r, const uint8_t bytes[32]) {
     sc_reduce(r, (uint64_t[8]){a.word[0], a.word[1], a.word[2], a.word[3]});
 }
 
-/* The point itself, for one product in place of an addition's seven. */
-OUTLINE void base_start(ge *r, const ge_niels *q) {
-    fe minus = q->minus;
-    fe_carry(&minus);
-    fe_sub(&r->x, &q->plus, &minus), fe_carry(&r->x);
-    fe_add(&r->y, &q->plus, &minus), fe_carry(&r->y);
-    ge_from_xy(r);
-}
-
 /* Deals each scalar's digits out to `split` lanes: 1, 2 or 4. They all read the window of the first lane's
  * digit, so the sum in the group's lane l is short of l windows of doublings. */
 OUTLINE void base_add_digits(ge *r, const lc_secret_base *base, const sc *k, size_t count, unsigned split) {
@@ -106,7 +97,8 @@ OUTLINE void base_add_digits(ge *r, const lc_secret_base *base, const sc *k, siz
     }
     fe one_half;
     vec half[SECRET_WORDS];
-    fe_constant(&one_half, GE_HALF), base_half(half, &one_half);
+    fe_constant(&one_half, GE_HALF);
+    base_half(half, &one_half);
     for (unsigned i = 0; i < SECRET_WINDOWS; i += split) {
         ge_niels picked, room;
         base_pick(&picked, &base->window[i], v_load(size[i]), v_load(negative[i]), half);
@@ -114,7 +106,7 @@ OUTLINE void base_add_digits(ge *r, const lc_secret_base *base, const sc *k, siz
             if (way == ways) break;
             const ge_niels *addend = base_addend(&room, &picked, way);
             if (i == 0) {
-                base_start(&r[way], addend);
+                ge_from_niels(&r[way], addend);
             } else {
                 ge_completed sum;
                 ge_add_niels(&sum, &r[way], addend);
@@ -129,7 +121,8 @@ INLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_t
 #ifdef QUADS
     if (count <= 2) {
         const int split = count == 1 ? 4 : 2;
-        base_add_digits(r, base, k, count, (unsigned)split), gq_merge_lanes(r, split, SECRET_WIDTH);
+        base_add_digits(r, base, k, count, (unsigned)split);
+        gq_merge_lanes(r, split, SECRET_WIDTH);
         return;
     }
 #endif

@@ -44,11 +44,17 @@ OUTLINE void comb_build(ge_niels_row *tables, const ge *p, size_t points, unsign
         ge_to_cached(&step, &base);
         ge_identity(&multiple);
         for (size_t entry = 0; entry < entries; entry++) {
-            if (entry) ge_add_cached(&sum, &multiple, &step), ge_finish(&multiple, &sum);
+            if (entry) {
+                ge_add_cached(&sum, &multiple, &step);
+                ge_finish(&multiple, &sum);
+            }
             EACH_LANE(lane)
                 s->destination[waiting][lane] = tables[lane_row(first, lane, jobs) * entries + entry].at;
             ge_block_put(&s->block, waiting++, &multiple);
-            if (waiting == FE_BLOCK) comb_flush(s, waiting), waiting = 0;
+            if (waiting == FE_BLOCK) {
+                comb_flush(s, waiting);
+                waiting = 0;
+            }
         }
     }
     if (waiting) comb_flush(s, waiting);

@@ -35,7 +35,10 @@ static const uint64_t GE_BASE_Y[4] = {0x6666666666666658, 0x6666666666666666, 0x
                                       0x6666666666666666};
 
 OUTLINE void ge_identity(ge *r) {
-    fe_set_small(&r->x, 0), fe_set_small(&r->y, 1), fe_set_small(&r->z, 1), fe_set_small(&r->t, 0);
+    fe_set_small(&r->x, 0);
+    fe_set_small(&r->y, 1);
+    fe_set_small(&r->z, 1);
+    fe_set_small(&r->t, 0);
 }
 
 /* Completes a point whose affine x and y are set. */
@@ -45,7 +48,8 @@ OUTLINE void ge_from_xy(ge *r) {
 }
 
 OUTLINE void ge_base(ge *r) {
-    fe_constant(&r->x, GE_BASE_X), fe_constant(&r->y, GE_BASE_Y);
+    fe_constant(&r->x, GE_BASE_X);
+    fe_constant(&r->y, GE_BASE_Y);
     ge_from_xy(r);
 }
 
@@ -132,13 +136,24 @@ OUTLINE void ge_niels_from_halves(ge_niels *r, const fe *x, const fe *y) {
     fe_settle(&r->minus);
 }
 
-/* p has Z = 1. */
+/* p has Z = 1. Does not read Z or T. */
 OUTLINE void ge_affine_to_niels(ge_niels *r, const ge *p) {
     fe half, x, y;
     fe_constant(&half, GE_HALF);
     fe_mul_apart(&x, &p->x, &half);
     fe_mul_apart(&y, &p->y, &half);
     ge_niels_from_halves(r, &x, &y);
+}
+
+/* The point itself, for one product in place of the seven of an addition to the identity. */
+OUTLINE void ge_from_niels(ge *r, const ge_niels *q) {
+    fe minus = q->minus;
+    fe_carry(&minus);
+    fe_sub(&r->x, &q->plus, &minus);
+    fe_carry(&r->x);
+    fe_add(&r->y, &q->plus, &minus);
+    fe_carry(&r->y);
+    ge_from_xy(r);
 }
 
 /* r = p + q. r may be either. */
@@ -151,13 +166,17 @@ OUTLINE void ge_add(ge *r, const ge *p, const ge *q) {
 }
 
 OUTLINE void ge_negate_if(ge *r, vec mask) {
-    fe_negate_if(&r->x, mask), fe_carry(&r->x);
-    fe_negate_if(&r->t, mask), fe_carry(&r->t);
+    fe_negate_if(&r->x, mask);
+    fe_carry(&r->x);
+    fe_negate_if(&r->t, mask);
+    fe_carry(&r->t);
 }
 
 OUTLINE void ge_select(ge *r, vec mask, const ge *a, const ge *b) {
-    fe_select(&r->x, mask, &a->x, &b->x), fe_select(&r->y, mask, &a->y, &b->y);
-    fe_select(&r->z, mask, &a->z, &b->z), fe_select(&r->t, mask, &a->t, &b->t);
+    fe_select(&r->x, mask, &a->x, &b->x);
+    fe_select(&r->y, mask, &a->y, &b->y);
+    fe_select(&r->z, mask, &a->z, &b->z);
+    fe_select(&r->t, mask, &a->t, &b->t);
 }
 
 /* The two predicates give masks, and do not read T. */
@@ -175,20 +194,27 @@ typedef struct {
 } ge_block;
 
 INLINE void ge_block_put(ge_block *b, size_t i, const ge *p) {
-    b->x[i] = p->x, b->y[i] = p->y, b->z[i] = p->z;
+    b->x[i] = p->x;
+    b->y[i] = p->y;
+    b->z[i] = p->z;
 }
 
 /* Leaves the affine x and y of the first `count` points, or x/2 and y/2 for ge_niels_from_halves. */
 OUTLINE void ge_block_normalize(ge_block *b, size_t count, bool halved) {
     for (size_t i = 0; halved && i < count; i++) fe_add(&b->z[i], &b->z[i], &b->z[i]);
     fe_invert_many(b->z, b->prefix, count);
-    for (size_t i = 0; i < count; i++)
-        fe_mul(&b->x[i], &b->x[i], &b->z[i]), fe_mul(&b->y[i], &b->y[i], &b->z[i]);
+    for (size_t i = 0; i < count; i++) {
+        fe_mul(&b->x[i], &b->x[i], &b->z[i]);
+        fe_mul(&b->y[i], &b->y[i], &b->z[i]);
+    }
 }
 
 OUTLINE void ge_block_wipe(ge_block *b, size_t count) {
     size_t size = count * sizeof(fe);
-    wipe(b->x, size), wipe(b->y, size), wipe(b->z, size), wipe(b->prefix, size);
+    wipe(b->x, size);
+    wipe(b->y, size);
+    wipe(b->z, size);
+    wipe(b->prefix, size);
 }
 
 INLINE size_t vectors_for(size_t rows) { return (rows + LANES - 1) / LANES; }

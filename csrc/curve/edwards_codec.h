@@ -23,7 +23,10 @@ OUTLINE unsigned ge_encoding_flaws_vartime(const uint8_t bytes[32]) {
     bool odd = y.word[3] >> 63;
     unsigned flaws = 0;
     y.word[3] &= UINT64_MAX >> 1;
-    if (!words_sub(&reduced, &y, &p)) y = reduced, flaws = GE_NONCANONICAL;
+    if (!words_sub(&reduced, &y, &p)) {
+        y = reduced;
+        flaws = GE_NONCANONICAL;
+    }
     for (int i = 0; i < 5; i++) {
         if (y.word[0] != small[i].word[0] || memcmp(&y, &small[i], sizeof y)) continue;
         flaws |= GE_SMALL_ORDER | (i < 2 && odd ? GE_NONCANONICAL : 0);
@@ -38,20 +41,27 @@ OUTLINE int ge_decode(fe x[FE_CHAINS], fe y[FE_CHAINS], vec on_curve[FE_CHAINS],
     const int chains = (int)min_size(vectors_for(count - first), FE_CHAINS);
     fe u[FE_CHAINS], v[FE_CHAINS], d, zero, one, yy;
     vec odd[FE_CHAINS];
-    fe_constant(&d, GE_D), fe_set_small(&zero, 0), fe_set_small(&one, 1);
+    fe_constant(&d, GE_D);
+    fe_set_small(&zero, 0);
+    fe_set_small(&one, 1);
     for (int c = 0; c < FE_CHAINS; c++) {
         vec words[4];
         v_read_rows(words, 4, rows, stride, first + (size_t)c * LANES, count);
         odd[c] = v_mask(words[3] >> 63);
         fe_from_words(&y[c], words);
         fe_sqr_apart(&yy, &y[c]);
-        fe_sub(&u[c], &yy, &one), fe_carry(&u[c]); /* x^2 = (y^2 - 1) / (d y^2 + 1) */
-        fe_mul_apart(&v[c], &yy, &d), fe_add(&v[c], &v[c], &one), fe_carry(&v[c]);
+        fe_sub(&u[c], &yy, &one);
+        fe_carry(&u[c]); /* x^2 = (y^2 - 1) / (d y^2 + 1) */
+        fe_mul_apart(&v[c], &yy, &d);
+        fe_add(&v[c], &v[c], &one);
+        fe_carry(&v[c]);
     }
     fe_sqrt_ratio(x, on_curve, u, v, chains);
     for (int c = 0; c < chains; c++) {
-        fe_negate_if(&x[c], odd[c]), fe_carry(&x[c]);
-        fe_select(&x[c], on_curve[c], &x[c], &zero), fe_select(&y[c], on_curve[c], &y[c], &one);
+        fe_negate_if(&x[c], odd[c]);
+        fe_carry(&x[c]);
+        fe_select(&x[c], on_curve[c], &x[c], &zero);
+        fe_select(&y[c], on_curve[c], &y[c], &one);
     }
     return chains;
 }

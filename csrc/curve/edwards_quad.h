@@ -21,8 +21,10 @@ INLINE void gq_of_lane(gq *r, const ge *p, int lane) {
 }
 
 INLINE void gq_spread(ge *r, const gq *p) {
-    quad_spread(&r->y, &p->ytzx, 0), quad_spread(&r->t, &p->ytzx, 1);
-    quad_spread(&r->z, &p->ytzx, 2), quad_spread(&r->x, &p->ytzx, 3);
+    quad_spread(&r->y, &p->ytzx, 0);
+    quad_spread(&r->t, &p->ytzx, 1);
+    quad_spread(&r->z, &p->ytzx, 2);
+    quad_spread(&r->x, &p->ytzx, 3);
 }
 
 /* From (H, E, G, F), as in ge_completed, to (HG, EH, GF, FE). */
@@ -81,12 +83,14 @@ OUTLINE void gq_merge_lanes(ge *p, int ways, unsigned shift) {
         gq_of_lane(&total[group], p, group * ways + ways - 1);
         for (int l = ways - 2; l >= 0; l--) {
             for (unsigned i = 0; i < shift; i++) gq_double(&total[group]);
-            gq_of_lane(&next, p, group * ways + l), gq_to_cached(&cached, &next),
-                gq_add(&total[group], &cached);
+            gq_of_lane(&next, p, group * ways + l);
+            gq_to_cached(&cached, &next);
+            gq_add(&total[group], &cached);
         }
     }
     ge first;
-    gq_spread(&first, &total[0]), gq_spread(p, &total[LANES / ways - 1]);
+    gq_spread(&first, &total[0]);
+    gq_spread(p, &total[LANES / ways - 1]);
     ge_select(p, (vec){UINT64_MAX}, &first, p);
 }
 
@@ -106,7 +110,8 @@ OUTLINE void gq_straus_vartime(gq *r, const ge *p, const sc k[2], const bool neg
             quad_sum(&pair[1].parts, &(quad_term){&pair->parts, {1, 0, 2, 3}, {1, 1, 1, -1}}, 1);
         }
     }
-    ge_identity(&identity), gq_of_lane(r, &identity, 0);
+    ge_identity(&identity);
+    gq_of_lane(r, &identity, 0);
     const unsigned length[2] = {sc_length_vartime(&k[0]), sc_length_vartime(&k[1])};
     const unsigned top = length[length[1] > length[0]] / GQ_WIDTH;
     for (unsigned window = top + 1; window-- > 0;) {

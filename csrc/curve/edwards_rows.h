@@ -31,12 +31,17 @@ INLINE void prefetch_row(const void *row, size_t size) {
 
 OUTLINE void ge_gather(ge *r, fe_row *const rows[LANES]) {
     const fe_row *const *at = (const fe_row *const *)rows;
-    fe_gather(&r->x, at, 0), fe_gather(&r->y, at, 1), fe_gather(&r->z, at, 2), fe_gather(&r->t, at, 3);
+    fe_gather(&r->x, at, 0);
+    fe_gather(&r->y, at, 1);
+    fe_gather(&r->z, at, 2);
+    fe_gather(&r->t, at, 3);
 }
 
 OUTLINE void ge_scatter(fe_row *const rows[LANES], const ge *p) {
-    fe_scatter(rows, 0, &p->x), fe_scatter(rows, 1, &p->y), fe_scatter(rows, 2, &p->z),
-        fe_scatter(rows, 3, &p->t);
+    fe_scatter(rows, 0, &p->x);
+    fe_scatter(rows, 1, &p->y);
+    fe_scatter(rows, 2, &p->z);
+    fe_scatter(rows, 3, &p->t);
 }
 
 /* Lane l takes rows[l * step]; a step of 0 gives every lane the same point. */
@@ -53,12 +58,16 @@ INLINE void ge_store(ge_row *rows, size_t step, const ge *p) {
 }
 
 OUTLINE void ge_scatter_cached(fe_row *const rows[LANES], const ge_cached *p) {
-    fe_scatter(rows, 0, &p->plus), fe_scatter(rows, 1, &p->minus);
-    fe_scatter(rows, 2, &p->t2d), fe_scatter(rows, 3, &p->z2);
+    fe_scatter(rows, 0, &p->plus);
+    fe_scatter(rows, 1, &p->minus);
+    fe_scatter(rows, 2, &p->t2d);
+    fe_scatter(rows, 3, &p->z2);
 }
 
 OUTLINE void ge_scatter_niels(fe_row *const rows[LANES], const ge_niels *p) {
-    fe_scatter(rows, 0, &p->plus), fe_scatter(rows, 1, &p->minus), fe_scatter(rows, 2, &p->t2d);
+    fe_scatter(rows, 0, &p->plus);
+    fe_scatter(rows, 1, &p->minus);
+    fe_scatter(rows, 2, &p->t2d);
 }
 
 /* Writes the rows that the lanes work on, from `first`. */
@@ -66,6 +75,29 @@ INLINE void ge_store_niels(ge_niels_row *rows, size_t first, size_t count, const
     fe_row *at[LANES];
     EACH_LANE(lane) at[lane] = rows[lane_row(first, lane, count)].at;
     ge_scatter_niels(at, p);
+}
+
+/* The row to add in a lane that has nothing to add. */
+OUTLINE void ge_niels_row_identity(ge_niels_row *row) {
+    ge identity;
+    ge_niels niels;
+    ge_identity(&identity);
+    ge_affine_to_niels(&niels, &identity);
+    ge_store_niels(row, 0, 1, &niels);
+}
+
+/* Leaves in lane 0 the sum of the first `used` lanes. The others hold the identity. */
+OUTLINE void ge_add_lanes(ge *p, size_t used) {
+    for (size_t half = LANES / 2; half > 0; half /= 2) {
+        ge_row rows[LANES];
+        fe_row *partner[LANES];
+        ge other;
+        if (half >= used) continue;
+        ge_store(rows, 1, p);
+        EACH_LANE(lane) partner[lane] = rows[lane ^ half].at;
+        ge_gather(&other, partner);
+        ge_add(p, p, &other);
+    }
 }
 
 /* Normalises a block into `count` rows. */
@@ -88,16 +120,18 @@ OUTLINE void ge_gather_niels_vartime(ge_niels *r, const ge_addends *q) {
     }
     fe_gather(&r->t2d, q->row, 2);
     fe_negate_if(&r->t2d, negative);
-    fe_gather(&r->plus, plus, 0), fe_gather(&r->minus, minus, 0);
+    fe_gather(&r->plus, plus, 0);
+    fe_gather(&r->minus, minus, 0);
 }
 
-/* One point in every lane, and its negative in the masked ones. */
-OUTLINE void ge_broadcast_niels(ge_niels *restrict r, const ge_niels_row *row, vec negative) {
-    fe_broadcast(&r->plus, &row->at[0]), fe_broadcast(&r->minus, &row->at[1]);
-    fe_swap_if(&r->plus, &r->minus, negative);
-    fe_broadcast(&r->t2d, &row->at[2]), fe_negate_if(&r->t2d, negative);
+/* r = the addends themselves. */
+OUTLINE void ge_from_niels_rows_vartime(ge *r, const ge_addends *q) {
+    ge_niels niels;
+    ge_gather_niels_vartime(&niels, q);
+    ge_from_niels(r, &niels);
 }
 
+/* r = p plus the addends, which are rows of ge_niels_row here, and of ge_cached_row below. */
 INLINE void ge_add_niels_rows_vartime(ge_completed *r, const ge *p, const ge_addends *q) {
     ge_niels niels;
     ge_gather_niels_vartime(&niels, q);

@@ -28,7 +28,8 @@ INLINE bool sparse_choose_vartime(ge_addends *r, const sparse_term *term, unsign
         size_t size = (size_t)(digit < 0 ? -digit : digit);
         const ge_niels_row *row = size ? &term->table[(size - 1) * term->entry_step + lane * term->lane_step]
                                        : sparse_base_multiple(base, 0);
-        r->row[lane] = row->at, r->negative[lane] = digit < 0 ? UINT64_MAX : 0;
+        r->row[lane] = row->at;
+        r->negative[lane] = digit < 0 ? UINT64_MAX : 0;
         any |= digit;
     }
     return any;
@@ -38,9 +39,14 @@ INLINE bool sparse_choose_vartime(ge_addends *r, const sparse_term *term, unsign
 OUTLINE void sparse_sum_vartime(ge *r, const sparse_term *terms, size_t count, const lc_public_base *base) {
     ge_completed sum;
     bool started = false;
-    fe_set_small(&sum.e, 0), fe_set_small(&sum.f, 1), sum.g = sum.h = sum.f;
+    fe_set_small(&sum.e, 0);
+    fe_set_small(&sum.f, 1);
+    sum.g = sum.h = sum.f;
     for (unsigned at = SC_SIGNED_BITS; at-- > 0;) {
-        if (started) ge_finish_xyz(r, &sum), ge_double(&sum, r);
+        if (started) {
+            ge_finish_xyz(r, &sum);
+            ge_double(&sum, r);
+        }
         for (size_t t = 0; t < count; t++) {
             ge_addends addends;
             if (!sparse_choose_vartime(&addends, &terms[t], at, base)) continue;

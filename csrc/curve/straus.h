@@ -27,8 +27,10 @@ OUTLINE void straus_prepare(straus_term *term, const ge *p, unsigned width) {
     ge_cached once, cached;
     ge_completed next;
     const size_t last = (size_t)1 << (width - 1);
-    fe_set_small(&cached.plus, 1), fe_set_small(&cached.minus, 1);
-    fe_set_small(&cached.t2d, 0), fe_set_small(&cached.z2, 2);
+    fe_set_small(&cached.plus, 1);
+    fe_set_small(&cached.minus, 1);
+    fe_set_small(&cached.t2d, 0);
+    fe_set_small(&cached.z2, 2);
     straus_keep(term, 0, &cached);
     ge_to_cached(&once, p);
     straus_keep(term, 1, &once);
@@ -68,9 +70,15 @@ OUTLINE void straus_vartime(ge *r, const straus_term *terms, size_t count, unsig
     }
     const unsigned top = sc_length_vartime(&all) / width;
     ge_completed sum;
-    fe_set_small(&sum.e, 0), fe_set_small(&sum.f, 1), fe_set_small(&sum.g, 1), fe_set_small(&sum.h, 1);
+    fe_set_small(&sum.e, 0);
+    fe_set_small(&sum.f, 1);
+    fe_set_small(&sum.g, 1);
+    fe_set_small(&sum.h, 1);
     for (unsigned window = top + 1; window-- > 0;) {
-        for (unsigned i = 0; window < top && i < width; i++) ge_finish_xyz(r, &sum), ge_double(&sum, r);
+        for (unsigned i = 0; window < top && i < width; i++) {
+            ge_finish_xyz(r, &sum);
+            ge_double(&sum, r);
+        }
         for (size_t t = 0; t < count; t++) {
             ge_addends addends;
             if (!straus_choose_vartime(&addends, &terms[t], window, width)) continue;
@@ -79,16 +87,6 @@ OUTLINE void straus_vartime(ge *r, const straus_term *terms, size_t count, unsig
         }
     }
     ge_finish(r, &sum);
-}
-
-/* A mask of the lanes where L p is the identity. curve/subgroup.h is quicker, but a batch tests only 128
- * points, and its verdicts should rest on the definition. */
-OUTLINE vec ge_is_torsion_free_vartime(const ge *p, straus_term *scratch) {
-    ge product;
-    straus_prepare(scratch, p, 4);
-    EACH_LANE(lane) scratch->k[lane] = SC_L, scratch->negative[lane] = 0;
-    straus_vartime(&product, scratch, 1, 4);
-    return ge_is_identity(&product);
 }
 
 #endif

@@ -113,14 +113,6 @@ INLINE void fe_gather(fe *r, const fe_row *const rows[LANES], int index) {
 #endif
 }
 
-/* Gives every lane the same element. */
-INLINE void fe_broadcast(fe *r, const fe_row *row) {
-    vec words[5];
-    UNROLLED(int i = 0; i < 5; i++) words[i] = v_set(row->word[i]);
-    fe_unpack(r, words);
-    CHECKED(fe_set_mag(r, row->mag);)
-}
-
 /* Each lane writes rows[lane][index]. Lanes may share a row only if they hold the same value, or nobody reads
  * it. */
 INLINE void fe_scatter(fe_row *const rows[LANES], int index, const fe *a) {

@@ -15,7 +15,10 @@ INLINE void quad_sum(fe *restrict r, const quad_term *terms, int count) {
     uint64_t added[4] = {0}, taken[4] = {0};
     UNROLLED(int t = 0; t < count; t++) {
         CHECK(terms[t].of->mag == 1);
-        UNROLLED(int l = 0; l < 4; l++) added[l] += terms[t].sign[l] > 0, taken[l] += terms[t].sign[l] < 0;
+        UNROLLED(int l = 0; l < 4; l++) {
+            added[l] += terms[t].sign[l] > 0;
+            taken[l] += terms[t].sign[l] < 0;
+        }
     }
     EACH_LIMB(i) {
         vec sum = v_set(0);

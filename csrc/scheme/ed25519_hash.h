@@ -6,26 +6,39 @@
 #include "hash/sha512.h"
 #include "scalar/scalar.h"
 
-/* The digests of domain || R || A || message, for `count` rows from `first`. */
-INLINE void ed25519_hash_challenges(uint8_t *digests, const lc_signed *in, const lc_domain *domain,
-                                    const lc_messages *messages, size_t first, size_t count) {
-    sha512_input input = {{{domain->bytes, 0, domain->size},
-                           {in->signatures + first * in->signature_stride, in->signature_stride, 32},
-                           {in->keys + first * in->key_stride, in->key_stride, 32}},
-                          messages_from(messages, first)};
+/* Writes each row's digest of domain || R || A || message. */
+INLINE void ed25519_hash_challenges(uint8_t *digests, const lc_column *keys, const lc_column *signatures,
+                                    const lc_domain *domain, const lc_messages *messages, size_t count) {
+    const sha512_input input = {{{domain->bytes, 0, domain->size},
+                                 {signatures->rows, signatures->stride, 32},
+                                 {keys->rows, keys->stride, 32}},
+                                *messages};
     sha512_rows(digests, &input, count);
 }
 
-static void ed25519_challenges(uint8_t *challenges, const lc_signed *in, const lc_domain *domain,
-                               const lc_messages *messages, size_t count, void *scratch) {
-    uint8_t *digests = scratch;
+typedef struct {
+    uint8_t digest[BLOCK_ROWS][64];
+} challenge_scratch;
+
+static void ed25519_hash_rows(lc_hashed *out, const lc_column *keys, const lc_column *signatures,
+                              const lc_domain *domain, const lc_messages *messages, size_t count,
+                              void *scratch) {
+    challenge_scratch *s = scratch;
     for (size_t first = 0; first < count; first += BLOCK_ROWS) {
-        size_t rows = min_size(count - first, BLOCK_ROWS);
-        ed25519_hash_challenges(digests, in, domain, messages, first, rows);
+        const size_t rows = min_size(count - first, BLOCK_ROWS);
+        const lc_messages own_messages = messages_from(messages, first);
+        const uint8_t *copies = (const uint8_t *)(out + first);
+        for (size_t i = first; i < first + rows; i++) {
+            memcpy(out[i].key, keys->rows + i * keys->stride, 32);
+            memcpy(out[i].signature, signatures->rows + i * signatures->stride, 64);
+        }
+        ed25519_hash_challenges(
+            (uint8_t *)s->digest, &(lc_column){copies + offsetof(lc_hashed, key), sizeof *out},
+            &(lc_column){copies + offsetof(lc_hashed, signature), sizeof *out}, domain, &own_messages, rows);
         for (size_t i = 0; i < rows; i++) {
             sc h;
-            sc_reduce_bytes(&h, digests + 64 * i, 8);
-            sc_store(challenges + 32 * (first + i), &h);
+            sc_reduce_bytes(&h, s->digest[i], 8);
+            sc_store(out[first + i].challenge, &h);
         }
     }
 }

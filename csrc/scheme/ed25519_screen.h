@@ -30,15 +30,16 @@ OUTLINE void ge_read_decoded(ge *r, const lc_decoded *decoded, size_t first, siz
     ge_from_xy(r);
 }
 
-/* Reads a row's S. One of L or more, whose row is refused anyway, becomes 0 to keep digits in range. */
-INLINE bool ed25519_read_response(sc *s, const lc_signed *in, size_t row) {
-    *s = sc_load(in->signatures + row * in->signature_stride + 32);
+/* Reads a row's S, and returns whether it is below L. One of L or more, whose row is refused anyway, becomes
+ * 0 to keep digits in range. */
+INLINE bool ed25519_read_response(sc *s, const lc_hashed *row) {
+    *s = sc_load(row->signature + 32);
     if (sc_is_reduced(s)) return true;
     *s = (sc){{0}};
     return false;
 }
 
-/* The first reason to refuse a row other than its equation, or LC_VALID. */
+/* The first reason to refuse a row other than its equation, or LC_UNDECIDED. */
 INLINE uint8_t ed25519_reason(bool reduced, unsigned key_flaws, unsigned commitment_flaws, unsigned rules) {
     unsigned weak = rules & LC_REFUSE_SMALL_ORDER ? GE_SMALL_ORDER : 0;
     unsigned bad_key = GE_OFF_CURVE | (rules & LC_REFUSE_NONCANONICAL_KEY ? GE_NONCANONICAL : 0);
@@ -47,14 +48,15 @@ INLINE uint8_t ed25519_reason(bool reduced, unsigned key_flaws, unsigned commitm
     if (!reduced) return LC_BAD_SCALAR;
     if (key_flaws & bad_key) return LC_BAD_PUBLIC_KEY;
     if (key_flaws & weak) return LC_WEAK_PUBLIC_KEY;
-    return commitment_flaws & bad_commitment ? LC_BAD_COMMITMENT : LC_VALID;
+    return commitment_flaws & bad_commitment ? LC_BAD_COMMITMENT : LC_UNDECIDED;
 }
 
 static void ed25519_screen_vartime(uint8_t *verdicts, const lc_signed *in, size_t count, unsigned rules) {
     for (size_t i = 0; i < count; i++) {
         sc s;
-        bool reduced = ed25519_read_response(&s, in, i);
-        verdicts[i] = ed25519_reason(reduced, in->key_points[i].flaws, in->commitments[i].flaws, rules);
+        bool reduced = ed25519_read_response(&s, &in->rows[i]);
+        verdicts[i] =
+            ed25519_reason(reduced, in->keys[in->key_index[i]].flaws, in->commitments[i].flaws, rules);
     }
 }
 

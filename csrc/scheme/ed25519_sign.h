@@ -36,14 +36,14 @@ OUTLINE void ed25519_sign_block(uint8_t *signatures, uint8_t *keys, bool derive,
     if (derive && count == 1) { /* A and R share the lanes and an inversion */
         uint8_t both[2][32];
         ed25519_encode_multiples(both[0], 32, (sc[]){s->secret[0], s->nonce[0]}, 2, base, s);
-        memcpy(keys, both[0], 32), memcpy(signatures, both[1], 32);
+        memcpy(keys, both[0], 32);
+        memcpy(signatures, both[1], 32);
     } else {
         if (derive) ed25519_encode_multiples(keys, 32, s->secret, step ? count : 1, base, s);
         ed25519_encode_multiples(signatures, 64, s->nonce, count, base, s);
     }
-    lc_signed made = {
-        .keys = keys, .key_stride = 32 * step, .signatures = signatures, .signature_stride = 64};
-    ed25519_hash_challenges(s->digest[0], &made, domain, messages, 0, count);
+    ed25519_hash_challenges(s->digest[0], &(lc_column){keys, 32 * step}, &(lc_column){signatures, 64}, domain,
+                            messages, count);
     for (size_t i = 0; i < count; i++) {
         sc response;
         sc_reduce_bytes(&response, s->digest[i], 8);
@@ -56,8 +56,10 @@ OUTLINE void ed25519_sign_block(uint8_t *signatures, uint8_t *keys, bool derive,
 INLINE void sign_scratch_wipe(sign_scratch *s, size_t count) {
     size_t rows = min_size(count, BLOCK_ROWS);
     ge_block_wipe(&s->block, vectors_for(rows < 2 ? 2 : rows));
-    wipe(s->expanded, 64 * rows), wipe(s->digest, 64 * rows);
-    wipe(s->secret, sizeof(sc) * rows), wipe(s->nonce, sizeof(sc) * rows);
+    wipe(s->expanded, 64 * rows);
+    wipe(s->digest, 64 * rows);
+    wipe(s->secret, sizeof(sc) * rows);
+    wipe(s->nonce, sizeof(sc) * rows);
     wipe_stack();
 }
 

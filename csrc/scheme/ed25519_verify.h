@@ -5,6 +5,7 @@
 #include "curve/base.h"
 #include "curve/straus.h"
 #include "scalar/halve.h"
+#include "scheme/ed25519_hash.h"
 #include "scheme/ed25519_screen.h"
 
 #define HALVED_WIDTH 4
@@ -16,11 +17,13 @@ typedef struct {
 /* r = weight B - u A - v R, for the rows that the lanes work on. */
 INLINE void halved_sum(ge *r, const sc_halves halves[LANES], const sc weight[LANES], const lc_signed *in,
                        size_t first, size_t count, const lc_public_base *base, straus_term term[2]) {
+    lc_decoded keys[LANES];
+    EACH_LANE(lane) keys[lane] = in->keys[in->key_index[lane_row(first, lane, count)]];
 #ifdef QUADS
     if (first + 1 == count) {
         ge points;
         gq sum;
-        ge_read_decoded(&points, (lc_decoded[]){in->key_points[first], in->commitments[first]}, 0, 2);
+        ge_read_decoded(&points, (lc_decoded[]){keys[0], in->commitments[first]}, 0, 2);
         gq_straus_vartime(&sum, &points, (sc[]){halves->u, halves->v}, (bool[]){!halves->u_negative, true});
         gq_spread(&points, &sum);
         base_mul_alone_vartime(r, base, weight);
@@ -29,11 +32,15 @@ INLINE void halved_sum(ge *r, const sc_halves halves[LANES], const sc weight[LAN
     }
 #endif
     EACH_LANE(lane) {
-        term[0].k[lane] = halves[lane].u, term[0].negative[lane] = halves[lane].u_negative ? 0 : UINT64_MAX;
-        term[1].k[lane] = halves[lane].v, term[1].negative[lane] = UINT64_MAX;
+        term[0].k[lane] = halves[lane].u;
+        term[0].negative[lane] = halves[lane].u_negative ? 0 : UINT64_MAX;
+        term[1].k[lane] = halves[lane].v;
+        term[1].negative[lane] = UINT64_MAX;
     }
-    ge_read_decoded(r, in->key_points, first, count), straus_prepare(&term[0], r, HALVED_WIDTH);
-    ge_read_decoded(r, in->commitments, first, count), straus_prepare(&term[1], r, HALVED_WIDTH);
+    ge_read_decoded(r, keys, 0, LANES);
+    straus_prepare(&term[0], r, HALVED_WIDTH);
+    ge_read_decoded(r, in->commitments, first, count);
+    straus_prepare(&term[1], r, HALVED_WIDTH);
     straus_vartime(r, term, 2, HALVED_WIDTH);
     base_add_vartime(r, base, weight);
 }
@@ -45,10 +52,10 @@ static void ed25519_verify_halved_vartime(uint8_t *verdicts, const lc_signed *in
     for (size_t first = 0; first < count; first += LANES) {
         sc h[LANES], weight[LANES];
         sc_halves halves[LANES];
-        EACH_LANE(lane) h[lane] = sc_load(in->challenges + 32 * lane_row(first, lane, count));
+        EACH_LANE(lane) h[lane] = sc_load(in->rows[lane_row(first, lane, count)].challenge);
         sc_halve_vartime(halves, h);
         EACH_LANE(lane) {
-            ed25519_read_response(&weight[lane], in, lane_row(first, lane, count));
+            ed25519_read_response(&weight[lane], &in->rows[lane_row(first, lane, count)]);
             sc_mul(&weight[lane], &weight[lane], &halves[lane].v);
         }
         ge p;
@@ -56,7 +63,7 @@ static void ed25519_verify_halved_vartime(uint8_t *verdicts, const lc_signed *in
         uint64_t holds[LANES];
         v_store(holds, rules & LC_COFACTORED ? ge_is_small(&p) : ge_is_identity(&p));
         for (size_t i = first; i < min_size(first + LANES, count); i++) {
-            if (verdicts[i] == LC_VALID && !holds[i - first]) verdicts[i] = LC_MISMATCH;
+            if (verdicts[i] == LC_UNDECIDED) verdicts[i] = holds[i - first] ? LC_VALID : LC_MISMATCH;
         }
     }
 }
@@ -81,10 +88,16 @@ typedef struct {
     bool reduced[BLOCK_ROWS];
 } tabled_scratch;
 
+typedef union {
+    challenge_scratch challenge;
+    halved_scratch halved;
+    tabled_scratch tabled;
+} verify_scratch;
+
 /* Encodes S B - h A and compares it with the bytes of R, which then needs no decoding if they are equal. */
-static void ed25519_verify_tabled_vartime(uint8_t *verdicts, const lc_signed *in, const lc_key_tables *keys,
-                                          size_t count, unsigned rules, const lc_public_base *base,
-                                          void *scratch) {
+static void ed25519_verify_tabled_vartime(uint8_t *verdicts, const lc_hashed *in, const int64_t *key_index,
+                                          size_t count, const lc_key_tables *keys, unsigned rules,
+                                          const lc_public_base *base, void *scratch) {
     tabled_scratch *s = scratch;
     for (size_t start = 0; start < count; start += BLOCK_ROWS) {
         const size_t rows = min_size(count - start, BLOCK_ROWS);
@@ -94,9 +107,9 @@ static void ed25519_verify_tabled_vartime(uint8_t *verdicts, const lc_signed *in
             EACH_LANE(lane) {
                 size_t i = lane_row(first, lane, rows);
                 table[lane] = (const ge_niels_row *)keys->tables +
-                              (size_t)keys->index[start + i] * COMB_ROWS(keys->width);
-                h[lane] = sc_load(in->challenges + 32 * (start + i));
-                s->reduced[i] = ed25519_read_response(&response[lane], in, start + i);
+                              (size_t)key_index[start + i] * COMB_ROWS(keys->width);
+                h[lane] = sc_load(in[start + i].challenge);
+                s->reduced[i] = ed25519_read_response(&response[lane], &in[start + i]);
             }
             ge p;
             ge_identity(&p);
@@ -106,11 +119,11 @@ static void ed25519_verify_tabled_vartime(uint8_t *verdicts, const lc_signed *in
         }
         ge_block_encode(s->expected[0], 32, &s->block, rows);
         for (size_t i = 0; i < rows; i++) {
-            bool equal = !memcmp(s->expected[i], in->signatures + (start + i) * in->signature_stride, 32);
+            bool equal = !memcmp(s->expected[i], in[start + i].signature, 32);
             unsigned flaws = equal ? ge_encoding_flaws_vartime(s->expected[i]) : 0;
             uint8_t reason =
-                ed25519_reason(s->reduced[i], keys->points[keys->index[start + i]].flaws, flaws, rules);
-            verdicts[start + i] = reason == LC_VALID && !equal ? LC_UNDECIDED : reason;
+                ed25519_reason(s->reduced[i], keys->points[key_index[start + i]].flaws, flaws, rules);
+            verdicts[start + i] = reason == LC_UNDECIDED && equal ? LC_VALID : reason;
         }
     }
 }

@@ -34,15 +34,7 @@ OUTLINE void group_sum_run(lc_point *out, const lc_column *points, size_t start,
         if (first > start) ge_add(&p, &p, &total);
         total = p;
     }
-    for (size_t half = LANES / 2; half > 0; half /= 2) {
-        ge_row rows[LANES];
-        fe_row *partner[LANES];
-        if (half >= end - start) continue;
-        ge_store(rows, 1, &total);
-        EACH_LANE(lane) partner[lane] = rows[lane ^ half].at;
-        ge_gather(&p, partner);
-        ge_add(&total, &total, &p);
-    }
+    ge_add_lanes(&total, end - start);
     if (start < end) group_write(out, 0, 1, &total);
 }
 
@@ -62,17 +54,17 @@ static void group_msm_terms(void *terms, const lc_column *points, size_t count, 
 
 typedef union {
     ge_block block;
-    ge_row bit_sums[SC_SIGNED_BITS];
+    ge_row window_sums[PIPPENGER_MAX_WINDOWS];
 } msm_scratch;
 
 static bool group_msm_step_vartime(lc_point *out, const void *terms, const uint8_t *scalars, size_t count,
-                                   unsigned step, void *buckets, void *scratch) {
-    ge_row *bit_sums = ((msm_scratch *)scratch)->bit_sums;
+                                   unsigned step, void *work, void *scratch) {
+    ge_row *window_sums = ((msm_scratch *)scratch)->window_sums;
     pippenger_plan plan = pippenger_choose(count, SC_SIGNED_BITS, true);
-    pippenger_step_vartime(bit_sums, terms, scalars, count, &plan, step, buckets);
+    pippenger_step_vartime(window_sums, NULL, terms, scalars, count, &plan, step, work);
     if (step + 1 < plan.steps) return true;
     ge total;
-    pippenger_total(&total, bit_sums, SC_SIGNED_BITS);
+    pippenger_total(&total, window_sums, 0, &plan);
     group_write(out, 0, 1, &total);
     return false;
 }

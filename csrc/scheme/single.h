@@ -4,24 +4,8 @@
 #define LC_SCHEME_SINGLE_H
 
 #include "scheme/ed25519_sign.h"
-#include "scheme/ed25519_verify.h"
 #include "scheme/kummer_exchange.h"
 #include "scheme/x25519.h"
-
-static uint8_t single_verify_vartime(const uint8_t key[32], const uint8_t signature[64],
-                                     const uint8_t *domain, size_t domain_size, const uint8_t *message,
-                                     int64_t length, unsigned rules, const lc_public_base *base,
-                                     void *scratch) {
-    uint8_t encodings[2][32], challenge[32], verdict;
-    lc_decoded points[2];
-    lc_signed in = {key, signature, 0, 0, challenge, &points[0], &points[1]};
-    ed25519_challenges(challenge, &in, &(lc_domain){domain, domain_size},
-                       &(lc_messages){message, &(int64_t){0}, &length}, 1, scratch);
-    memcpy(encodings[0], key, 32), memcpy(encodings[1], signature, 32);
-    ed25519_decode_vartime(points, encodings[0], 32, 2);
-    ed25519_verify_halved_vartime(&verdict, &in, 1, rules, base, scratch);
-    return verdict;
-}
 
 static uint64_t single_sign(uint8_t signature[64], const uint8_t *secret, size_t secret_size,
                             const uint8_t *domain, size_t domain_size, const uint8_t *message, int64_t length,

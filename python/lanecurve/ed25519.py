@@ -4,23 +4,24 @@ A column has one value a row: an (n, width) uint8 array, a list of bytes, and th
 docs/inputs.md. One `bytes` value stands for every row; if all inputs are such, the row axis is dropped.
 """
 
+import typing as _typing
+
 import numpy as _np
 
-from . import _checks, _columns, _engine, _types
-from ._ed25519 import batch as _batch
-from ._ed25519 import signing as _signing
-from ._ed25519 import variants as _variants
-from ._ed25519 import verifying as _verifying
+from . import _checks, _columns, _ed25519, _engine, _types
+from ._ed25519 import PreparedKeys
 from ._text import load_public_keys, load_secret_keys
 from ._types import KeyPairs, Verdict
 
 __all__ = [
     "KeyPairs",
+    "PreparedKeys",
     "Verdict",
     "diagnose",
     "generate",
     "load_public_keys",
     "load_secret_keys",
+    "prepare",
     "public_key",
     "require_valid",
     "sign",
@@ -57,11 +58,11 @@ def public_key(secret_keys: object) -> _types.Bytes:
     if (key := _engine.single.public_key("ed25519", secret_keys)) is not None:
         return key
     secrets = _secrets(secret_keys)
-    return _engine.result(secrets.count, _signing.public_keys(secrets.count, secrets))
+    return _engine.result(secrets.count, _ed25519.public_keys(secrets.count, secrets))
 
 
 def sign(
-    secret_keys: object, messages: object, *, variant: str = "pure", context: bytes = b""
+    secret_keys: object, messages: object, *, variant: _types.VariantName = "pure", context: bytes = b""
 ) -> _types.Bytes:
     """Return the signatures, uint8 (n, 64), in constant time.
 
@@ -72,7 +73,7 @@ def sign(
     >>> sign(generate(1).secret_keys[0], [b"yes", b"no"]).shape
     (2, 64)
     """
-    chosen = _variants.Variant.of(variant, context)
+    chosen = _ed25519.Variant.of(variant, context)
     if (
         chosen.signs_any_message
         and (signature := _engine.single.sign(secret_keys, messages, chosen.domain)) is not None
@@ -80,19 +81,60 @@ def sign(
         return signature
     secrets, texts = _secrets(secret_keys), chosen.column(messages, required=True)
     count = _columns.common_count(secrets, texts)
-    return _engine.result(count, _signing.sign(count, secrets, texts, chosen))
+    return _engine.result(count, _ed25519.sign(count, secrets, texts, chosen))
 
 
+def prepare(public_keys: object, *, memory: int = 64 * 2**20) -> PreparedKeys:
+    """Build tables for keys that will come again, for the `prepared` argument of `verify`.
+
+    The tables are as wide as `memory` bytes allow, from 69 kB a key up to 1.6 MB. If even the narrowest do not
+    all fit, the first keys get one; `len` tells how many. Repeated, missing and wrong-length keys are left
+    out. Raises TypeError or ValueError for an array of another type or width, or a negative `memory`.
+
+    >>> secret_keys, public_keys = generate(2)
+    >>> known = prepare(public_keys)
+    >>> verify(public_keys, b"yes", sign(secret_keys, b"yes"), prepared=known).tolist()
+    [True, True]
+    """
+    column = _columns.untrusted("public_keys", public_keys, 32)
+    return _ed25519.prepare(column, _checks.whole_number("memory", memory))
+
+
+@_typing.overload
+def diagnose(  # type: ignore[overload-overlap]
+    public_keys: _types.OneValue,
+    messages: _types.OneValue,
+    signatures: _types.OneValue,
+    *,
+    rules: _types.RulesName = ...,
+    method: _types.MethodName = ...,
+    variant: _types.VariantName = ...,
+    context: bytes = ...,
+    prepared: PreparedKeys | None = ...,
+) -> _np.uint8: ...
+@_typing.overload
+def diagnose(
+    public_keys: _types.ColumnLike,
+    messages: _types.ColumnLike,
+    signatures: _types.ColumnLike,
+    *,
+    rules: _types.RulesName = ...,
+    method: _types.MethodName = ...,
+    variant: _types.VariantName = ...,
+    context: bytes = ...,
+    prepared: PreparedKeys | None = ...,
+) -> _types.Bytes: ...
 def diagnose(
     public_keys: object,
     messages: object,
     signatures: object,
     *,
-    rules: str = "strict",
-    method: str = "auto",
-    variant: str = "pure",
+    rules: _types.RulesName = "strict",
+    method: _types.MethodName = "auto",
+    variant: _types.VariantName = "pure",
     context: bytes = b"",
-) -> _types.Bytes:
+    prepared: PreparedKeys | None = None,
+) -> _np.uint8 | _types.Bytes:
     """Return each row's `Verdict` code, uint8 (n,). Arguments and failures are those of `verify`.
 
     >>> secret, public = (keys[0] for keys in generate(1))
@@ -100,56 +142,62 @@ def diagnose(
     >>> [Verdict(code).name for code in diagnose(public, [b"yes", b"no", None], signature)]
     ['VALID', 'MISMATCH', 'MALFORMED']
     """
-    chosen = _variants.Variant.of(variant, context)
-    rule_set = _batch.rules_named(_checks.one_of("rules", rules, _batch.RULE_NAMES))
-    decide = _verifying.METHODS[_checks.one_of("method", method, _verifying.METHODS)]
-    if chosen.signs_any_message:
-        verdict: _types.Bytes | None = _engine.single.diagnose(
-            public_keys, messages, signatures, chosen.domain, rule_set.flags
-        )
-        if verdict is not None:
-            return verdict
-    request = _verifying.Request(
-        _columns.untrusted("public_keys", public_keys, 32),
-        chosen.column(messages),
-        _columns.untrusted("signatures", signatures, 64),
-        chosen,
-        rule_set,
-        decide,
-    )
-    count = _columns.common_count(request.keys, request.messages, request.signatures)
-    return _engine.result(count, _verifying.diagnose(count, request))
+    return _ed25519.diagnose(public_keys, messages, signatures, rules, method, variant, context, prepared)
 
 
+@_typing.overload
+def verify(  # type: ignore[overload-overlap]
+    public_keys: _types.OneValue,
+    messages: _types.OneValue,
+    signatures: _types.OneValue,
+    *,
+    rules: _types.RulesName = ...,
+    method: _types.MethodName = ...,
+    variant: _types.VariantName = ...,
+    context: bytes = ...,
+    prepared: PreparedKeys | None = ...,
+) -> _np.bool_: ...
+@_typing.overload
+def verify(
+    public_keys: _types.ColumnLike,
+    messages: _types.ColumnLike,
+    signatures: _types.ColumnLike,
+    *,
+    rules: _types.RulesName = ...,
+    method: _types.MethodName = ...,
+    variant: _types.VariantName = ...,
+    context: bytes = ...,
+    prepared: PreparedKeys | None = ...,
+) -> _types.Flags: ...
 def verify(
     public_keys: object,
     messages: object,
     signatures: object,
     *,
-    rules: str = "strict",
-    method: str = "auto",
-    variant: str = "pure",
+    rules: _types.RulesName = "strict",
+    method: _types.MethodName = "auto",
+    variant: _types.VariantName = "pure",
     context: bytes = b"",
-) -> _types.Flags:
+    prepared: PreparedKeys | None = None,
+) -> _np.bool_ | _types.Flags:
     """Return a verdict for each row, bool (n,).
 
     Test the result with `.all()`, and mind that this is true of no rows; `require_valid` does both. A bad row
     gives False and affects no other. A wrong call raises TypeError or ValueError: an array of another type or
     width, columns of unequal lengths, an unknown option.
 
-    `rules` is "strict" (libsodium's verdicts), "openssl", "rfc8032" or "zip215"; they differ only on
-    signatures that no honest signer makes. `method` is "each", which is deterministic, or "auto", which may
-    check many rows with one randomised equation and gives each row the same verdict, except with probability
-    below 2^-120. `variant` and `context` are as in `sign`.
+    `rules` is "strict" (the verdicts of libsodium 1.0.16 to 1.0.22), "openssl", "rfc8032" or "zip215"; they
+    differ only on signatures that no honest signer makes. `method` is "each", which is deterministic, or
+    "auto", which may check many rows with one randomised equation and gives each row the same verdict, except
+    with probability below 2^-120. `variant` and `context` are as in `sign`. `prepared`, from `prepare`, makes
+    the rows of known keys quicker and changes no verdict.
 
     >>> secret_keys, public_keys = generate(2)
     >>> signatures = sign(secret_keys, [b"yes", b"no"])
     >>> verify(public_keys, [b"yes", b"yes"], signatures).tolist()
     [True, False]
     """
-    verdicts = diagnose(
-        public_keys, messages, signatures, rules=rules, method=method, variant=variant, context=context
-    )
+    verdicts = _ed25519.diagnose(public_keys, messages, signatures, rules, method, variant, context, prepared)
     valid: _types.Flags = verdicts == 0
     return valid
 
@@ -159,10 +207,11 @@ def require_valid(
     messages: object,
     signatures: object,
     *,
-    rules: str = "strict",
-    method: str = "auto",
-    variant: str = "pure",
+    rules: _types.RulesName = "strict",
+    method: _types.MethodName = "auto",
+    variant: _types.VariantName = "pure",
     context: bytes = b"",
+    prepared: PreparedKeys | None = None,
 ) -> None:
     """Raise `InvalidSignature` unless there are rows and all are valid. Arguments are those of `verify`.
 
@@ -173,9 +222,7 @@ def require_valid(
     lanecurve._types.InvalidSignature: 1 invalid signature: row 0 (WEAK_PUBLIC_KEY)
     """
     verdicts = _np.atleast_1d(
-        diagnose(
-            public_keys, messages, signatures, rules=rules, method=method, variant=variant, context=context
-        )
+        _ed25519.diagnose(public_keys, messages, signatures, rules, method, variant, context, prepared)
     )
     rows = _np.flatnonzero(verdicts)
     if rows.size or not verdicts.size:

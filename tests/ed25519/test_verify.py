@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import random
 
 import numpy as np
@@ -10,18 +11,17 @@ from support import ed25519_cases as cases
 from support import oracles
 
 from lanecurve import InvalidSignature, _engine, ed25519
-from lanecurve._ed25519 import batch as batching
 from lanecurve.ed25519 import Verdict
 from lanecurve.reference import ed25519 as reference
 
-pytestmark = pytest.mark.usefixtures("backend")
+pytestmark = pytest.mark.usefixtures("backend", "any_way")
 
 LANES = 8  # the widest back end
 ALL_KINDS = cases.KINDS + cases.MALFORMED_KINDS
 EVERY_RULE_SET = pytest.mark.parametrize("rules", oracles.RULES)
 
 
-def check(batch, rules, method="each", note=None):
+def check(batch, rules, method="auto", note=None):
     found = ed25519.diagnose(*cases.columns(batch), rules=rules, method=method)
     assert found.dtype == np.uint8
     assert found.tolist() == oracles.quick_reasons(batch, rules).tolist(), note
@@ -89,36 +89,27 @@ def test_errors_that_cancel_are_each_still_errors(rules):
     check([row for group in groups for row in group], rules, "auto")
 
 
-@pytest.fixture
-def rows_in_order(monkeypatch):
-    """Rows reach the lanes sorted by a random hash of their keys. Pin that, so that a position is a lane."""
-    monkeypatch.setattr(batching, "_fingerprints", lambda keys: np.arange(len(keys)))
-    order, _ = batching.group(cases.arrays(cases.honest(2 * LANES))[0])
-    assert order.tolist() == list(range(2 * LANES))
-
-
 def among_honest_rows(kind, count, position):
+    """Rows with distinct keys keep their order, so a position is a lane."""
     return cases.planted(cases.honest(count), {position: cases.rows(kind, 1)[0]})
 
 
-@pytest.mark.parametrize("kind", ALL_KINDS)
-def test_an_odd_row_in_every_lane_and_every_tail(kind, rows_in_order):
-    for position in range(LANES):
-        check(among_honest_rows(kind, position + 1, position), "strict", note=position)
-        check(among_honest_rows(kind, LANES, position), "zip215", note=position)
+def test_an_odd_row_in_every_lane_and_every_tail():
+    for kind, position in itertools.product(ALL_KINDS, range(LANES)):
+        check(among_honest_rows(kind, position + 1, position), "strict", note=(kind, position))
+        check(among_honest_rows(kind, LANES, position), "zip215", note=(kind, position))
 
 
 @pytest.mark.slow
 @EVERY_RULE_SET
-@pytest.mark.parametrize("kind", ALL_KINDS)
-def test_an_odd_row_in_every_lane_of_every_tail(kind, rules, rows_in_order):
-    lanes = max(_engine.settings.current_backend().lanes, 4)
-    for count in range(1, 2 * lanes + 2):
+def test_an_odd_row_in_every_lane_of_every_tail(rules):
+    lanes = max(_engine.current_backend().lanes, 4)
+    for kind, count in itertools.product(ALL_KINDS, range(1, 2 * lanes + 2)):
         for position in range(count):
-            check(among_honest_rows(kind, count, position), rules, note=(count, position))
+            check(among_honest_rows(kind, count, position), rules, note=(kind, count, position))
 
 
-def test_one_honest_row_in_every_lane_among_bad_ones(rows_in_order):
+def test_one_honest_row_in_every_lane_among_bad_ones():
     for position in range(LANES):
         batch = cases.planted(cases.rows("wrong_scalar", LANES), {position: cases.honest(1)[0]})
         assert np.flatnonzero(ed25519.verify(*cases.arrays(batch))).tolist() == [position]

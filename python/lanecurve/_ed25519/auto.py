@@ -1,101 +1,101 @@
-"""method="auto": try one equation where it should pay, narrow down a failure, and leave the rest to `each`.
+"""method="auto": one equation for all rows where it should pay, and `each` for the rest.
 
-Only `each` ever calls a row's equation wrong. The equation for many rows can only clear them.
+Only `each` ever calls a row's equation wrong, and only the equation with full weights accepts rows in bulk.
+All else here chooses between the two, and changes no verdict.
 """
 
 import numpy as np
 
-from .. import _engine
+from .._engine import kernels, random_rows, thresholds
 from .._types import Flags, Verdict
-from . import costs
+from . import search
 from .batch import Batch, Job
-from .each import verify_each, verify_halved
-from .equation import Equation
+from .each import screened, verify_each
+from .equation import FULL_BITS, Equation, Tests, draw_weights
 
-_FEWEST_ROWS = 600  # below this a failed equation measures too near 1.5 times method="each"
-_MOST_REPEATS = 30  # past this a key's table is so quick that a failed equation would waste too much
-_ALLOWANCE = 0.36  # the most work that may be lost, as a share of method="each" on the same rows
-# Where products are quickest, counting them alone understates the equation. These measure under 1.5 times.
-_ALLOWANCES = {"avx512": 0.32, "avx512ifma": 0.32}
-_ROWS_PER_PILOT = 128  # a full chunk's pilot misses 1% of bad rows one time in 13
-_SMALLEST_SPLIT = 512
+# Past this a key's table is so quick that a failed equation would waste too much.
+MOST_REPEATS = 30
+
+# A first sample costs about 1% of the equation's time. A full chunk's misses 1% of bad rows one time in 13.
+_ROWS_PER_SAMPLED_ROW = 128
+_SMALLEST_SAMPLE = 8
+_LARGE_SAMPLE = 1024  # tells whether the share of bad rows is above or below the threshold
+
+
+class _History:
+    """The share of bad rows in recent chunks, for calls that are too small to sample. Threads may race."""
+
+    bad_share = 0.0
+
+    def note(self, share: float) -> None:
+        # The cap lets a few good chunks outweigh one that was all bad.
+        self.bad_share = (self.bad_share + min(share, 0.05)) / 2
+
+
+HISTORY = _History()
 
 
 def verify_auto(job: Job, batch: Batch) -> None:
-    if batch.size < _FEWEST_ROWS:
-        verify_each(job, batch)
-        return
-    frequent = (batch.repeats() > _MOST_REPEATS)[batch.key_index]
-    if frequent.any():
+    if batch.size - len(batch.keys) >= MOST_REPEATS:
+        frequent = (batch.repeats() > MOST_REPEATS)[batch.key_index]
         verify_each(job, batch.where(frequent))
         batch = batch.where(~frequent)
-    if not batch.size:
-        return
-    allowance = _allowance(job, batch)
-    if allowance < 0 or _pilot_fails(job, batch):
+    if not thresholds.EQUATION.pays(batch.size, 0):
         verify_each(job, batch)
         return
-    batch = batch.with_commitments(job.worker)
-    reasons = job.verdicts[batch.places] = job.screen(batch)
-    batch = batch.where(reasons == Verdict.VALID)
-    if batch.size:
-        suspects = _suspects(job, batch, allowance)
-        if suspects.any():
-            verify_each(job, batch.where(suspects))
+    rest, bad_share = _after_sampling(job, batch)
+    if thresholds.EQUATION.pays(rest.size, bad_share):
+        _verify_together(job, screened(job, rest.with_commitments(job.worker, "commitments")))
+    else:
+        verify_each(job, rest)
+    HISTORY.note(np.count_nonzero(job.verdicts[batch.places] == int(Verdict.MISMATCH)) / batch.size)
 
 
-def _allowance(job: Job, batch: Batch) -> float:
-    """What could still be spent on a search after a failed equation; negative if it is not worth trying."""
-    repeats = batch.repeats()
-    # Not `@`, which on floats wakes BLAS threads that then spin on the other cores.
-    alone = float((costs.each(repeats, commitments_decoded=False) * repeats).sum())
-    fallback = float((costs.each(repeats, commitments_decoded=True) * repeats).sum())
-    attempt = batch.size * (costs.DECODE + costs.TERM) + costs.sums(batch.size, len(batch.keys))
-    attempt += _pilot_size(batch) * (costs.DECODE + costs.HALVED)
-    if attempt + (0 if job.rules.cofactored else costs.TORSION_TEST) > 0.9 * alone:
-        return -1
-    shared = batch.size * costs.HASH + len(batch.keys) * costs.DECODE
-    share = _ALLOWANCES.get(job.worker.inner.backend.name, _ALLOWANCE)
-    return share * (shared + alone) - (attempt + fallback - alone)
+def _after_sampling(job: Job, batch: Batch) -> tuple[Batch, float]:
+    """Decide a random sample row by row. Return the rows that still need a method, and their likely bad share."""
+    if thresholds.EQUATION.pays(batch.size, HISTORY.bad_share):
+        size = batch.size // _ROWS_PER_SAMPLED_ROW
+        # So few rows are not worth taking out of the batch.
+        if size < _SMALLEST_SAMPLE or not _sample(job, batch, size)[1]:
+            return batch, 0
+    if batch.size < 2 * _LARGE_SAMPLE:
+        return batch, 1
+    sampled, bad_share = _sample(job, batch, _LARGE_SAMPLE)
+    return batch.where(~sampled), bad_share
 
 
-def _pilot_size(batch: Batch) -> int:
-    return max(batch.size // _ROWS_PER_PILOT, 8)
+def _sample(job: Job, batch: Batch, size: int) -> tuple[Flags, float]:
+    """Decide `size` rows, one at random from each of as many strata. Return which, and the share of mismatches."""
+    edges = np.arange(size + 1) * batch.size // size
+    rows = edges[:-1] + random_rows(size, 4).view(np.uint32)[:, 0] % np.diff(edges)
+    sample, sampled = batch.take(rows), np.zeros(batch.size, np.bool_)
+    verify_each(job, sample)
+    sampled[rows] = True
+    return sampled, np.count_nonzero(job.verdicts[sample.places] == int(Verdict.MISMATCH)) / size
 
 
-def _pilot_fails(job: Job, batch: Batch) -> bool:
-    """Whether a random sample has a bad equation, which suggests too many for a search."""
-    draws = _engine.random_rows(_pilot_size(batch), 4).view(np.uint32)[:, 0]
-    sample = batch.take(np.sort(draws.astype(np.int64) % batch.size))
-    verify_halved(job, sample)
-    return bool((job.verdicts[sample.places] == Verdict.MISMATCH).any())
+def _verify_together(job: Job, batch: Batch) -> None:
+    """Decide rows that passed the screen. If their equation fails, it gets one more test without the bad rows."""
+    if not batch.size:
+        return
+    worker, tests = job.worker, Tests(balance=True, torsion=not job.rules.cofactored)
+    terms = kernels.EquationTerms(worker, batch.signed(worker), job.rules.flags, "terms")
+    # The weights are drawn only now, when the rows can no longer change.
+    equation = Equation(worker, terms, draw_weights(worker, batch.size, FULL_BITS), FULL_BITS, tests)
+    sums = equation.sums()
+    failed = Tests(not equation.balances(sums)[0], not equation.has_no_torsion(sums)[0])
+    if not any(failed):
+        job.verdicts[batch.places] = Verdict.VALID
+        return
 
-
-def _suspects(job: Job, batch: Batch, allowance: float) -> Flags:
-    """Flag the rows that no equation cleared. Halves that pass earn the allowance for splitting further."""
-    equation = Equation(job, batch)
-    whole = equation.sums(0, batch.size)
-    suspects = np.full(batch.size, not equation.holds(whole))
-    failed = [(0, batch.size, whole)] if suspects[0] else []
-    saving = costs.each(batch.repeats(), commitments_decoded=True)[batch.key_index]
-    while failed:
-        start, stop, sums = failed.pop()
-        middle = (start + stop) // 2
-        keys = int(batch.key_index[middle] - batch.key_index[start]) + 1
-        if (
-            stop - start < _SMALLEST_SPLIT
-            or (cost := costs.sums(middle - start, keys) + costs.BALANCE) > allowance
-        ):
-            continue
-        allowance -= cost
-        left = equation.sums(start, middle)
-        equation.subtract(sums, left)
-        for half in ((middle, stop, sums), (start, middle, left)):
-            if equation.holds(half[2]):
-                suspects[half[0] : half[1]] = False
-                allowance += saving[half[0] : half[1]].sum() - (
-                    0 if job.rules.cofactored else costs.TORSION_TEST
-                )
-            else:
-                failed.append(half)
-    return suspects
+    short_weights = draw_weights(worker, batch.size, search.LOCATOR_BITS)
+    locator = Equation(worker, terms, short_weights, search.LOCATOR_BITS, failed)
+    decided = search.decide_suspects(job, batch, locator)
+    bad = np.flatnonzero(decided & (job.verdicts[batch.places] != int(Verdict.VALID)))
+    if bad.size and not decided.all():
+        bad_terms = kernels.EquationTerms(worker, batch.take(bad).signed(worker), job.rules.flags)
+        of_bad_rows = equation._replace(terms=bad_terms, weights=equation.weights[bad])
+        if equation.holds(equation.subtract(sums, of_bad_rows.sums()))[0]:
+            job.verdicts[batch.places[~decided]] = Verdict.VALID
+            return
+    verify_each(job, batch.where(~decided))

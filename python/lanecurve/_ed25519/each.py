@@ -2,75 +2,57 @@
 
 import numpy as np
 
-from .. import _engine
-from .._engine.buffers import aligned
-from .._types import Verdict
-from . import costs
+from .._engine import kernels, thresholds
+from .._types import Bytes, Integers, Verdict
 from .batch import Batch, Job, steps
-from .raw import Struct
+from .rules import UNDECIDED
 
-_HALVED_STEP = 512
-_TABLED_STEP = 2048
+_HALVED_STEP = 1024
+_TABLED_STEP = 4096
 _TABLE_MEMORY = 2 << 20  # holds the widest table; keys take turns in it
 
 
 def verify_each(job: Job, batch: Batch) -> None:
-    if batch.size < costs.TABLE_REPEATS or batch.size == len(batch.keys):
+    if batch.size - len(batch.keys) + 1 < thresholds.TABLE_ROWS[0]:  # no key can have enough rows
         verify_halved(job, batch)
         return
-    widths = costs.table_widths(batch.repeats())[batch.key_index]
+    widths = thresholds.table_widths(batch.repeats())[batch.key_index]
     for width in np.flatnonzero(np.bincount(widths)).tolist():
         part = batch.where(widths == width)
         if width:
-            verify_tabled(job, part, width)
+            _verify_frequent(job, part, width)
         else:
             verify_halved(job, part)
 
 
 def verify_halved(job: Job, batch: Batch) -> None:
-    worker = job.worker
-    batch = batch.with_commitments(worker)
-    verdicts = np.empty(batch.size, np.uint8)
-    for step in steps(batch.size, _HALVED_STEP):
-        worker.call(
-            worker.c.ed25519.verify_halved_vartime,
-            verdicts[step],
-            batch.struct(step),
-            step.stop - step.start,
-            job.rules.flags,
-            worker.public_base,
-            worker.scratch,
-        )
-    job.verdicts[batch.places] = verdicts
+    for step in steps(0, batch.size, _HALVED_STEP):
+        signed = batch.signed(job.worker, step)
+        job.verdicts[batch.places[step]] = kernels.verify_halved(job.worker, signed, job.rules.flags)
 
 
-def verify_tabled(job: Job, batch: Batch, width: int) -> None:
-    worker, kernels = job.worker, job.worker.c.ed25519
-    table_size = worker.c.comb_table_size(width)
-    at_once = min(max(_TABLE_MEMORY // table_size, 1), len(batch.keys))
-    tables = aligned(at_once * table_size)
-    verdicts = np.empty(batch.size, np.uint8)
-    for turn in steps(len(batch.keys), at_once):
-        keys = batch.keys[turn]
-        worker.call(kernels.key_tables_vartime, tables, keys, len(keys), width, worker.scratch)
-        first, last = np.searchsorted(batch.key_index, [turn.start, turn.stop]).tolist()
-        for start in range(first, last, _TABLED_STEP):
-            step = slice(start, min(start + _TABLED_STEP, last))
-            index = batch.key_index[step] - turn.start
-            worker.call(
-                kernels.verify_tabled_vartime,
-                verdicts[step],
-                batch.struct(step, points=False),
-                Struct("lc_key_tables *", {"tables": tables, "points": keys, "index": index, "width": width}),
-                len(index),
-                job.rules.flags,
-                worker.public_base,
-                worker.scratch,
-            )
-    job.verdicts[batch.places] = verdicts
-    undecided = verdicts == _engine.kernels.constant("LC_UNDECIDED")
-    if undecided.any():
-        _decide_differing(job, batch.where(undecided))
+def _verify_frequent(job: Job, batch: Batch, width: int) -> None:
+    keys_at_once = max(_TABLE_MEMORY // kernels.key_table_size(job.worker.backend, width), 1)
+    for turn in steps(0, len(batch.keys), keys_at_once):
+        tables = kernels.KeyTables(job.worker, batch.keys[turn], width, purpose="key tables")
+        own = slice(*np.searchsorted(batch.key_index, [turn.start, turn.stop]).tolist())
+        verify_tabled(job, batch.places[own], batch.rows[own], batch.key_index[own] - turn.start, tables)
+
+
+def verify_tabled(
+    job: Job, places: Integers, rows: Bytes, index: Integers, tables: kernels.KeyTables
+) -> None:
+    """Decide hashed rows whose keys have these indices among the tables."""
+    parts = [
+        kernels.verify_tabled(job.worker, rows[step], index[step], tables, job.rules.flags)
+        for step in steps(0, len(rows), _TABLED_STEP)
+    ]
+    verdicts = np.concatenate(parts)
+    differing = np.flatnonzero(verdicts == UNDECIDED)
+    verdicts[differing] = Verdict.MISMATCH
+    job.verdicts[places] = verdicts
+    if differing.size:
+        _decide_differing(job, Batch.of(job.worker, places[differing], rows.take(differing, axis=0)))
 
 
 def _decide_differing(job: Job, batch: Batch) -> None:
@@ -78,5 +60,14 @@ def _decide_differing(job: Job, batch: Batch) -> None:
     if job.rules.cofactored:  # R may be off by torsion, or spelt another way
         verify_halved(job, batch)
     else:  # these rules refuse other spellings, so only the reason is open
-        reasons = job.screen(batch.with_commitments(job.worker))
-        job.verdicts[batch.places] = np.where(reasons == Verdict.VALID, Verdict.MISMATCH, reasons)
+        screened(job, batch)
+
+
+def screened(job: Job, batch: Batch) -> Batch:
+    """Refuse the rows that fail for another reason than their equation, and return the others."""
+    reasons = kernels.screen(job.worker, batch.signed(job.worker), job.rules.flags)
+    refused = reasons != UNDECIDED
+    if not refused.any():
+        return batch
+    job.verdicts[batch.places[refused]] = reasons[refused]
+    return batch.where(~refused)

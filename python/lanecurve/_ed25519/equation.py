@@ -1,77 +1,70 @@
-"""One randomised equation over any range of a batch's rows. docs/verification.md has the argument."""
+"""A randomised equation over ranges of rows. docs/verification.md has the argument."""
 
-import itertools
+import os
+from typing import NamedTuple
 
 import numpy as np
 
-from .. import _engine
-from .._engine.buffers import aligned
-from .._types import Bytes
-from .batch import Batch, Job, steps
+from .._engine import Worker, kernels
+from .._types import Bytes, Flags, Integers
 
-_TERMS_STEP = 8192
+FULL_BITS = kernels.constant("LC_WEIGHT_BITS")
+
+_POINT_SIZE = kernels.size_of("lc_point")
+_X, _Y, _Z = (kernels.offset_of("lc_point", name) // 32 for name in "xyz")
 
 
-class Equation:
-    """The rows, all of which passed the screen, get their secret weights once, after they are fixed."""
+class Tests(NamedTuple):
+    """Which of its two tests an equation makes."""
 
-    def __init__(self, job: Job, batch: Batch) -> None:
-        self._job, self._batch = job, batch
-        worker = self._worker = job.worker
-        kernels = self._kernels = worker.c.equation
-        size = _engine.kernels.constant("LC_WEIGHT_BYTES")
-        self._weights = np.zeros((batch.size, 32), np.uint8)
-        self._weights[:, :size] = _engine.random_rows(batch.size, size)
-        self._buckets = aligned(worker.c.buckets_size)
-        self._row_terms, self._key_terms = self._terms(batch.size), self._terms(len(batch.keys))
-        worker.call(kernels.key_terms, self._key_terms, batch.keys, len(batch.keys))
-        for step in steps(batch.size, _TERMS_STEP):
-            terms = self._row_terms[step]
-            worker.call(
-                kernels.row_terms_vartime,
-                terms,
-                batch.struct(step),
-                len(terms),
-                job.rules.flags,
-                worker.scratch,
-            )
+    balance: bool
+    torsion: bool
 
-    def _terms(self, count: int) -> Bytes:
-        return aligned(count * self._worker.c.term_size).reshape(count, -1)
 
-    def sums(self, start: int, stop: int) -> Bytes:
-        rows, worker, kernels = slice(start, stop), self._worker, self._kernels
-        index, weights = self._batch.key_index[rows], self._weights[rows]
-        key_terms = self._key_terms[index[0] : index[-1] + 1]
-        key_weights = np.empty((len(key_terms), 32), np.uint8)
-        sums = aligned(kernels.sums_size)
-        signed = self._batch.struct(rows, points=False)
-        worker.call(
-            kernels.weigh_vartime,
-            sums,
-            key_weights,
-            signed,
-            weights,
-            index,
-            len(index),
-            self._job.rules.flags,
-        )
-        for side in ((False, self._row_terms[rows], weights), (True, key_terms, key_weights)):
-            for step in itertools.count():
-                if not worker.call(kernels.sum_step_vartime, sums, *side, len(side[1]), step, self._buckets):
-                    break
-        return sums
+def draw_weights(worker: Worker, count: int, bits: int) -> Bytes:
+    """Secret and uniform. They hold until the worker draws weights of this size again."""
+    weights = worker.buffers.get(f"{bits}-bit weights", 32 * count).reshape(count, 32)
+    weights.fill(0)
+    weights[:, : bits // 8] = np.frombuffer(os.urandom(count * bits // 8), np.uint8).reshape(count, -1)
+    return weights
 
-    def subtract(self, sums: Bytes, part: Bytes) -> None:
-        """Turn the sums of a range into those of its rows outside `part`."""
-        self._worker.call(self._kernels.subtract, sums, part)
 
-    def holds(self, sums: Bytes) -> bool:
-        """Always true if every row summed is valid; otherwise true with probability at most 2^-128."""
-        worker = self._worker
-        if not worker.call(self._kernels.balances_vartime, sums, worker.public_base, worker.scratch):
-            return False
-        return self._job.rules.cofactored or self._is_torsion_free(sums)
+class Equation(NamedTuple):
+    """The sums of a range of rows are a few points: first its total, if the balance is tested, and then its
+    bit sums, if torsion is. They add up as the ranges do."""
 
-    def _is_torsion_free(self, sums: Bytes) -> bool:
-        return bool(self._worker.call(self._kernels.is_torsion_free_vartime, sums, self._worker.scratch))
+    worker: Worker
+    terms: kernels.EquationTerms
+    weights: Bytes
+    bits: int
+    tests: Tests
+
+    def sums(self, ranges: Integers | None = None) -> Bytes:
+        """Of each of the ranges (2, n) of starts and stops, or else of all rows."""
+        ranges = np.array([[0], [self.terms.count]]) if ranges is None else ranges
+        wanted = {"totals": self.tests.balance, "bit_sums": self.tests.torsion}
+        return kernels.equation_sums(self.worker, self.terms, self.weights, self.bits, ranges, **wanted)
+
+    def subtract(self, sums: Bytes, parts: Bytes) -> Bytes:
+        """The sums of the rows that are left when each range loses a part."""
+        pair = sums.reshape(-1, _POINT_SIZE), parts.reshape(-1, _POINT_SIZE)
+        return kernels.add_points(self.worker, *pair, subtract=True).reshape(sums.shape)
+
+    def balances(self, sums: Bytes) -> Flags:
+        """Whether each total is the identity. The zeros of a sum that was never written are not."""
+        if not self.tests.balance:
+            return np.ones(len(sums), np.bool_)
+        total = sums[:, 0].reshape(len(sums), -1, 32)  # coordinates below p, so equal numbers are equal bytes
+        x, y, z = total[:, _X], total[:, _Y], total[:, _Z]
+        is_identity: Flags = ((x == 0) & (y == z)).all(axis=1) & z.any(axis=1)
+        return is_identity
+
+    def has_no_torsion(self, sums: Bytes) -> Flags:
+        if not self.tests.torsion:
+            return np.ones(len(sums), np.bool_)
+        bit_sums = np.ascontiguousarray(sums[:, -self.bits :]).reshape(-1, _POINT_SIZE)
+        return np.asarray(kernels.are_torsion_free(self.worker, bit_sums).reshape(len(sums), -1).all(axis=1))
+
+    def holds(self, sums: Bytes) -> Flags:
+        """True for a range of valid rows. For any other, false but for a chance of 2^-bits."""
+        return self.balances(sums) & self.has_no_torsion(sums)

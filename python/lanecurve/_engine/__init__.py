@@ -6,16 +6,14 @@ for calls too small to need chunks.
 """
 
 from . import kernels, single, thresholds
-from .backends import backends
+from .backends import backends, for_one_row
 from .kernels import Worker
 from .machine import cpu_name, usable_cores
 from .randomness import random_rows
 from .run import Chunk, chunked, pinned_worker, result
-from .settings import _SETTINGS as SETTINGS
-from .settings import Progress, current, current_progress, options
+from .settings import Progress, current, current_backend, current_progress, options
 
 __all__ = [
-    "SETTINGS",
     "Chunk",
     "Progress",
     "Worker",
@@ -23,7 +21,9 @@ __all__ = [
     "chunked",
     "cpu_name",
     "current",
+    "current_backend",
     "current_progress",
+    "for_one_row",
     "kernels",
     "options",
     "pinned_worker",

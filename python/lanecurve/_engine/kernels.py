@@ -50,6 +50,11 @@ def size_of(ctype: str) -> int:
 
 
 @functools.cache
+def offset_of(ctype: str, field: str) -> int:
+    return int(_core().ffi.offsetof(ctype, field))
+
+
+@functools.cache
 def _from_buffer() -> Callable[[Any], Any]:
     ffi = _core().ffi
     return functools.partial(ffi.from_buffer, ffi.typeof("void *"))
@@ -123,6 +128,14 @@ class Worker:
     def _scratch(self) -> Bytes:
         return self.buffers.get("scratch", self._c.scratch_size)
 
+    def _work(self) -> Bytes:
+        return self.buffers.get("work", self._c.work_size)
+
+    def _rows(self, count: int, width: int, purpose: str | None) -> Bytes:
+        """Rows with any content: in the buffer for this purpose, or in memory of their own."""
+        size = count * width
+        return (aligned(size) if purpose is None else self.buffers.get(purpose, size)).reshape(count, width)
+
     def _call(self, kernel: Any, count: int, *arguments: Any) -> Any:
         """Call a kernel on `count` rows, unless there are none."""
         self.check()
@@ -185,15 +198,38 @@ def _messages(spans: Spans) -> list[tuple[Any, Any, Any]]:
     """An lc_messages."""
     data, starts, lengths = spans.data, spans.starts, spans.lengths
     pointers = _pointer(data), _integers(starts, len(starts)), _integers(lengths, len(starts))
-    if len(starts):
-        inside = min(starts.min(), lengths.min()) >= 0 and (data.nbytes - starts - lengths).min() >= 0
-        _require(inside, "spans inside their buffer")
+    inside = _core().lib.lc_rows_inside([pointers], len(starts), data.nbytes)  # which allows missing rows
+    _require(inside and (not len(starts) or lengths[lengths.argmin()] >= 0), "spans inside their buffer")
     return [pointers]
 
 
 def _domain(domain: bytes) -> list[tuple[Any, int]]:
     """An lc_domain."""
     return [(_pointer(domain), len(domain))]
+
+
+def _check_terms(count: int) -> None:
+    _require(count <= constant("LC_MOST_TERMS"), "at most LC_MOST_TERMS rows")
+
+
+def _check_comb_width(width: int) -> None:
+    _require(constant("LC_COMB_MIN_WIDTH") <= width <= constant("LC_COMB_MAX_WIDTH"), "a table's width")
+
+
+def _all_below(values: Integers, limit: int) -> bool:
+    """Whether all are from 0 up to `limit`. On a few rows, argmax takes a fraction of the time of max."""
+    unsigned = values.view(np.uint64)
+    return not len(values) or int(unsigned[unsigned.argmax()]) < limit
+
+
+def _indices(values: Integers, count: int, limit: int) -> Any:
+    pointer = _integers(values, count)
+    _require(_all_below(values, limit), "indices in range")
+    return pointer
+
+
+def _new_verdicts(count: int) -> Bytes:
+    return np.full(count, constant("LC_MISMATCH"), np.uint8)
 
 
 def _new_rows(count: int, width: int) -> Bytes:
@@ -242,6 +278,178 @@ def ed25519_sign(worker: Worker, secrets: Bytes, domain: bytes, messages: Spans)
     inputs = secrets, stride, _domain(domain), _messages(messages), count, worker.backend._base("secret")
     worker._hash(worker._c.ed25519.sign, messages, signatures, keys, *inputs, worker._scratch())
     return signatures, keys
+
+
+# ---- Ed25519: verification. A `purpose` names the work buffer that is to hold the output. ----
+
+
+def new_hashed_rows(worker: Worker, count: int, purpose: str) -> Bytes:
+    """Rows of lc_hashed for `hash_rows` to fill. Until then their S is too large to pass."""
+    rows = worker._rows(count, size_of("lc_hashed"), purpose)
+    rows[:, offset_of("lc_hashed", "signature") + 63] = 0xFF
+    return rows
+
+
+def _hashed(rows: Bytes) -> Any:
+    _width(rows, size_of("lc_hashed"))
+    return _pointer(rows)
+
+
+def _decoded(points: Bytes) -> Any:
+    _width(points, size_of("lc_decoded"))
+    return _pointer(points)
+
+
+def hash_rows(
+    worker: Worker, out: Bytes, keys: Bytes, signatures: Bytes, domain: bytes, messages: Spans
+) -> None:
+    count = len(messages.starts)
+    _require(len(out) == count and {len(keys), len(signatures)} <= {1, count}, "a row for each message")
+    inputs = _column(keys, 32), _column(signatures, 64), _domain(domain), _messages(messages), count
+    worker._hash(worker._c.ed25519.hash_rows, messages, _hashed(out), *inputs, worker._scratch())
+
+
+def group_keys(worker: Worker, rows: Bytes, seed: bytes) -> tuple[Integers, Integers, int]:
+    """An order that makes equal keys neighbours, each row's key in that order, and the number of keys."""
+    _check_terms(count := len(rows))
+    _require(len(seed) == constant("LC_KEY_SEED_BYTES"), "a whole seed")
+    order, key_index = np.zeros(count, np.int64), np.zeros(count, np.int64)
+    kernel = worker._c.ed25519.group_keys_vartime
+    keys = worker._call(kernel, count, order, key_index, _hashed(rows), count, seed, worker._work())
+    return order, key_index, keys or 0
+
+
+def decode_signed(
+    worker: Worker, rows: Bytes, field: Literal["key", "signature"], purpose: str | None = None
+) -> Bytes:
+    """The point A, or R, of each hashed row, as rows of lc_decoded. Bare keys of 32 bytes will do for A."""
+    count, stride = len(rows), _width(rows, size_of("lc_hashed"), *[32] * (field == "key"))
+    points = worker._rows(count, size_of("lc_decoded"), purpose)
+    points[:, offset_of("lc_decoded", "flaws")] = 0xFF
+    encodings = rows.reshape(-1)[offset_of("lc_hashed", field) :]
+    worker._call(worker._c.ed25519.decode_vartime, count, points, encodings, stride, count)
+    return points
+
+
+class Signed(NamedTuple):
+    """An lc_signed: hashed rows, the index of each row's key, the decoded keys, and each row's decoded R."""
+
+    rows: Bytes
+    key_index: Integers
+    keys: Bytes
+    commitments: Bytes
+
+    def _struct(self) -> tuple[Any, ...]:
+        _require(len(self.commitments) == len(self.rows), "a commitment for each row")
+        key_index = _indices(self.key_index, len(self.rows), len(self.keys))
+        return _hashed(self.rows), key_index, _decoded(self.keys), _decoded(self.commitments)
+
+
+def screen(worker: Worker, signed: Signed, rules: int) -> Bytes:
+    """Every reason to refuse a row but its equation. A row with none is LC_UNDECIDED."""
+    verdicts = _new_verdicts(count := len(signed.rows))
+    worker._call(worker._c.ed25519.screen_vartime, count, verdicts, [signed._struct()], count, rules)
+    return verdicts
+
+
+def verify_halved(worker: Worker, signed: Signed, rules: int) -> Bytes:
+    verdicts = _new_verdicts(count := len(signed.rows))
+    inputs = [signed._struct()], count, rules, worker.backend._base("public"), worker._scratch()
+    worker._call(worker._c.ed25519.verify_halved_vartime, count, verdicts, *inputs)
+    return verdicts
+
+
+def key_table_size(backend: Backend, width: int) -> int:
+    _check_comb_width(width)
+    return int(backend._c.comb_table_size(width))
+
+
+class KeyTables:
+    """A table for each decoded key, in the form of the worker's back end. `find_keys` needs the keys' sorted
+    encodings too."""
+
+    def __init__(
+        self, worker: Worker, keys: Bytes, width: int, *, encodings: bytes = b"", purpose: str | None = None
+    ) -> None:
+        _require(len(encodings) in (0, 32 * len(keys)), "an encoding for each key")
+        self.backend, self.count = worker.backend, len(keys)
+        tables = worker._rows(len(keys), key_table_size(worker.backend, width), purpose)
+        tables.fill(0)
+        self._fields = _pointer(tables), _decoded(keys), _pointer(encodings), len(encodings) // 32, width
+        self._struct = _core().ffi.new("lc_key_tables *", self._fields)
+        kernel, step = worker._c.ed25519.key_tables_vartime, worker.backend.lanes
+        for first in range(0, len(keys), step):
+            own = keys[first : first + step]
+            worker._call(kernel, len(own), tables[first:], own, len(own), width, worker._scratch())
+
+    def _for(self, backend: Backend) -> Any:
+        _require(self.backend is backend, "tables of its own back end")
+        return self._struct
+
+
+def find_keys(worker: Worker, rows: Bytes, tables: KeyTables) -> Integers:
+    """The index of each hashed row's key among the tables, or -1."""
+    index = np.full(count := len(rows), -1, np.int64)
+    kernel = worker._c.ed25519.find_keys_vartime
+    worker._call(kernel, count, index, _hashed(rows), count, tables._for(worker.backend))
+    return index
+
+
+def verify_tabled(worker: Worker, rows: Bytes, key_index: Integers, tables: KeyTables, rules: int) -> Bytes:
+    """LC_UNDECIDED where S and A pass, but R is not the encoding of SB - hA."""
+    verdicts = _new_verdicts(count := len(rows))
+    inputs = (
+        _hashed(rows),
+        _indices(key_index, count, tables.count),
+        count,
+        tables._for(worker.backend),
+        rules,
+    )
+    kernel, base = worker._c.ed25519.verify_tabled_vartime, worker.backend._base("public")
+    worker._call(kernel, count, verdicts, *inputs, base, worker._scratch())
+    return verdicts
+
+
+class EquationTerms:
+    """The points of signed rows, ready to be weighted and summed. Equal keys must be neighbours."""
+
+    def __init__(self, worker: Worker, signed: Signed, rules: int, purpose: str | None = None) -> None:
+        self.backend, self.count, self._rules = worker.backend, len(signed.rows), rules
+        self._signed = signed._struct()
+        _check_terms(self.count)
+        _require(_all_below(signed.key_index[1:] - signed.key_index[:-1], 2), "keys that rise by 0 or 1")
+        terms = worker._rows(self.count + len(signed.keys), worker._c.term_size, purpose)
+        terms.fill(0)  # a zero term spoils any sum
+        self._terms = _pointer(terms), _pointer(terms[self.count :])
+        inputs = [self._signed], self.count, len(signed.keys), rules, worker._scratch()
+        worker._call(worker._c.equation.terms_vartime, self.count, *self._terms, *inputs)
+
+
+def equation_sums(
+    worker: Worker,
+    terms: EquationTerms,
+    weights: Bytes,
+    bits: int,
+    ranges: Integers,
+    *,
+    totals: bool,
+    bit_sums: bool,
+) -> Bytes:
+    """For each of the ranges (2, n) of starts and stops: its total, its `bits` bit sums, or the one and then
+    the others, as lc_point (n, sums, size). The weights are below 2^bits."""
+    _require(terms.backend is worker.backend and 0 < bits <= constant("LC_WEIGHT_BITS"), "its own terms")
+    _require(_width(weights, 32) and len(weights) == terms.count, "a weight for each row")
+    starts, stops = ranges.tolist()
+    _require(
+        all(0 <= start < stop <= terms.count for start, stop in zip(starts, stops, strict=True)), "ranges"
+    )
+    count, size, null = len(starts), size_of("lc_point"), _core().ffi.NULL
+    parts = [np.zeros((count, sums, size), np.uint8) for sums in (int(totals), bits * bit_sums)]
+    weighted = [(terms._signed, *terms._terms, _pointer(weights), bits, terms._rules)]
+    outputs = [part if part.size else null for part in parts]
+    inputs = weighted, starts, stops, count, worker.backend._base("public"), worker._work()
+    worker._call(worker._c.equation.sums_vartime, count, *outputs, *inputs)
+    return np.concatenate(parts, axis=1)
 
 
 # ---- Key exchange ----
@@ -406,10 +614,6 @@ class Table(NamedTuple):
         return _pointer(self.data)
 
 
-def _check_comb_width(width: int) -> None:
-    _require(constant("LC_COMB_MIN_WIDTH") <= width <= constant("LC_COMB_MAX_WIDTH"), "a table's width")
-
-
 def _one_point(point: Bytes) -> Bytes:
     _require(_width(point, size_of("lc_point")) and len(point) == 1, "one point")
     return point
@@ -473,12 +677,12 @@ def msm(worker: Worker, scalars: Bytes, points: Bytes) -> Bytes:
     """The one point that is the sum of all products, in variable time. The scalars do not stretch."""
     count, kernels = len(scalars), worker._c.group
     _require(_width(scalars, 32) and count and len(points) in (1, count), "a scalar for each point")
+    _check_terms(count)
     terms = worker.buffers.get("terms", count * worker._c.term_size)
-    buckets = worker.buffers.get("buckets", worker._c.buckets_size)
-    out, scratch = _new_points(1), worker._scratch()
+    out, work, scratch = _new_points(1), worker._work(), worker._scratch()
     worker._call(kernels.msm_terms, count, terms, _points(points), count, scratch)
     step = 0
-    while worker._call(kernels.msm_step_vartime, count, out, terms, scalars, count, step, buckets, scratch):
+    while worker._call(kernels.msm_step_vartime, count, out, terms, scalars, count, step, work, scratch):
         step += 1
     return out
 
@@ -556,16 +760,18 @@ class CsvScanner:
         return _core().ffi.new("lc_csv_rows *", (capacity, self._count, *map(_pointer, arrays))), arrays
 
 
-# ---- One row ----
+# ---- Small calls ----
 
 
 class Direct:
-    """One thread's kernels for one row of `bytes`, with every pointer made in advance."""
+    """One thread's kernels for a few rows of `bytes`, with every pointer made in advance."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         kernels = backend._c.single
-        self._verify, self._sign = kernels.verify_vartime, kernels.sign
+        self._verify, self._sign = backend._c.ed25519.verify_few_vartime, kernels.sign
+        self._no_tables, self._most_rows = _core().ffi.NULL, constant("LC_FEW_ROWS")
+        self._failed = _new_verdicts(self._most_rows)
         self._exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
         self._public_keys = {
             "ed25519": backend._c.ed25519.public_keys,
@@ -576,13 +782,27 @@ class Direct:
         self._public_base: Any = None
         self._secret_base: Any = None
 
-    def verify(self, key: bytes, signature: bytes, domain: bytes, message: bytes, rules: int) -> int:
-        _require(len(key) == 32 and len(signature) == 64, "a key and a signature")
+    def verify(
+        self,
+        keys: bytes,
+        signatures: bytes,
+        messages: bytes,
+        lengths: list[int],
+        domain: bytes,
+        rules: int,
+        tables: KeyTables | None,
+        most_repeats: int,
+    ) -> Bytes | None:
+        """The verdicts of rows that lie end to end; or None if a key seems to have over `most_repeats`."""
+        count = len(lengths)
+        fits = 0 < count <= self._most_rows and len(keys) == 32 * count and len(signatures) == 64 * count
+        _require(fits and min(lengths) >= 0 and sum(lengths) == len(messages), "whole rows")
         base = self._public_base = self._public_base or _pointer(self._backend._base("public"))
-        verdict: int = self._verify(
-            key, signature, domain, len(domain), message, len(message), rules, base, self._scratch
-        )
-        return verdict
+        known = self._no_tables if tables is None else tables._for(self._backend)
+        verdicts = self._failed[:count].copy()
+        rows = self._pointer(verdicts), keys, signatures, messages, lengths, count
+        decided = self._verify(*rows, domain, len(domain), known, most_repeats, rules, base, self._scratch)
+        return verdicts if decided else None
 
     def _base_for_secrets(self) -> Any:
         self._secret_base = self._secret_base or _pointer(self._backend._base("secret"))

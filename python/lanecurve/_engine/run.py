@@ -72,9 +72,9 @@ def result(count: int | None, rows: _Array) -> _Array:
 
 
 @contextlib.contextmanager
-def pinned_worker() -> Iterator[Worker]:
+def pinned_worker(backend: Backend | None = None) -> Iterator[Worker]:
     """A worker to build tables with. Calls inside the block keep its back end, which alone can read them."""
-    backend = settings.current_backend()
+    backend = backend or settings.current_backend()
     with settings.scope(backend), buffers.borrowed() as own:
         yield Worker(backend, own)
 

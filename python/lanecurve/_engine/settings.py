@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from typing import NamedTuple, TypeAlias
 
 from .._checks import whole_number
+from .._types import BackendName
 from .backends import available, named
-from .backends import backends as backends
 from .kernels import Backend
 from .machine import usable_cores
 
@@ -27,7 +27,7 @@ _SETTINGS: ContextVar[_Settings] = ContextVar("lanecurve.settings", default=_Set
 
 
 def options(
-    *, backend: str | None = None, threads: int | None = None, progress: Progress | bool | None = None
+    *, backend: BackendName | None = None, threads: int | None = None, progress: Progress | bool | None = None
 ) -> contextlib.AbstractContextManager[None]:
     """Set options for the calls inside a `with` block, in this thread or task alone. None inherits.
 

@@ -1,6 +1,9 @@
-"""The sizes from which one method beats another. No result depends on them."""
+"""The sizes from which one method beats another. No result depends on them.
 
-from typing import Any
+`python benchmarks/thresholds.py` measures them again.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,9 +11,22 @@ from .._types import Integers
 
 # A table of each width repays a point that has so many rows.
 _TABLE_WIDTHS = np.array([0, 4, 5, 6, 7, 8, 9, 10], np.int64)
-_TABLE_ROWS = (11, 59, 182, 432, 905, 2910, 5150)
+TABLE_ROWS = (11, 59, 182, 432, 905, 2910, 5150)
+
+
+class Equation(NamedTuple):
+    """One equation beats verifying row by row from `fewest_rows`, plus `rows_per_bad_row` for each bad one."""
+
+    fewest_rows: int
+    rows_per_bad_row: int
+
+    def pays(self, rows: int, bad_share: float) -> bool:
+        return rows >= self.fewest_rows + self.rows_per_bad_row * bad_share * rows
+
+
+EQUATION = Equation(128, 200)
 
 
 def table_widths(rows: Integers | int) -> Any:
     """The best width of table for points that so many rows multiply, or 0 for no table."""
-    return _TABLE_WIDTHS[np.searchsorted(_TABLE_ROWS, rows, side="right")]
+    return _TABLE_WIDTHS[np.searchsorted(TABLE_ROWS, rows, side="right")]

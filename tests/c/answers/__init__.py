@@ -9,7 +9,7 @@ def source():
     """The C file that defines known_answers and AWKWARD_SCALARS."""
     p = Program()
     # The calls share these, and so also show that none depends on what another left in the scratch.
-    p.line("void *scratch = junk(b->scratch_size), *buckets = junk(b->buckets_size);")
+    p.line("void *scratch = junk(b->scratch_size), *buckets = junk(b->work_size);")
     for kind in ("public", "secret"):
         p.line(f"void *{kind}_base = junk(b->{kind}_base_size);")
         p.call(f"build_{kind}_base", f"{kind}_base", "scratch")

@@ -47,17 +47,27 @@ def decoded(encoding):
     return little(point.x) + little(point.y) + bytes([flaws])
 
 
+def hashed(rows, challenges=None):
+    """Rows of lc_hashed."""
+    pairs = zip(rows, challenges or map(challenge, rows), strict=True)
+    return b"".join(row.public_key + row.signature + little(h) for row, h in pairs)
+
+
 def signed(p, rows, challenges=None):
-    return p.struct(
+    """An lc_signed in which neighbours share their key if they can, and its number of keys."""
+    runs = [(key, len(list(own))) for key, own in itertools.groupby(row.public_key for row in rows)]
+    struct = p.struct(
         "lc_signed",
-        keys=b"".join(row.public_key for row in rows),
-        key_stride=32,
-        signatures=b"".join(row.signature for row in rows),
-        signature_stride=64,
-        challenges=b"".join(map(little, challenges or map(challenge, rows))),
-        key_points=b"".join(decoded(row.public_key) for row in rows),
+        rows=hashed(rows, challenges),
+        key_index=p.integers([i for i, (_, length) in enumerate(runs) for _ in range(length)]),
+        keys=b"".join(decoded(key) for key, _ in runs),
         commitments=b"".join(decoded(row.signature[:32]) for row in rows),
     )
+    return struct, len(runs)
+
+
+def int64s(values):
+    return b"".join(value.to_bytes(8, "little", signed=True) for value in values)
 
 
 def messages(p, values):
@@ -97,9 +107,17 @@ def write_signing(p):
 
 def write_decoding(p, rows):
     for batch in p.batches(rows):
-        hashes = Output(b"".join(little(challenge(row)) for row in batch))
-        texts = messages(p, [row.message for row in batch])
-        p.call("ed25519.challenges", hashes, signed(p, batch), domain(p), texts, len(batch), "scratch")
+        keys, texts, signatures = cases.columns(batch)
+        columns = (
+            p.struct("lc_column", rows=b"".join(own), stride=len(own[0])) for own in (keys, signatures)
+        )
+        inputs = *columns, domain(p), messages(p, texts), len(batch)
+        p.call("ed25519.hash_rows", Output(hashed(batch)), *inputs, "scratch")
+        numbers = [list(dict.fromkeys(keys)).index(key) for key in keys]
+        order = sorted(range(len(batch)), key=numbers.__getitem__)
+        outputs = Output(int64s(order)), Output(int64s(sorted(numbers)))
+        inputs = hashed(batch), len(batch), random.Random(1).randbytes(64), "buckets"
+        p.call("ed25519.group_keys_vartime", *outputs, *inputs, returns=len(set(keys)))
         for stride, encodings in ((32, [r.public_key for r in batch]), (64, [r.signature for r in batch])):
             points = Output(b"".join(decoded(encoding[:32]) for encoding in encodings))
             p.call("ed25519.decode_vartime", points, b"".join(encodings), stride, len(batch))
@@ -113,9 +131,11 @@ def verify_halved(p, verdicts, columns, rules):
 def write_halved(p, rows, rules):
     for batch in p.batches(rows, len(rows) + 1):
         reasons = oracles.quick_reasons(batch, rules).tolist()
-        screened = bytes(0 if reason == reference.Verdict.MISMATCH else reason for reason in reasons)
-        p.call("ed25519.screen_vartime", Output(screened), signed(p, batch), len(batch), RULES[rules])
-        verify_halved(p, reasons, signed(p, batch), rules)
+        screened = bytes(
+            UNDECIDED if reason in (0, reference.Verdict.MISMATCH) else reason for reason in reasons
+        )
+        p.call("ed25519.screen_vartime", Output(screened), signed(p, batch)[0], len(batch), RULES[rules])
+        verify_halved(p, reasons, signed(p, batch)[0], rules)
 
 
 def write_long_halves(p):
@@ -134,7 +154,7 @@ def write_long_halves(p):
         for h, error in zip(scalars, errors, strict=True)
     ]
     verdicts = [reference.Verdict.MISMATCH if error else 0 for error in errors]
-    verify_halved(p, verdicts, signed(p, rows, scalars), "strict")
+    verify_halved(p, verdicts, signed(p, rows, scalars)[0], "strict")
 
 
 def tabled_verdict(row, rules):
@@ -145,23 +165,46 @@ def tabled_verdict(row, rules):
     return reason if oracles.cryptography_accepts(*row) else UNDECIDED
 
 
+def verify_few(p, rows, rules, tables=None, prefix=b"", verdicts=None, most_repeats=256):
+    keys, texts, signatures = cases.columns(rows)
+    verdicts = verdicts or oracles.quick_reasons(rows, rules).tolist()
+    columns = *map(b"".join, (keys, signatures, texts)), p.integers(list(map(len, texts))), len(rows)
+    how = prefix, len(prefix), tables, most_repeats, RULES[rules], "public_base", "scratch"
+    p.call(
+        "ed25519.verify_few_vartime",
+        Output(bytes(verdicts)),
+        *columns,
+        *how,
+        returns=UNDECIDED not in verdicts,
+    )
+
+
+def write_few(p, rows):
+    for batch, rules in zip(p.batches(rows, 256), itertools.cycle(RULES)):
+        verify_few(p, batch, rules)
+    for row in rows[1::3]:  # a row alone is spread over the lanes
+        verify_few(p, [row], "zip215")
+    verify_few(p, rows[:1] * 3, "strict", verdicts=[UNDECIDED] * 3, most_repeats=2)
+    signature = reference.sign(bytes(32), b"yes", variant="ctx", context=b"poll")
+    verify_few(p, [cases.Row(oracles.public_key(bytes(32)), b"yes", signature)], "strict", None, POLL, [0])
+
+
 def write_tabled(p, rows, width, rule_sets, longest):
-    keys = list(dict.fromkeys(row.public_key for row in rows))
+    keys = sorted({row.public_key for row in rows})
     points = b"".join(map(decoded, keys))
-    tables = p.memory(f"{len(keys)} * {p.expression('comb_table_size', width)}")
-    p.call("ed25519.key_tables_vartime", tables, points, len(keys), width, "scratch")
+    memory = p.memory(f"{len(keys)} * {p.expression('comb_table_size', width)}")
+    p.call("ed25519.key_tables_vartime", memory, points, len(keys), width, "scratch")
+    fields = {"points": points, "encodings": b"".join(keys), "count": len(keys), "width": width}
+    tables = p.struct("lc_key_tables", tables=memory, **fields)
     for batch, rules in zip(p.batches(rows, longest), itertools.cycle(rule_sets)):
-        index = p.integers([keys.index(row.public_key) for row in batch])
-        p.call(
-            "ed25519.verify_tabled_vartime",
-            Output(bytes(tabled_verdict(row, rules) for row in batch)),
-            signed(p, batch),
-            p.struct("lc_key_tables", tables=tables, points=points, index=index, width=width),
-            len(batch),
-            RULES[rules],
-            "public_base",
-            "scratch",
-        )
+        index = [keys.index(row.public_key) for row in batch]
+        verdicts = Output(bytes(tabled_verdict(row, rules) for row in batch))
+        inputs = hashed(batch), p.integers(index), len(batch), tables, RULES[rules]
+        p.call("ed25519.verify_tabled_vartime", verdicts, *inputs, "public_base", "scratch")
+    mixed = [*rows[:17], *cases.honest(2, seed=7)]
+    index = [keys.index(row.public_key) if row.public_key in keys else -1 for row in mixed]
+    p.call("ed25519.find_keys_vartime", Output(int64s(index)), hashed(mixed), len(mixed), tables)
+    verify_few(p, mixed, "zip215", tables)
 
 
 def write(p):
@@ -171,6 +214,7 @@ def write(p):
     for rules in RULES:
         write_halved(p, rows, rules)
     write_long_halves(p)
+    write_few(p, rows)
     signer = cases.signer(torsion=1)
     bad = [cases.rows(kind, 1, signer=signer)[0] for kind in cases.KINDS]
     write_tabled(p, mingled(cases.honest(17, signer=signer), bad), 4, RULES, PAST_A_BLOCK)

@@ -3,28 +3,17 @@
 import functools
 import random
 
-from support import ed25519_cases as cases
 from support import oracles
 
 from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer
 
-from .ed25519 import LENGTHS, POLL, RULES
+from .ed25519 import LENGTHS, POLL
 from .exchange import kummer_rows, x25519_checked, x25519_rows
 from .program import Output
 
 
-def verify(p, row, rules, verdict, prefix=b""):
-    key, message, signature = row
-    arguments = key, signature, prefix, len(prefix), message, len(message), RULES[rules]
-    p.call("single.verify_vartime", *arguments, "public_base", "scratch", returns=int(verdict))
-
-
-def write_ed25519(p):
-    rows = [*cases.honest(5), *(row for kind in cases.KINDS for row in cases.rows(kind, 1))]
-    for rules in ("strict", "zip215"):
-        for row, verdict in zip(rows, oracles.quick_reasons(rows, rules), strict=True):
-            verify(p, row, rules, verdict)
+def write_signing(p):
     rng = random.Random("single")
     in_context = functools.partial(reference.sign, variant="ctx", context=b"poll")
     for i, length in enumerate(LENGTHS):
@@ -34,14 +23,12 @@ def write_ed25519(p):
         secret, signature = seed + key * (i % 2), sign(seed, message)
         rest = prefix, len(prefix), message, length, "secret_base", "scratch"
         p.call("single.sign", Output(signature), secret, len(secret), *rest, returns=0)
-        if prefix:
-            verify(p, (key, message, signature), "strict", reference.Verdict.VALID, prefix)
     wrong = p.expression("single.sign", p.memory(64), seed + key[:31] + bytes([key[31] ^ 1]), 64, *rest)
     p.line(f'if (!{wrong}) fail("single.sign took a wrong public key");')
 
 
 def write(p):
-    write_ed25519(p)
+    write_signing(p)
     for entry, rows, exchange in (
         ("single.x25519", x25519_rows(), x25519_checked),
         ("single.kummer", kummer_rows(), kummer.exchange),

@@ -11,11 +11,13 @@ from support import oracles
 
 import lanecurve
 from lanecurve import ed25519
-from lanecurve._ed25519 import auto, batch
+from lanecurve._ed25519 import auto, search
 from lanecurve._ed25519.equation import Equation
+from lanecurve._engine import thresholds
 
-SIZE = 1027
-ALLOWANCES = auto._ALLOWANCES
+pytestmark = pytest.mark.usefixtures("one_thread")
+
+SIZE = 1021  # too few for a sample, which might find a bad row first
 
 # Each takes a signer or None. All these rows pass the screen, so only the equation can tell them apart.
 FAULTS = {
@@ -30,12 +32,6 @@ FAULTS = {
     "valid, of mixed order": lambda who: cases.rows("mixed_order_both", 16, signer=who),
 }
 SIGNERS = {"strangers": None, "one mixed-order signer": cases.signer(1, 3)}
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    with lanecurve.options(threads=1):
-        yield
 
 
 def among_honest(odd_rows, size=SIZE, seed=0):
@@ -53,13 +49,14 @@ def check(rows, rules="strict"):
 def test_one_equation_clears_valid_rows_of_any_order(backend, rules, paths):
     rows = among_honest(cases.rows("mixed_order_both", 40) + cases.rows("mixed_order_key", 20))
     assert not check(rows, rules).any()
-    assert paths == {"equation": SIZE, "keys": SIZE, "summed": SIZE, "passed": 1}
+    assert paths == {"equation": SIZE, "keys": SIZE}
 
 
-def test_each_back_end_reaches_the_equation_on_its_own_allowance(backend, paths, monkeypatch):
-    monkeypatch.setattr(auto, "_ALLOWANCES", ALLOWANCES)
-    assert not check(cases.honest(2 * SIZE)).any()
-    assert (paths["equation"], paths["passed"]) == (2 * SIZE, 1)
+def test_the_equation_starts_at_its_threshold(backend, paths):
+    fewest = thresholds.EQUATION.fewest_rows
+    for size in (fewest - 1, fewest):
+        assert not check(cases.honest(size)).any()
+    assert paths == {"few": fewest - 1, "equation": fewest, "keys": fewest}
 
 
 def check_fault(fault, signer, rules, paths):
@@ -67,17 +64,17 @@ def check_fault(fault, signer, rules, paths):
     companions = cases.honest(12, signer=who) if who else ()
     expected = check(among_honest(FAULTS[fault](who) + companions), rules)
     assert paths["equation"] == SIZE
-    assert bool(paths["failed"]) == expected.any()
+    assert paths["searches"] == expected.any()
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_faults_that_only_the_equation_sees(backend, fault, paths, no_pilot):
+def test_faults_that_only_the_equation_sees(backend, fault, paths):
     check_fault(fault, "strangers", "strict", paths)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("rules", ["openssl", "zip215"])
-def test_faults_from_a_merged_signer(fault, rules, paths, no_pilot):
+def test_faults_from_a_merged_signer(fault, rules, paths):
     check_fault(fault, "one mixed-order signer", rules, paths)
     assert paths["keys"] < SIZE - 11
 
@@ -85,81 +82,144 @@ def test_faults_from_a_merged_signer(fault, rules, paths, no_pilot):
 @pytest.mark.slow
 @pytest.mark.parametrize("signer", SIGNERS)
 @pytest.mark.parametrize("rules", oracles.RULES)
-def test_every_fault_under_every_rule_set(backend, signer, rules, paths, no_pilot):
+def test_every_fault_under_every_rule_set(backend, signer, rules, paths, always_equation):
     for fault in FAULTS:
         paths.clear()
         check_fault(fault, signer, rules, paths)
 
 
 @pytest.mark.parametrize("fault", [name for name in FAULTS if " of order " in name])
-def test_without_the_torsion_test_those_faults_would_pass(fault, monkeypatch, no_pilot):
-    monkeypatch.setattr(Equation, "_is_torsion_free", lambda self, sums: True)
+def test_without_the_torsion_test_those_faults_would_pass(fault, monkeypatch):
+    monkeypatch.setattr(Equation, "has_no_torsion", lambda self, sums: np.ones(len(sums), bool))
     with pytest.raises(AssertionError):
         check(among_honest(FAULTS[fault](None)))
 
 
-def test_with_equal_weights_cancelling_errors_would_pass(monkeypatch, no_pilot):
+def test_with_equal_weights_cancelling_errors_would_pass(monkeypatch):
     monkeypatch.setattr(os, "urandom", lambda size: b"\1" * size)
     with pytest.raises(AssertionError):
         check(among_honest(FAULTS["pair in S"](None)))
 
 
-@pytest.fixture
-def in_order(monkeypatch):
-    """Keep the rows in their order, which grouping would shuffle."""
-    monkeypatch.setattr(batch, "_fingerprints", lambda keys: np.arange(len(keys)))
-
-
 @pytest.mark.parametrize("kind", ["torsion_2", "wrong_scalar"])
-def test_a_bad_row_in_every_lane_and_tail(backend, kind, in_order, monkeypatch, paths, no_pilot):
-    monkeypatch.setattr(auto, "_FEWEST_ROWS", 1)
-    monkeypatch.setattr(auto, "_allowance", lambda job, rows: 0)
-    for size in range(1, 10):
-        for place in {0, size - 1}:
+def test_a_bad_row_in_every_lane_and_tail(backend, kind, paths, always_equation):
+    for size in range(1, 18):
+        for place in {size // 2, size - 1}:
             paths.clear()
             check(cases.planted(cases.honest(size), {place: cases.rows(kind, 1)[0]}))
-            assert paths["failed"] == 1
-    assert not check(cases.honest(7)).any()
-    assert paths["passed"] == 1
+            assert paths["searches"] == 1
 
 
-@pytest.mark.parametrize(("kind", "place"), [("torsion_2", 0), ("wrong_scalar", 2048), ("torsion_8", 4098)])
-def test_the_search_narrows_down_one_bad_row(kind, place, in_order, paths, no_pilot):
-    check(cases.planted(cases.honest(4099), {place: cases.rows(kind, 1)[0]}))
-    assert paths["passed"] >= 3
-    assert paths["halved"] <= 513
+@pytest.fixture
+def seeded_locator(monkeypatch):
+    """A weight of zero makes the locator miss, once in 2^16 times. That must not fail a test of its work."""
+    draw, rng = auto.draw_weights, np.random.default_rng(1)
+
+    def seeded(worker, count, bits):
+        weights = draw(worker, count, bits)
+        if bits == search.LOCATOR_BITS:
+            weights[:, :2] = rng.integers(1, 256, (count, 2))
+        return weights
+
+    monkeypatch.setattr(auto, "draw_weights", seeded)
 
 
-def test_the_search_gives_up_on_many_bad_rows(paths, no_pilot):
-    check(among_honest(cases.rows("wrong_scalar", 100), 4099))
-    assert paths["summed"] < 2.5 * 4099
-    assert paths["halved"] > 3000
+@pytest.mark.parametrize(
+    "places", [[0], [4098], [2047, 2048], range(100, 4099, 700), range(3000, 3012)], ids=str
+)
+@pytest.mark.parametrize("kinds", [["wrong_message"], ["torsion_2"], ["torsion_8", "wrong_scalar"]], ids=str)
+def test_the_search_leaves_few_rows_to_each(backend, kinds, places, paths, always_equation, seeded_locator):
+    bad = {place: cases.rows(kinds[i % len(kinds)], 12)[i] for i, place in enumerate(places)}
+    check(cases.planted(cases.honest(4099), bad))
+    assert paths["cleared"] == 1
+    assert paths["halved"] == paths["suspects"] <= 32 * min(len(places), 6)
 
 
-def test_a_search_splits_the_rows_of_merged_keys(backend, monkeypatch, paths, no_pilot):
-    monkeypatch.setattr(auto, "_allowance", lambda job, rows: np.inf)
+@pytest.mark.parametrize("fault", ["pair of order 2", "pair of order 8", "pair in S"])
+def test_the_search_finds_neighbours_that_cancel(backend, fault, paths, seeded_locator):
+    check(cases.planted(cases.honest(SIZE), dict(zip((500, 501), FAULTS[fault](None), strict=True))))
+    assert (paths["cleared"], paths["halved"]) == (1, 32)
+
+
+def test_the_search_gives_up_on_many_bad_rows(paths, monkeypatch):
+    monkeypatch.setattr(auto, "_after_sampling", lambda job, batch: (batch, 0))
+    searched, suspect_ranges = [], search.suspect_ranges
+    monkeypatch.setattr(search, "suspect_ranges", lambda *call: searched.append(1) or suspect_ranges(*call))
+    check(among_honest(cases.rows("wrong_scalar", 400), 4096))
+    assert (len(searched), paths["halved"]) == (1, 4096)
+
+
+LIARS = {
+    "blind": lambda ranges, found: ranges[:, :0],
+    "misses one": lambda ranges, found: found[:, 1:],
+    "accuses the innocent": lambda ranges, found: np.stack([ranges[0], ranges[0] + 1]),
+    "accuses all": lambda ranges, found: ranges,
+}
+
+
+@pytest.mark.parametrize("liar", LIARS)
+@pytest.mark.parametrize("rules", ["strict", "zip215"])
+def test_a_locator_that_misses_or_lies_changes_no_verdict(liar, rules, monkeypatch):
+    honest = search.suspect_ranges
+    monkeypatch.setattr(
+        search, "suspect_ranges", lambda locator, ranges: LIARS[liar](ranges, honest(locator, ranges))
+    )
+    for fault in FAULTS.values():
+        auto.HISTORY.bad_share = 0
+        check(among_honest(fault(None)), rules)
+
+
+def test_a_search_splits_the_rows_of_merged_keys(backend, paths, always_equation, seeded_locator):
     rows = [row for i in range(37) for row in cases.honest(29, signer=cases.signer(i, i % 8))]
-    check([*rows, *cases.rows("torsion_4", 1, signer=cases.signer(5, 5))])
-    assert paths["keys"] == 37
-    assert paths["passed"] >= 2
+    odd = (
+        cases.rows("torsion_4", 1, signer=cases.signer(5, 5)),
+        cases.rows("wrong_scalar", 1, signer=cases.signer(9, 1)),
+    )
+    check([*rows, *odd[0], *odd[1]])
+    assert (paths["keys"], paths["cleared"]) == (37, 1)
+
+
+@pytest.mark.parametrize("kind", ["wrong_scalar", "torsion_2"])
+@pytest.mark.parametrize("size", [256, 4099])
+def test_every_share_from_one_row_to_all(kind, size, any_way):
+    bad = cases.rows(kind, 64) * 65
+    for count in sorted({1, 2, 3, *(size >> shift for shift in range(10))} - {0}):
+        auto.HISTORY.bad_share = 0
+        check(among_honest(bad[:count], size, seed=count))
 
 
 @pytest.mark.parametrize("rules", oracles.RULES)
-def test_rows_of_every_kind_at_once(backend, rules, paths, no_pilot):
+def test_rows_of_every_kind_at_once(backend, rules, paths, always_equation):
     odd = [row for kind in cases.KINDS + cases.MALFORMED_KINDS for row in cases.rows(kind, 2)]
     check(among_honest(odd, 1100), rules)
     assert paths["equation"] > 1000
 
 
-def test_the_pilot_spares_a_batch_of_bad_rows_the_equation(paths):
-    keys, messages, signatures = cases.columns(cases.honest(SIZE))
+def test_a_sample_spares_a_batch_of_bad_rows_the_equation(paths):
+    keys, messages, signatures = cases.columns(cases.honest(4099))
     verdicts = ed25519.diagnose(keys, messages[1:] + messages[:1], signatures)
     assert (verdicts == ed25519.Verdict.MISMATCH).all()
-    assert paths == {"halved": SIZE}
+    assert paths == {"halved": 4099 + 4099 // 128}
+
+
+def test_small_calls_leave_the_equation_while_they_have_bad_rows(paths):
+    for _ in range(5):
+        check(among_honest(cases.rows("wrong_scalar", 9), 256))
+    assert paths["equation"] == 256
+    for _ in range(8):
+        check(cases.honest(256))
+    assert paths["equation"] >= 3 * 256
+
+
+def test_a_large_call_trusts_its_own_sample_over_the_history(paths):
+    auto.HISTORY.bad_share = 0.05
+    check(cases.honest(4099))
+    assert paths["equation"] + paths["halved"] == 4099
+    assert paths["equation"] > 3000
 
 
 @pytest.mark.parametrize("spoil", ["messages", "scalars"])
-def test_all_rows_bad(spoil, no_pilot):
+def test_all_rows_bad(spoil, always_equation):
     keys, messages, signatures = cases.arrays(cases.honest(SIZE))
     if spoil == "scalars":
         signatures[:, 63] = 0xFF
@@ -169,7 +229,7 @@ def test_all_rows_bad(spoil, no_pilot):
 
 @pytest.mark.parametrize("kind", ["honest", "torsion_2", "wrong_scalar"])
 @pytest.mark.parametrize("copies", [8, 32, 700])
-def test_many_copies_of_one_row(kind, copies, no_pilot):
+def test_many_copies_of_one_row(kind, copies):
     check(among_honest(cases.rows(kind, 1, seed=9) * copies))
 
 
@@ -206,6 +266,6 @@ def full_chunks(request):
 @pytest.mark.slow
 def test_full_chunks(backend, full_chunks):
     keys, messages, signatures = (column.copy() for column in full_chunks)
-    bad = [0, 23_333, 23_340]
+    bad = sorted({0, 23_333, 23_340, *range(50_000, 70_000, 997)})
     messages[bad, 0] ^= 1
     assert np.flatnonzero(~ed25519.verify(keys, messages, signatures)).tolist() == bad

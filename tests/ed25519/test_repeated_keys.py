@@ -1,5 +1,6 @@
 """Keys with enough rows to get a table of their own."""
 
+import os
 import random
 
 import numpy as np
@@ -8,8 +9,11 @@ from support import ed25519_cases as cases
 from support import oracles
 
 import lanecurve
-from lanecurve import _engine, ed25519
-from lanecurve._ed25519 import batch, costs, each
+from lanecurve import ed25519
+from lanecurve._ed25519 import each
+from lanecurve._engine import buffers, current_backend, kernels, pinned_worker, thresholds
+
+pytestmark = pytest.mark.usefixtures("in_chunks")
 
 
 def check(rows, rules="strict", method="each"):
@@ -23,8 +27,8 @@ def table_width(monkeypatch):
     """Call it to give every repeated key a table of that width."""
 
     def force(width):
-        monkeypatch.setattr(costs, "TABLE_REPEATS", 1)
-        monkeypatch.setattr(costs, "table_widths", lambda repeats: np.full_like(repeats, width))
+        monkeypatch.setattr(thresholds, "TABLE_ROWS", (1,))
+        monkeypatch.setattr(thresholds, "table_widths", lambda repeats: np.full_like(repeats, width))
 
     return force
 
@@ -42,10 +46,8 @@ def test_every_kind_of_row_through_a_table(backend, rules, torsion, table_width,
 
 
 def test_every_width(backend, table_width, paths):
-    widths = range(
-        _engine.kernels.constant("LC_COMB_MIN_WIDTH"), _engine.kernels.constant("LC_COMB_MAX_WIDTH") + 1
-    )
-    assert set(costs.table_widths(np.arange(1, 40_000)).tolist()) == {0, *widths}
+    widths = range(kernels.constant("LC_COMB_MIN_WIDTH"), kernels.constant("LC_COMB_MAX_WIDTH") + 1)
+    assert set(thresholds.table_widths(np.arange(1, 40_000)).tolist()) == {0, *widths}
     who = cases.signer(1, 3)
     for width in widths:
         table_width(width)
@@ -76,26 +78,31 @@ def test_frequent_signers_are_found_among_strangers(backend, method, paths):
 
 
 def test_keys_take_turns_in_capped_memory(monkeypatch, paths):
-    sizes = []
-    memory = each.aligned
-    rows = [row for i in range(70) for row in cases.honest(16, signer=cases.signer(i))]
-    check(rows[:1])  # builds the base point's table, which is not counted
-    monkeypatch.setattr(each, "aligned", lambda size: sizes.append(size) or memory(size))
+    sizes, get = {}, buffers.Buffers.get
+    monkeypatch.setattr(buffers.Buffers, "get", lambda *call: sizes.update([call[1:]]) or get(*call))
+    rows = [row for i in range(90) for row in cases.honest(16, signer=cases.signer(i))]
     check(rows)
     assert paths["tabled"] == len(rows)
-    assert max(sizes) <= each._TABLE_MEMORY < 70 * _engine.settings.current_backend()._c.comb_table_size(4)
+    assert sizes["key tables"] <= each._TABLE_MEMORY < 90 * kernels.key_table_size(current_backend(), 4)
 
 
 def test_keys_that_collide_are_never_merged(monkeypatch):
-    monkeypatch.setattr(batch, "_fingerprints", lambda keys: np.zeros(len(keys)))
+    monkeypatch.setattr(os, "urandom", bytes)  # a seed of zeros gives every key the same hash
     rows = cases.honest(40, signer=cases.signer(2))
     for bit in (0, 64, 128, 255):
         other = (int.from_bytes(rows[0].public_key, "little") ^ 1 << bit).to_bytes(32, "little")
         check(cases.planted(rows, {20: rows[20]._replace(public_key=other)}))
 
 
-def test_keys_that_differ_in_one_word_get_different_fingerprints():
-    for word in range(8):
-        keys = np.zeros((4096, 8), np.uint32)
-        keys[:, word] = np.arange(4096) << 20
-        assert len(set(batch._fingerprints(keys.view(np.uint8)).tolist())) == 4096
+@pytest.mark.parametrize(("count", "keys"), [(1, 1), (700, 9), (32768, 1), (32768, 20_000), (32768, 10**9)])
+def test_grouping_equals_a_stable_sort_by_first_appearance(count, keys):
+    rng = np.random.default_rng(keys)
+    signers, numbers = rng.integers(0, keys, count), {}
+    expected = np.array([numbers.setdefault(signer, len(numbers)) for signer in signers.tolist()])
+    rows = np.zeros((count, 16), np.uint64)
+    rows[:, 3], rows[:, 4] = signers, np.arange(count)
+    with pinned_worker() as worker:
+        order, key_index, found = kernels.group_keys(worker, rows.view(np.uint8), rng.bytes(64))
+    assert found == len(numbers)
+    assert np.array_equal(order, expected.argsort(kind="stable"))
+    assert np.array_equal(key_index, expected[order])

@@ -1,0 +1,80 @@
+/* Verdicts for a few rows in one call, since the steps of a chunk would cost the caller more than the rows.
+ */
+#ifndef LC_SCHEME_ED25519_FEW_H
+#define LC_SCHEME_ED25519_FEW_H
+
+#include "scheme/ed25519_hash.h"
+#include "scheme/ed25519_keys.h"
+#include "scheme/ed25519_verify.h"
+
+typedef struct {
+    verify_scratch inner;
+    lc_hashed rows[LC_FEW_ROWS], chosen[LC_FEW_ROWS];
+    int64_t starts[LC_FEW_ROWS], key_index[LC_FEW_ROWS];
+    size_t place[LC_FEW_ROWS]; /* of each chosen row */
+    uint8_t verdicts[LC_FEW_ROWS], encodings[2 * LC_FEW_ROWS][32];
+    lc_decoded points[2 * LC_FEW_ROWS];
+} few_scratch;
+
+/* Whether some key may have more than `most` rows. One byte of each is enough for a choice of method. */
+OUTLINE bool few_may_repeat(const uint8_t *keys, size_t count, size_t most) {
+    uint16_t seen[256] = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (++seen[keys[32 * i]] > most) return true;
+    }
+    return false;
+}
+
+/* Decides the rows whose key has a table, unless verify_tabled leaves them undecided. */
+OUTLINE void few_decide_tabled(uint8_t *verdicts, size_t count, const lc_key_tables *tables, unsigned rules,
+                               const lc_public_base *base, few_scratch *s) {
+    size_t chosen = 0;
+    for (size_t i = 0; i < count; i++) {
+        s->key_index[chosen] = ed25519_find_key(s->rows[i].key, tables->encodings, tables->count);
+        if (s->key_index[chosen] < 0) continue;
+        s->chosen[chosen] = s->rows[i];
+        s->place[chosen++] = i;
+    }
+    ed25519_verify_tabled_vartime(s->verdicts, s->chosen, s->key_index, chosen, tables, rules, base,
+                                  &s->inner);
+    for (size_t i = 0; i < chosen; i++) verdicts[s->place[i]] = s->verdicts[i];
+}
+
+/* Decides the rows that are still undecided. Keys and commitments are decoded together, to fill the lanes. */
+OUTLINE void few_decide_rest(uint8_t *verdicts, size_t count, unsigned rules, const lc_public_base *base,
+                             few_scratch *s) {
+    size_t chosen = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (verdicts[i] != LC_UNDECIDED) continue;
+        s->key_index[chosen] = (int64_t)chosen;
+        s->chosen[chosen] = s->rows[i];
+        s->place[chosen++] = i;
+    }
+    for (size_t i = 0; i < chosen; i++) {
+        memcpy(s->encodings[i], s->chosen[i].key, 32);
+        memcpy(s->encodings[chosen + i], s->chosen[i].signature, 32);
+    }
+    const lc_signed in = {s->chosen, s->key_index, s->points, s->points + chosen};
+    ed25519_decode_vartime(s->points, (const uint8_t *)s->encodings, 32, 2 * chosen);
+    ed25519_verify_halved_vartime(s->verdicts, &in, chosen, rules, base, &s->inner);
+    for (size_t i = 0; i < chosen; i++) verdicts[s->place[i]] = s->verdicts[i];
+}
+
+static bool ed25519_verify_few_vartime(uint8_t *verdicts, const uint8_t *keys, const uint8_t *signatures,
+                                       const uint8_t *messages, const int64_t *lengths, size_t count,
+                                       const uint8_t *domain, size_t domain_size, const lc_key_tables *tables,
+                                       size_t most_repeats, unsigned rules, const lc_public_base *base,
+                                       void *scratch) {
+    few_scratch *s = scratch;
+    memset(verdicts, LC_UNDECIDED, count);
+    if (count > most_repeats && few_may_repeat(keys, count, most_repeats)) return false;
+    for (size_t i = 0; i < count; i++) s->starts[i] = i ? s->starts[i - 1] + lengths[i - 1] : 0;
+    ed25519_hash_rows(s->rows, &(lc_column){keys, 32}, &(lc_column){signatures, 64},
+                      &(lc_domain){domain, domain_size}, &(lc_messages){messages, s->starts, lengths}, count,
+                      &s->inner);
+    if (tables) few_decide_tabled(verdicts, count, tables, rules, base, s);
+    few_decide_rest(verdicts, count, rules, base, s);
+    return true;
+}
+
+#endif

@@ -1,0 +1,59 @@
+import collections
+
+import pytest
+
+import lanecurve
+from lanecurve._ed25519 import auto, each, verifying
+from lanecurve._ed25519.equation import FULL_BITS, Equation
+from lanecurve._engine import kernels, thresholds
+
+
+@pytest.fixture
+def paths(monkeypatch):
+    """Counts the rows that reach each method, and the tests of the equation with full weights."""
+    seen = collections.Counter()
+
+    def spy(owner, name, count):
+        original = getattr(owner, name)
+
+        def wrapper(*arguments, **options):
+            result = original(*arguments, **options)
+            seen.update({what: n for what, n in count(result, *arguments).items() if n})
+            return result
+
+        monkeypatch.setattr(owner, name, wrapper)
+
+    spy(kernels.Direct, "verify", lambda verdicts, *_: {"few": 0 if verdicts is None else len(verdicts)})
+    spy(kernels, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
+    spy(kernels, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
+    spy(each, "_verify_frequent", lambda _, job, batch, width: {f"width {width}": 1})
+    spy(auto, "_verify_together", lambda _, job, batch: {"equation": batch.size, "keys": len(batch.keys)})
+    spy(auto.search, "decide_suspects", lambda decided, *_: {"searches": 1, "suspects": decided.sum()})
+    spy(Equation, "holds", lambda held, self, _: {"cleared": self.bits == FULL_BITS and held[0]})
+    return seen
+
+
+@pytest.fixture
+def one_thread():
+    with lanecurve.options(threads=1):
+        yield
+
+
+@pytest.fixture
+def in_chunks(monkeypatch):
+    """Columns of a few rows do not take the short way."""
+    monkeypatch.setattr(verifying, "_FEW_ROWS", 0)
+
+
+@pytest.fixture
+def always_equation(monkeypatch, in_chunks):
+    """method="auto" tries the equation on any number of rows, with no sample first."""
+    monkeypatch.setattr(thresholds, "EQUATION", thresholds.Equation(1, 0))
+    monkeypatch.setattr(auto, "_after_sampling", lambda job, batch: (batch, 0))
+
+
+@pytest.fixture(params=["as shipped", "in_chunks", "always_equation"])
+def any_way(request):
+    """The shipped choice of method, and then each of the others by force."""
+    if request.param != "as shipped":
+        request.getfixturevalue(request.param)

@@ -1,0 +1,176 @@
+"""The typed door to C: it refuses what C would trust, and a kernel that writes nothing passes no row."""
+
+import collections
+import contextlib
+import threading
+
+import numpy as np
+import pytest
+from support import ed25519_cases as cases
+
+from lanecurve import ed25519, edwards25519, kummer, ristretto255, scalars, x25519
+from lanecurve._columns import Spans
+from lanecurve._engine import buffers, chunked, current_backend, kernels, pinned_worker, run, single
+
+
+@contextlib.contextmanager
+def idle(monkeypatch, path):
+    """The kernel at this path in the back end's table returns 0 without writing anything."""
+    group, name = path.split(".")
+    kernel, invoke, calls = getattr(getattr(current_backend()._c, group), name), kernels._invoke, []
+
+    def all_but_one(called, *arguments):
+        return calls.append(1) or 0 if called == kernel else invoke(called, *arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(kernels, "_invoke", all_but_one)
+        yield
+    assert calls
+
+
+@pytest.mark.parametrize(
+    ("paths", "signer", "method"),
+    [
+        (["ed25519.hash_rows"], None, "auto"),
+        (["ed25519.decode_vartime"], None, "auto"),
+        (["ed25519.screen_vartime"], None, "auto"),
+        (["ed25519.verify_halved_vartime"], None, "each"),
+        (["ed25519.key_tables_vartime"], cases.signer(1), "each"),
+        (["ed25519.verify_tabled_vartime"], cases.signer(1), "each"),
+        (["equation.terms_vartime", "ed25519.verify_halved_vartime"], None, "auto"),
+        (["equation.sums_vartime", "ed25519.verify_halved_vartime"], None, "auto"),
+    ],
+)
+def test_a_verifying_kernel_that_writes_nothing_accepts_no_row(backend, paths, signer, method, monkeypatch):
+    columns = cases.columns(cases.honest(300, signer=signer))
+    assert ed25519.verify(*columns, method=method).all()  # which leaves valid rows in the work buffers
+    with contextlib.ExitStack() as stack:
+        for path in paths:
+            stack.enter_context(idle(monkeypatch, path))
+        assert not ed25519.verify(*columns, method=method).any()
+
+
+@pytest.mark.parametrize("returned", [True, False])
+def test_nor_does_the_kernel_for_a_few_rows(returned, monkeypatch):
+    monkeypatch.setattr(single, "_PER_THREAD", threading.local())
+    monkeypatch.setattr(single.direct(current_backend()), "_verify", lambda *_: returned)
+    # One that declines leaves the rows to the general way.
+    assert ed25519.verify(*cases.columns(cases.honest(5))).tolist() == [not returned] * 5
+
+
+def flags_of_exchange(module):
+    secrets, keys = module.generate(3)
+    return lambda: module.exchange(secrets, keys).ok
+
+
+def flags_of_decoding(group):
+    encodings = [group.BASE.encode()] * 3
+    return lambda: group.decode(encodings).ok
+
+
+@pytest.mark.parametrize(
+    ("path", "prepare"),
+    [
+        ("exchange.x25519", lambda: flags_of_exchange(x25519)),
+        ("exchange.kummer", lambda: flags_of_exchange(kummer)),
+        ("edwards25519.decode_vartime", lambda: flags_of_decoding(edwards25519)),
+        ("ristretto255.decode_vartime", lambda: flags_of_decoding(ristretto255)),
+        ("scalars.are_reduced", lambda: lambda: scalars.decode([bytes(32)] * 3).ok),
+        ("edwards25519.equal", lambda: lambda: edwards25519.BASE == edwards25519.BASE),
+        ("ristretto255.equal", lambda: lambda: ristretto255.BASE == ristretto255.BASE),
+        ("group.is_torsion_free", lambda: lambda: edwards25519.(edwards25519.BASE)),
+    ],
+)
+def test_any_other_kernel_that_writes_nothing_sets_no_flag(path, prepare, monkeypatch):
+    flags = prepare()
+    assert flags().all()
+    with idle(monkeypatch, path):
+        assert not flags().any()
+
+
+def test_a_chunk_that_is_skipped_or_cut_short_raises(monkeypatch):
+    with pytest.raises(RuntimeError, match="gave 7 rows for a chunk of 8"):
+        chunked(8)(lambda chunk: np.zeros(chunk.size - 1))(16)
+    monkeypatch.setattr(run, "_edges", lambda *_: [0, 8])
+    with pytest.raises(RuntimeError, match="only 8 of 16 rows"):
+        chunked(8)(lambda chunk: np.zeros(chunk.size))(16)
+
+
+def rows(count, width, dtype=np.uint8):
+    return np.zeros((count, width), dtype)
+
+
+def ints(*values):
+    return np.array(values, np.int64)
+
+
+def signed(*key_index, keys=2):
+    return kernels.Signed(
+        rows(len(key_index), 128), ints(*key_index), rows(keys, 65), rows(len(key_index), 65)
+    )
+
+
+def sums(worker, weights=2, bits=16, ranges=((0,), (2,))):
+    terms = kernels.EquationTerms(worker, signed(0, 1), 0)
+    return kernels.equation_sums(
+        worker, terms, rows(weights, 32), bits, ints(*ranges), totals=True, bit_sums=True
+    )
+
+
+def sign(worker, start, length):
+    return kernels.ed25519_sign(
+        worker, rows(1, 32), b"", Spans(rows(1, 8)[0], ints(start), ints(length), None)
+    )
+
+
+WRONG_CALLS = {
+    "width": lambda w: kernels.invert_scalars(w, rows(2, 31)),
+    "type": lambda w: kernels.invert_scalars(w, rows(2, 32, np.int16)),
+    "gaps": lambda w: kernels.invert_scalars(w, rows(2, 64)[:, :32]),
+    "lengths": lambda w: kernels.add_points(w, rows(2, 128), rows(3, 128)),
+    "a span past the end": lambda w: sign(w, 4, 5),
+    "a span that wraps": lambda w: sign(w, 2**63 - 1, 2**63 - 1),
+    "a negative span": lambda w: sign(w, -1, 1),
+    "runs past the points": lambda w: kernels.sum_points(w, rows(2, 128), ints(3)),
+    "an empty run": lambda w: kernels.sum_points(w, rows(2, 128), ints(0, 2)),
+    "too many terms": lambda w: kernels.msm(w, rows(32769, 32), rows(1, 128)),
+    "a table's width": lambda w: kernels.public_table(w, rows(1, 128), 11),
+    "a table's kind": lambda w: kernels.mul_tabled(w, rows(1, 32), kernels.public_table(w, rows(1, 128), 4)),
+    "a key past the end": lambda w: kernels.verify_halved(w, signed(0, 2), 0),
+    "a negative key": lambda w: kernels.screen(w, signed(-1), 0),
+    "keys out of order": lambda w: kernels.EquationTerms(w, signed(1, 0), 0),
+    "too few weights": lambda w: sums(w, weights=1),
+    "too many bits": lambda w: sums(w, bits=129),
+    "a range past the rows": lambda w: sums(w, ranges=((0,), (3,))),
+    "an empty range": lambda w: sums(w, ranges=((1,), (1,))),
+    "a few short keys": lambda w: single.direct(w.backend).verify(b"k", bytes(64), b"", [0], b"", 0, None, 9),
+}
+
+
+@pytest.mark.parametrize("name", WRONG_CALLS)
+def test_the_door_refuses(name):
+    with pinned_worker() as worker, pytest.raises(ValueError, match=r"a kernel needs|not C-contiguous"):
+        WRONG_CALLS[name](worker)
+
+
+def test_tables_fit_only_their_own_back_end():
+    with pinned_worker() as worker:
+        tables = kernels.KeyTables(worker, rows(1, 65), 4)
+    with (
+        pinned_worker(kernels.supported_backends()[0]) as twin,
+        pytest.raises(ValueError, match="its own back end"),
+    ):
+        kernels.verify_tabled(twin, rows(1, 128), ints(0), tables, 0)
+
+
+def test_work_buffers_are_reused_and_few_are_kept(monkeypatch):
+    monkeypatch.setattr(buffers, "_IDLE", collections.deque(maxlen=buffers._IDLE.maxlen))
+    columns = cases.columns(cases.honest(300))
+    ed25519.verify(*columns)
+    with monkeypatch.context() as patch:
+        patch.delattr(buffers, "aligned")
+        assert ed25519.verify(*columns).all()
+    with contextlib.ExitStack() as stack:
+        for _ in range(20):
+            stack.enter_context(buffers.borrowed())
+    assert len(buffers._IDLE) == 4
