@@ -87,9 +87,9 @@ def sign(
 def prepare(public_keys: object, *, memory: int = 64 * 2**20) -> PreparedKeys:
     """Build tables for keys that will come again, for the `prepared` argument of `verify`.
 
-    The tables are as wide as `memory` bytes allow, from 69 kB a key up to 1.6 MB. If even the narrowest do not
-    all fit, the first keys get one; `len` tells how many. Repeated, missing and wrong-length keys are left
-    out. Raises TypeError or ValueError for an array of another type or width, or a negative `memory`.
+    The tables are as wide as `memory` bytes allow, from 69 kB a key up to 1.6 MB. If even the narrowest do
+    not all fit, the first keys get one; `len` tells how many. Repeated, missing and wrong-length keys are
+    left out. Raises TypeError or ValueError for an array of another type or width, or a negative `memory`.
 
     >>> secret_keys, public_keys = generate(2)
     >>> known = prepare(public_keys)

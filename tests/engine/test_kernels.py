@@ -78,7 +78,10 @@ def flags_of_decoding(group):
         ("scalars.are_reduced", lambda: lambda: scalars.decode([bytes(32)] * 3).ok),
         ("edwards25519.equal", lambda: lambda: edwards25519.BASE == edwards25519.BASE),
         ("ristretto255.equal", lambda: lambda: ristretto255.BASE == ristretto255.BASE),
-        ("group.is_torsion_free", lambda: lambda: edwards25519.(edwards25519.BASE)),
+        (
+            "group.is_torsion_free",
+            lambda: lambda: edwards25519.decode([bytes([1] + [0] * 31)], subgroup=True).ok,
+        ),
     ],
 )
 def test_any_other_kernel_that_writes_nothing_sets_no_flag(path, prepare, monkeypatch):

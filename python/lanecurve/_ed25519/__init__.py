@@ -1,8 +1,8 @@
 """What lies between `lanecurve.ed25519` and the kernels.
 
-`signing` makes keys and signatures. For verdicts, `verifying` hashes a chunk of rows into a `batch`, and hands
-that to a method: `each`, which decides row by row, or `auto`, which tries one `equation` for all the rows and
-has `search` look for the bad ones. `prepared` holds tables for known keys.
+`signing` makes keys and signatures. For verdicts, `verifying` hashes a chunk of rows into a `batch`, and
+hands that to a method: `each`, which decides row by row, or `auto`, which tries one `equation` for all the
+rows and has `search` look for the bad ones. `prepared` holds tables for known keys.
 """
 
 from .prepared import PreparedKeys, prepare

@@ -52,7 +52,7 @@ def verify_auto(job: Job, batch: Batch) -> None:
 
 
 def _after_sampling(job: Job, batch: Batch) -> tuple[Batch, float]:
-    """Decide a random sample row by row. Return the rows that still need a method, and their likely bad share."""
+    """Decide a random sample row by row. Return the rows that are left, and their likely bad share."""
     if thresholds.EQUATION.pays(batch.size, HISTORY.bad_share):
         size = batch.size // _ROWS_PER_SAMPLED_ROW
         # So few rows are not worth taking out of the batch.
@@ -65,7 +65,7 @@ def _after_sampling(job: Job, batch: Batch) -> tuple[Batch, float]:
 
 
 def _sample(job: Job, batch: Batch, size: int) -> tuple[Flags, float]:
-    """Decide `size` rows, one at random from each of as many strata. Return which, and the share of mismatches."""
+    """Decide a random row from each of `size` stretches. Return which, and the share of mismatches."""
     edges = np.arange(size + 1) * batch.size // size
     rows = edges[:-1] + random_rows(size, 4).view(np.uint32)[:, 0] % np.diff(edges)
     sample, sampled = batch.take(rows), np.zeros(batch.size, np.bool_)
@@ -75,7 +75,7 @@ def _sample(job: Job, batch: Batch, size: int) -> tuple[Flags, float]:
 
 
 def _verify_together(job: Job, batch: Batch) -> None:
-    """Decide rows that passed the screen. If their equation fails, it gets one more test without the bad rows."""
+    """Decide rows that passed the screen. A failed equation gets one more test, without the bad rows."""
     if not batch.size:
         return
     worker, tests = job.worker, Tests(balance=True, torsion=not job.rules.cofactored)

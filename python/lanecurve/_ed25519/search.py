@@ -1,6 +1,6 @@
 """The search for the bad rows that made an equation fail.
 
-A locator tests small groups of rows with short weights of its own, and proposes suspects. `each` decides those.
+A locator tests small groups of rows with short weights of its own, and proposes suspects for `each`.
 The locator accepts and refuses nothing, so its mistakes cost only time.
 """
 

@@ -1,4 +1,4 @@
-"""The short way for a call on one value, or a few rows, in the commonest forms: no columns, no chunks, one step of C.
+"""The short way for one value or a few rows in the commonest forms: no columns, no chunks, one step of C.
 
 Each function gives None if its inputs are anything else, or are wrong. The general way then takes the call,
 so it alone makes the errors.

@@ -15,7 +15,7 @@ TABLE_ROWS = (11, 59, 182, 432, 905, 2910, 5150)
 
 
 class Equation(NamedTuple):
-    """One equation beats verifying row by row from `fewest_rows`, plus `rows_per_bad_row` for each bad one."""
+    """One equation beats row by row from `fewest_rows`, plus `rows_per_bad_row` for each bad one."""
 
     fewest_rows: int
     rows_per_bad_row: int
