@@ -145,5 +145,5 @@ def _in_text(text: bytes) -> Lookalike | None:
 def _unpacked(digits: bytes) -> bytes:
     """As much as can be read from the start of some base64."""
     with contextlib.suppress(binascii.Error):
-        return base64.urlsafe_b64decode(digits[: len(digits) // 4 * 4])
+        return base64.b64decode(digits[: len(digits) // 4 * 4].translate(bytes.maketrans(b"-_", b"+/")))
     return b""
