@@ -4,11 +4,13 @@ import contextlib
 import fcntl
 import gzip
 import hashlib
+import inspect
 import io
 import json
 import os
 import pathlib
 import pty
+import re
 import signal
 import struct
 import sys
@@ -28,6 +30,8 @@ from support.elections import (
     vote,
     write,
 )
+
+from lanecurve import ballots
 
 ROWS = mixed()
 
@@ -151,15 +155,77 @@ def test_a_terminal_gets_a_progress_bar_and_an_ascii_one_gets_ascii(run):
     assert (process.returncode, out.splitlines()[1].split()) == (0, [b"\\xe9", b"1", b"100.0%", b"#" * 30])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)])
-def test_an_interrupted_run_is_status_2_and_leaves_no_file(run, number):
+def test_an_interrupted_run_is_status_2_and_leaves_no_file(run):
     hear = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     process = start("verify", "-", "--report", "report", "--rejects", "rejects", before=hear)
     process.stdin.write(csv_text(ROWS * 1000).encode())  # more than a pipe holds, so it has begun to read
     process.stdin.flush()
-    process.send_signal(number)
+    process.send_signal(signal.SIGINT)
     assert process.communicate() == (b"", b"lanecurve: interrupted\n")
     assert (process.returncode, os.listdir()) == (2, [])
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
+def test_a_signal_while_writing_leaves_no_draft(run, monkeypatch, number):
+    def signal_if_caught(descriptor):
+        assert signal.getsignal(number) != signal.SIG_DFL
+        signal.raise_signal(number)
+
+    monkeypatch.setattr(os, "fsync", signal_if_caught)
+    before = signal.signal(number, signal.SIG_DFL)
+    try:
+        words = "verify", write("a.csv", csv_text(ROWS)), "--report", "report"
+        assert (*run(*words), os.listdir()) == (2, "", "lanecurve: interrupted\n", ["a.csv"])
+        assert signal.signal(number, signal.SIG_IGN) == signal.SIG_DFL
+        assert run(*words)[0] == 1  # as under nohup
+    finally:
+        signal.signal(number, before)
+
+
+def test_closed_streams(run, monkeypatch):
+    words = "verify", write("a.csv", csv_text(ROWS[:1])), "--json", "--rules=strict", "--rules=zip215"
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", None)
+        status, out, _ = run(*words)
+        assert (status, json.loads(out)["valid"], run("verify", "absent")) == (0, 1, (2, "", ""))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", None)
+        status, _, err = run(*words)
+        assert (status, "standard output is closed" in err) == (2, True)
+
+
+def test_a_repeated_option_warns_and_the_last_is_used(run):
+    write("a.csv", csv_text([vote(1, "a"), vote(2, "b")]))
+    rolls = "--roll", write("one", key(1)), "--roll", write("two", key(2))
+    status, out, err = run(
+        "tally", "a.csv", *rolls, "--no-weights", "--json", "--find", key(1), "--find", key(2)
+    )
+    assert (status, json.loads(out)["totals"], len(json.loads(out)["found"])) == (1, {"b": 1}, 2)
+    assert err == "lanecurve: warning: --roll is given more than once, and only the last is used\n"
+
+
+def test_json_says_on_standard_error_that_the_roll_has_no_weights(run):
+    words = "tally", write("a.csv", csv_text([vote(1, "a")])), "--roll", write("roll", key(1))
+    assert run(*words, "--json")[2] == "The roll has no weights, so each voter weighs 1.\n"
+    status, out, err = run(*words)
+    assert (status, "Each voter weighs 1" in out, err) == (0, True, "")
+
+
+def test_blank_and_spoiled_answers_leave_the_status_0(run):
+    questions = {"format_version": 1, "questions": [{"name": "choice", "type": "single", "options": ["a"]}]}
+    write("a.csv", csv_text([vote(1, None), vote(2, "?")]))
+    status, out, _ = run(
+        "tally", "a.csv", "--no-roll", "--questions", write("q", json.dumps(questions)), "--json"
+    )
+    result = {"answered": 0, "blank": 1, "spoiled": 1, "totals": {"a": 0}}
+    assert (status, json.loads(out)["questions"]) == (0, {"choice": result})
+
+
+@pytest.mark.parametrize("function", [ballots.verify, ballots.tally])
+def test_the_options_and_the_keywords_are_the_same(run, function):
+    flags = set(re.findall(r"^  --([a-z-]+)", run(function.__name__, "--help")[1], re.MULTILINE))
+    keywords = {name.replace("_", "-") for name in inspect.signature(function).parameters}
+    assert flags - {"json", "no-roll", "no-election-field"} == keywords - {"source"}
 
 
 def test_a_full_disk_is_status_2_and_leaves_no_file(run):

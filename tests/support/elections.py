@@ -1,5 +1,6 @@
 """Ballots signed by PyNaCl, and the files that hold them."""
 
+import contextlib
 import csv
 import functools
 import io
@@ -91,6 +92,22 @@ def rejected(report, *fields):
 def child_environment(**more):
     """In which a child process imports this same lanecurve, from any folder."""
     return {**os.environ, "PYTHONPATH": os.path.dirname(os.path.dirname(lanecurve.__file__)), **more}
+
+
+@contextlib.contextmanager
+def local_cluster():
+    """A client of two worker processes on loopback."""
+    import distributed
+
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 1}
+    settings["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(
+            env={"PYTHONPATH": child_environment()["PYTHONPATH"]}, **settings
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
 
 
 def start(*arguments, before="", env=None, **settings):

@@ -1,105 +1,165 @@
 """One run of `verify` or `tally`, from the options to the report and its files."""
 
 import os
-import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
-import numpy as np
-
 from lanecurve._version import __version__
 
-from ._check import Job
-from ._cluster import cluster_steps
-from ._count.roll_reader import read_roll
-from ._count.votes import Counting
-from ._errors import printable
-from ._ledger import Ledger, extent
-from ._read.inputs import Input, gather
-from ._report import Output, Report, Tick, check_outputs, json_document, json_lines, progress, write_outputs
-from ._settings import TableSettings, VoteSettings
-from ._steps import local_steps
-from ._verify.decoding import signer_key
+from ._count import Counting, Roll, load_questions, read_roll
+from ._errors import BallotError, printable, quoted
+from ._examine import Examiner
+from ._find import as_typed, index_of, sought_keys
+from ._ledger import Ledger
+from ._read import Input, gather, is_bookkeeping
+from ._report import (
+    Content,
+    Output,
+    Report,
+    check_outputs,
+    check_page,
+    is_parquet,
+    json_document,
+    json_lines,
+    result_document,
+    result_page,
+    write_outputs,
+)
+from ._settings import RollSettings, TableSettings, VoteSettings
+from ._steps import steps
+from ._verify import signer_key
 
 _KEYS_CHECKED_FIRST = 1 << 14
+_SKIPPED_NAMED = 5
 
-_Settings = TypeVar("_Settings", TableSettings, VoteSettings)
+_Settings = TypeVar("_Settings", TableSettings, RollSettings, VoteSettings)
 
 
 def run(command: str, arguments: Mapping[str, Any]) -> Report:
     """`arguments` are those of `verify` or `tally`, by name."""
-    options = dict(arguments)
-    source, roll = options["source"], options.get("roll")
-    settings = _take(TableSettings, options)
-    voting = _take(VoteSettings, options) if command == "tally" else None
-    scheduler = options.pop("scheduler", None)
-    paths = {name: options.pop(name, None) for name in ("rejects", "report")}
-    outputs = {
-        name: Output(f"--{name}", os.fsdecode(path)) for name, path in paths.items() if path is not None
-    }
-    if settings.public_key is not None:
-        settings.public_key = signer_key(settings.public_key, settings.key_encoding)
+    is_tally, has_roll = command == "tally", arguments.get("roll") is not None
+    table = _settings(TableSettings, arguments)
+    enrolling, voting = _settings(RollSettings, arguments), _settings(VoteSettings, arguments)
+    _check_together(arguments, enrolling, voting)
+    outputs, typed = _outputs(arguments), as_typed(arguments["find"])
+    if table.public_key is not None:
+        table.public_key = signer_key(table.public_key, table.key_encoding)
+    asked = None if arguments.get("questions") is None else load_questions(arguments["questions"])
 
-    rolls, passed_over = ([], []) if roll is None else gather("roll", roll)
-    inputs, others = gather("source", source, any_suffix=settings.format is not None, without=rolls)
-    check_outputs(list(outputs.values()), {s.name: s.path or 0 for s in [*inputs, *rolls] if s.table is None})
+    named = {name: _listed(arguments.get(name)) for name in ("source", "roll")}
+    rolls, skipped = gather("roll", named["roll"]) if has_roll else ([], [])
+    others = [*rolls, *_option_files(arguments)]
+    inputs, more = gather("source", named["source"], any_suffix=table.format is not None, without=others)
+    skipped += more
+    protected = {source.name: source.path or 0 for source in [*inputs, *others] if source.table is None}
+    check_outputs(list(outputs.values()), protected)
 
-    recorded = asdict(settings) | (asdict(voting) if voting else {})
-    about = {"command": command, "version": __version__, "rules": recorded.pop("rules"), "options": recorded}
-    with progress(sum(map(extent, inputs)) if all(map(extent, inputs)) else 0) as tick:
-        if voting:
-            ledger, found = _tally(
-                inputs, rolls if roll is not None else None, settings, voting, scheduler, tick
-            )
-        else:
-            ledger, found = _follow(inputs, Job(settings), scheduler, tick), {}
-    about |= {"inputs": ledger.places.inputs(), "skipped": passed_over + others, **found}
-    report = ledger.report(about, _passed_over_notes(passed_over + others))
+    roll = read_roll(rolls, enrolling, table) if has_roll else None
+    sought = sought_keys(typed, roll, table.key_encoding)
+    counting = Counting(voting, roll.index if roll else None, asked.questions if asked else ())
+    follows_all = bool(arguments["outcomes"])
+    examiner = Examiner(counting if is_tally else None, follows_all, index_of(sought))
+    ledger = _checked(inputs, table, examiner, roll, arguments["scheduler"])
+    result = ledger.close()
 
-    contents = {"rejects": json_lines(report.rejects), "report": json_document(report.to_dict())}
-    write_outputs({output: contents[name] for name, output in outputs.items()})
+    options = asdict(table)
+    if is_tally:
+        options |= asdict(voting) | asdict(enrolling) | {"questions": asked.document if asked else None}
+    # The names of outputs are left out, so that the same input gives the same report.
+    options |= {"find": typed, "outcomes": follows_all, "html": "html" in outputs}
+    about = {"command": command, "version": __version__, "rules": options.pop("rules"), "options": options}
+    about |= {"inputs": ledger.rows.inputs(), "skipped": skipped}
+    if is_tally:
+        about |= {"roll": roll.summary() if roll else None, "questions_file": asked.file if asked else None}
+    notes = [*_notes(skipped, sought), *(roll.notes if roll else []), *result.pop("_notes")]
+    report = Report(
+        **result,
+        found=ledger.outcomes.found(sought) if sought else {},
+        outcomes=ledger.outcomes.table() if arguments["outcomes"] is True else None,
+        _run=about,
+        _notes=[printable(note) for note in notes],
+        _named={
+            name: [os.fsdecode(p) for p in paths] for name, paths in named.items() if type(paths) is list
+        },
+        _weighted=roll.weighted if roll else True,
+    )
+    write_outputs({output: _content(name, output, report, ledger) for name, output in outputs.items()})
     return report
 
 
-def _follow(inputs: list[Input], job: Job, scheduler: Any, tick: Tick) -> Ledger:
-    ledger = Ledger(job.counting)
-    with closing(
-        local_steps(inputs, job) if scheduler is None else cluster_steps(inputs, job, scheduler)
-    ) as steps:
-        ledger.follow(inputs, steps, tick)
+def _settings(kind: type[_Settings], arguments: Mapping[str, Any]) -> _Settings:
+    return kind(**{field.name: arguments[field.name] for field in fields(kind) if field.name in arguments})
+
+
+def _check_together(arguments: Mapping[str, Any], enrolling: RollSettings, voting: VoteSettings) -> None:
+    """Refuse an option that the others would leave without effect."""
+    for name, value in asdict(enrolling).items():
+        if isinstance(value, str) and arguments["roll"] is None:
+            raise BallotError(f"--{name.replace('_', '-')} needs a --roll")
+    if arguments.get("questions") is not None and voting.choice_field != VoteSettings.choice_field:
+        raise BallotError("give --questions or --choice-field, not both")
+
+
+def _outputs(arguments: Mapping[str, Any]) -> dict[str, Output]:
+    paths = {name: arguments[name] for name in ("rejects", "report", "outcomes", "html")}
+    if isinstance(paths["outcomes"], bool):
+        del paths["outcomes"]
+    outputs = {
+        name: Output(f"--{name}", os.fsdecode(path)) for name, path in paths.items() if path is not None
+    }
+    # Both raise now what would otherwise end a finished count.
+    if "outcomes" in outputs:
+        is_parquet(outputs["outcomes"])
+    if "html" in outputs:
+        check_page()
+    return outputs
+
+
+def _listed(source: Any) -> Any:
+    """Paths as a list, since an iterator can be read only once. A table stays as it is."""
+    if isinstance(source, str | os.PathLike):
+        return [source]
+    return list(source) if isinstance(source, Iterator | list | tuple) else source
+
+
+def _option_files(arguments: Mapping[str, Any]) -> list[Input]:
+    """The files of questions and of the signer's key: no ballots, and not to be written over."""
+    named = (arguments.get(name) for name in ("questions", "public_key"))
+    paths = [path for path in named if isinstance(path, str | os.PathLike) and os.path.isfile(path)]
+    return gather("questions", paths)[0]
+
+
+def _checked(
+    inputs: Sequence[Input], table: TableSettings, examiner: Examiner, roll: Roll | None, scheduler: object
+) -> Ledger:
+    """Check every row, and every key of the roll."""
+    ledger = Ledger(examiner.counting, roll)
+    # Checking a key costs half as much as a ballot, and a strictly valid ballot proves its key for nothing.
+    keys_wait = roll is not None and table.rules == "strict" and len(roll.entries) > _KEYS_CHECKED_FIRST
+    if roll and not keys_wait:
+        roll.check_keys()
+    with closing(steps(inputs, table, examiner, scheduler)) as stream:
+        ledger.follow(inputs, stream)
+    if roll and keys_wait and ledger.box:
+        roll.check_keys(ledger.box.voters)
     return ledger
 
 
-def _tally(
-    inputs: list[Input],
-    rolls: list[Input] | None,
-    settings: TableSettings,
-    voting: VoteSettings,
-    scheduler: Any,
-    tick: Tick,
-) -> tuple[Ledger, dict[str, Any]]:
-    """Also returns the roll's entry in the report."""
-    roll, files = (None, None) if rolls is None else read_roll(rolls, settings.key_encoding)
-    # Checking a key costs half as much as a ballot, and a strictly valid ballot proves its key for nothing.
-    check_later = roll and settings.rules == "strict" and len(roll.keys) > _KEYS_CHECKED_FIRST
-    if roll and files and not check_later:
-        files.check_keys(roll, np.ones(len(roll.keys), bool))
-    ledger = _follow(inputs, Job(settings, Counting(voting, roll, secrets.token_bytes(16))), scheduler, tick)
-    if not (roll and files and ledger.box):
-        return ledger, {"roll": None}
-    if check_later:
-        files.check_keys(roll, ~roll.proved(ledger.box.voters))
-    return ledger, {"roll": {"inputs": files.places.inputs(), **roll.summary()}}
+def _notes(skipped: Sequence[str], sought: Mapping[str, Sequence[bytes]]) -> Iterator[str]:
+    if names := [name for name in skipped if not is_bookkeeping(name)]:
+        rest = f" and {len(names) - _SKIPPED_NAMED:,} more" if len(names) > _SKIPPED_NAMED else ""
+        shown = ", ".join(names[:_SKIPPED_NAMED]) + rest
+        yield f"Not read, as the suffix is not a table's (see --format): {shown}"
+    for text, keys in sought.items():
+        if not keys:
+            yield f"--find {quoted(text)} is neither a public key nor a voter on the roll."
 
 
-def _take(kind: type[_Settings], options: dict[str, Any]) -> _Settings:
-    return kind(**{field.name: options.pop(field.name) for field in fields(kind) if field.name in options})
-
-
-def _passed_over_notes(names: list[str]) -> list[str]:
-    if not names:
-        return []
-    shown = ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
-    return [printable(f"Not read, as the suffix is not a table's (see --format): {shown}")]
+def _content(name: str, output: Output, report: Report, ledger: Ledger) -> Content:
+    if name == "rejects":
+        return json_lines(report.rejects)
+    if name == "report":
+        return json_document(result_document(report))
+    return ledger.outcomes.content(output) if name == "outcomes" else [result_page(report)]

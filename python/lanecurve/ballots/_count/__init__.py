@@ -1,1 +1,33 @@
-"""From verdicts to totals: the roll, the votes and the choice among repeats."""
+"""From verdicts to totals.
+
+roll_reader.py, roll_cells.py   read the roll (roll.py), and stop at any doubt in it
+questions.py                    reads the file of questions
+votes.py, answers.py            read the votes in one batch of ballots, on any thread or machine
+box.py                          keeps the votes until all are in
+duplicates.py                   decides which of a voter's ballots counts
+totals.py                       adds up the winners, for the whole and for each group
+causes.py                       names the likely cause when nearly nothing counts
+"""
+
+from .box import Box, Count
+from .causes import cause_of_refusals, causes_of_lost_answers, is_nearly_all
+from .questions import load_questions
+from .roll import NOT_ON_ROLL, KeyIndex, Roll
+from .roll_reader import read_roll
+from .votes import Counting, Votes, read_votes
+
+__all__ = [
+    "NOT_ON_ROLL",
+    "Box",
+    "Count",
+    "Counting",
+    "KeyIndex",
+    "Roll",
+    "Votes",
+    "cause_of_refusals",
+    "causes_of_lost_answers",
+    "is_nearly_all",
+    "load_questions",
+    "read_roll",
+    "read_votes",
+]

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from lanecurve._types import Flags, Integers
 
+from .._settings import VoteSettings
+
 
 class UndecidableError(Exception):
     """Two votes of one voter that stop the run."""
@@ -25,20 +27,21 @@ class Displaced:
 
 
 def resolve(
-    voters: NDArray[Any], digests: NDArray[np.bytes_], orders: Integers | None, policy: str
+    voters: NDArray[Any], digests: NDArray[np.bytes_], orders: Integers | None, settings: VoteSettings
 ) -> tuple[Displaced, Displaced]:
     """The replayed votes and the superseded ones."""
+    policy = settings.duplicates
     votes, voter = _crowded(voters)
     original = _originals(votes, voter, digests)
     repeats = original != votes
     replayed = Displaced(votes[repeats], original[repeats])
-    if policy == "last" and orders is None:
+    if policy == "last" and orders is None and settings.replays == "error":
         _stop_at(
             repeats[1:] & (original[1:] != original[:-1]),
             votes[:-1],
             votes[1:],
             "the second repeats an earlier message after a different one, which may be a replay or a change "
-            "of mind; give --order-field to tell them apart",
+            "of mind; give --order-field to tell them apart, or --replays ignore",
         )
     del original
     votes, voter = votes[~repeats], voter[~repeats]
@@ -51,15 +54,17 @@ def resolve(
         )
     # Put each voter's winning vote first. Unlike negation, inversion cannot overflow.
     rank = votes if orders is None else orders[votes]
-    votes = votes[np.lexsort((~rank if policy == "last" else rank, voter))]
+    tie_rank = ~votes if settings.ties == "last" else votes
+    votes = votes[np.lexsort((tie_rank, ~rank if policy == "last" else rank, voter))]
     wins = _starts(voter)
-    if orders is not None:
+    if orders is not None and settings.ties == "error":
         rank = orders[votes]
         _stop_at(
             wins[:-1] & ~wins[1:] & (rank[1:] == rank[:-1]),
             votes[:-1],
             votes[1:],
-            f"they differ but are tied for {policy} in --order-field",
+            f"they differ but are tied for {policy} in --order-field; "
+            "give --ties first or --ties last to choose by file order",
         )
     return replayed, Displaced(votes[~wins], votes[_heads(wins)][~wins])
 
@@ -79,7 +84,11 @@ def _heads(starts: Flags) -> Integers:
 
 def _crowded(voters: NDArray[Any]) -> tuple[Integers, Integers]:
     """The votes of those who sent several, by voter and then in file order, and their voters' numbers."""
-    votes = voters.argsort(kind="stable")
+    if voters.dtype.kind == "i":  # numbers on the roll: most are ruled out without sorting
+        votes = np.flatnonzero((np.bincount(voters) > 1)[voters])
+    else:
+        votes = np.arange(len(voters))
+    votes = votes[voters[votes].argsort(kind="stable")]
     starts = _starts(voters[votes])
     crowded = ~(starts & np.roll(starts, -1))
     return votes[crowded], starts[crowded].cumsum()

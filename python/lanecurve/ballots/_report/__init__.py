@@ -5,8 +5,9 @@ it is needed, so a stored report opens with the core alone.
 """
 
 from .._errors import naming, printable, quoted
+from .outcomes import Outcomes, is_parquet, outcome_records
 from .outputs import Content, Output, check_outputs, json_document, json_lines, write_outputs
-from .page import render_page
+from .page import check_page, render_page
 from .progress import Tick, progress
 from .rejects import Rejects, reject_records
 from .result import Report, has_failures, result_document, result_json, result_notes, result_page, result_text
@@ -15,6 +16,7 @@ from .terminal import BAR, Table, as_text, shown_name
 __all__ = [
     "BAR",
     "Content",
+    "Outcomes",
     "Output",
     "Rejects",
     "Report",
@@ -22,10 +24,13 @@ __all__ = [
     "Tick",
     "as_text",
     "check_outputs",
+    "check_page",
     "has_failures",
+    "is_parquet",
     "json_document",
     "json_lines",
     "naming",
+    "outcome_records",
     "printable",
     "progress",
     "quoted",

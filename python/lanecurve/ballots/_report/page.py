@@ -26,6 +26,11 @@ def render_page(package: str, template: str, *, fragment: bool = False, **contex
     return page
 
 
+def check_page() -> None:
+    """Raise the ImportError that `render_page` would."""
+    require("jinja2", "html")
+
+
 @functools.cache
 def _environment(package: str) -> Any:
     jinja2 = require("jinja2", "html")

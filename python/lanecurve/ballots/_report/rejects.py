@@ -1,8 +1,5 @@
 """The rows that were not accepted, kept on disk once they are many."""
 
-import tempfile
-import threading
-import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
@@ -12,14 +9,12 @@ from numpy.typing import NDArray
 
 from lanecurve._types import Bytes, Integers
 
-from .._errors import naming
-from .._places import Places
 from .._reasons import REASONS, explain
+from .._row_index import RowIndex
+from .spool import Spool
 
 FORMAT_VERSION = 1
 _RECORD = np.dtype([("position", "i8"), ("line", "i8"), ("reason", "u1"), ("detail", "i8")])
-_STEP = 1 << 15
-_IN_MEMORY_BYTES = 8 << 20
 
 Reject = dict[str, Any]
 
@@ -37,33 +32,23 @@ def reject_records(
 class Rejects(Sequence[Reject]):
     """A read-only list, in file order, of dicts with `file`, `row`, `line`, `category` and `reason`."""
 
-    def __init__(self, places: Places) -> None:
-        self._places = places
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self._lock = threading.Lock()
+    def __init__(self, rows: RowIndex) -> None:
+        self._rows = rows
+        self._spool = Spool(_RECORD, "rejects")
         self._counts: Counter[str] = Counter()
 
     def _append(self, records: NDArray[np.void]) -> None:
-        with naming("the temporary list of rejects"):
-            self._file.write(records.tobytes())
-            self._file.flush()
+        self._spool.append(records)
         for code, count in enumerate(np.bincount(records["reason"]).tolist()):
             if count:
                 self._counts[REASONS[code].category] += count
 
-    def _records(self, start: int, count: int) -> NDArray[np.void]:
-        with self._lock:
-            self._file.seek(start * _RECORD.itemsize)
-            return np.frombuffer(self._file.read(count * _RECORD.itemsize), _RECORD)
-
     def _merged(self, others: NDArray[np.void]) -> "Rejects":
         """These rejects and `others`, which are in order too."""
-        merged = Rejects(self._places)
+        merged = Rejects(self._rows)
         positions = others["position"].copy()
         taken = 0
-        for start in range(0, len(self), _STEP):
-            records = self._records(start, _STEP)
+        for records in self._spool.steps():
             end = int(positions.searchsorted(records["position"][-1]))
             both = np.concatenate([records, others[taken:end]])
             merged._append(both[both["position"].argsort()])
@@ -73,8 +58,8 @@ class Rejects(Sequence[Reject]):
 
     def _reject(self, position: int, line: int, code: int, detail: int) -> Reject:
         reason = REASONS[code]
-        file, row = self._places.locate(position)
-        other = self._places.name(detail) if "{other}" in reason.wording else ""
+        file, row = self._rows.locate(position)
+        other = self._rows.name(detail) if "{other}" in reason.wording else ""
         return {
             "format_version": FORMAT_VERSION,
             "file": file,
@@ -85,11 +70,11 @@ class Rejects(Sequence[Reject]):
         }
 
     def __len__(self) -> int:
-        return self._counts.total()
+        return len(self._spool)
 
     def __iter__(self) -> Iterator[Reject]:
-        for start in range(0, len(self), _STEP):
-            for record in self._records(start, _STEP).tolist():
+        for records in self._spool.steps():
+            for record in records.tolist():
                 yield self._reject(*record)
 
     @overload
@@ -100,7 +85,7 @@ class Rejects(Sequence[Reject]):
         chosen = range(len(self))[index]
         if isinstance(chosen, range):
             return [self[i] for i in chosen]
-        return self._reject(*self._records(chosen, 1).tolist()[0])
+        return self._reject(*self._spool.read(chosen, 1).tolist()[0])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, list | Rejects):

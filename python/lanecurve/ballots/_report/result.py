@@ -98,9 +98,9 @@ def result_page(report: Report, *, fragment: bool = False) -> str:
         __package__,
         "report.html",
         fragment=fragment,
-        notes=report._notes,
+        notes=report._notes if fragment else [],  # warnings are for the operator, and may name voters
         words=list(command_words(document, report._named)),
-        **page_context(document, report._weighted),
+        **page_context(document, report.rejects, report._weighted),
     )
 
 

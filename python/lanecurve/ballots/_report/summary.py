@@ -147,7 +147,7 @@ def _found_rows(found: Mapping[str, Sequence[Document]]) -> Iterator[tuple[str, 
             yield name, "", "", "", "no row"
 
 
-def page_context(document: Document, weighted: bool) -> dict[str, object]:
+def page_context(document: Document, rejects: Sequence[Document], weighted: bool) -> dict[str, object]:
     """What report.html shows. It names no voter: what --find found is left out."""
     counts, options, is_tally = document["counts"], document["options"], "totals" in document
     files = [{**entry, "role": "ballots"} for entry in document["inputs"]]
@@ -166,6 +166,8 @@ def page_context(document: Document, weighted: bool) -> dict[str, object]:
         **_page_groups(document),
         "categories": [(name, _MEANINGS[name], count) for name, count in counts.items() if name != "rows"],
         "rows": counts["rows"],
+        "rejects": rejects[:_REJECTS_SHOWN],
+        "reject_count": len(rejects),
         "files": files,
         "skipped": document.get("skipped"),
         "unsaved_questions": unsaved_questions and json.dumps(unsaved_questions),

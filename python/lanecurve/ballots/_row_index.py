@@ -3,9 +3,13 @@
 from bisect import bisect_right
 from typing import Any
 
+import numpy as np
 
-class Places:
-    """The inputs read so far. `count` is the number of rows in them."""
+from lanecurve._types import Integers
+
+
+class RowIndex:
+    """The inputs read so far, and where the rows of each begin. `count` is the number of rows in them."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -24,6 +28,12 @@ class Places:
         """The input that holds a position, and the data row in it, counted from 1."""
         index = bisect_right(self._starts, position) - 1
         return self._names[index], int(position) - self._starts[index] + 1
+
+    def locate_all(self, positions: Integers) -> tuple[list[str], list[int]]:
+        """`locate` for many positions."""
+        starts = np.array(self._starts, np.int64)
+        indices = starts.searchsorted(positions, "right") - 1
+        return [self._names[index] for index in indices.tolist()], (positions - starts[indices] + 1).tolist()
 
     def name(self, position: int, line: int = 0) -> str:
         file, row = self.locate(position)

@@ -2,6 +2,8 @@
 
 import collections
 import random
+import re
+import sys
 
 import pytest
 from support.elections import HEADER, csv_text, forged, key, rejected, signed, table, vote, write
@@ -16,7 +18,7 @@ def tally(rows, **options):
     return ballots.tally(table(rows), **{"roll": ROLL, **options})
 
 
-def test_each_row_takes_the_first_category_that_applies(small_blocks, backend):
+def test_each_row_takes_the_first_category_that_applies(small_steps, backend):
     old = vote(1, "a", election="e", n=1)
     rows = [
         old,
@@ -98,7 +100,7 @@ def test_under_an_election_a_missing_or_other_one_is_wrong():
     assert (report.counts["wrong_election"], report.totals) == (6, {"a": 2})
 
 
-def test_without_an_election_different_ones_stop_the_run(small_blocks):
+def test_without_an_election_different_ones_stop_the_run(small_steps):
     rows = [vote(0, "a"), vote(1, "a", election=1), *(vote(i, "a", election="1") for i in range(2, 7))]
     assert tally(rows).totals == {"a": 7}
     with pytest.raises(
@@ -165,6 +167,103 @@ def test_what_cannot_be_decided_stops_the_run(text, duplicates, order_field, mes
         tally(history(text), duplicates=duplicates, order_field=order_field, roll=roll)
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "winner", "fates"),
+    [
+        ("a1 b2 c2 d0", {"duplicates": "last", "order_field": "n", "ties": "first"}, "b", "s-ss"),
+        ("a1 b2 c2 d0", {"duplicates": "last", "order_field": "n", "ties": "last"}, "c", "ss-s"),
+        ("a1 b1 c2", {"duplicates": "first", "order_field": "n", "ties": "last"}, "b", "s-s"),
+        ("a1 b1 a1", {"duplicates": "last", "order_field": "n", "ties": "last"}, "b", "s-r"),
+        ("a1 b2 a1", {"duplicates": "last", "replays": "ignore"}, "b", "s-r"),
+    ],
+)
+def test_an_option_lets_such_a_run_finish(text, options, winner, fates):
+    with pytest.raises(ballots.BallotError, match=f"--{list(options)[-1]} {list(options.values())[-1]}"):
+        tally(history(text), **dict(list(options.items())[:-1]))
+    report = tally(history(text), **options)
+    assert report.totals == {winner: 1}
+    assert [(row, fate[0]) for row, fate in rejected(report)] == [
+        x for x in enumerate(fates, 1) if x[1] != "-"
+    ]
+
+
+def test_without_an_election_field_no_ballot_names_an_election():
+    rows = [vote(0, "a"), vote(1, "a", election="x"), vote(2, "a", election=["y"])]
+    with pytest.raises(ballots.BallotError, match=r"'x' at .* row 2 and '\[.y.\]' at .*--no-election-field"):
+        tally(rows)
+    assert tally(rows, election_field=None).totals == {"a": 3}
+    with pytest.raises(ballots.BallotError, match="not both"):
+        tally(rows, election_field=None, election="x")
+
+
+@pytest.mark.parametrize("option", ["choice_field", "election_field", "order_field"])
+def test_a_field_is_named_by_a_string(option):
+    with pytest.raises(TypeError, match=f"{option} must be a string"):
+        tally([vote(0, "a")], **{option: 1})
+
+
+def test_a_dot_in_an_options_field_is_no_path():
+    rows = [signed(1, '{"a.b": "x"}'), signed(2, '{"a": {"b": "y"}}')]
+    assert tally(rows, choice_field="a.b").totals == {"x": 1}
+
+
+def test_long_integers_do_not_depend_on_the_interpreter():
+    digits = "9" * 4300
+    rows = [
+        signed(1, f'{{"choice": {digits}, "n": {digits}}}'),
+        signed(1, f'{{"choice": -0, "n": {digits[1:]}}}'),
+    ]
+    rows += [signed(2, f'{{"choice": -0, "n": -{digits}}}'), signed(3, f'{{"choice": "a", "n": 1{digits}}}')]
+    before = sys.get_int_max_str_digits()
+    try:
+        for limit in 0, 640:
+            sys.set_int_max_str_digits(limit)
+            assert tally(rows, duplicates="last", order_field="n").totals == {"0": 1, digits: 1}
+    finally:
+        sys.set_int_max_str_digits(before)
+
+
+@pytest.mark.parametrize(
+    ("sent", "options", "warned"),
+    [
+        ([(1, "a", 1), (1, None, 2)], {}, True),
+        ([(1, "a", 1), (1, None, 2)], {"duplicates": "last", "roll": None}, True),
+        ([(1, None, 2**70), (1, "a", 1)], {"duplicates": "last", "order_field": "n"}, True),
+        ([(1, "a", 2**70), (1, None, 1)], {"duplicates": "last", "order_field": "n"}, False),
+        ([(1, None, 1), (1, "a", 2)], {"duplicates": "last"}, False),
+        ([(1, "a", 1), (1, None, 2)], {"duplicates": "first"}, False),
+        ([(1, "a", 1), (2, None, 2), (0, None, 2)], {"duplicates": "last"}, False),
+    ],
+)
+def test_a_later_null_choice_leaves_the_vote_standing_with_a_warning(sent, options, warned):
+    report = tally([vote(voter, choice, n=n) for voter, choice, n in sent], **options)
+    assert report.totals == {"a": 1}
+    assert (
+        bool(re.search("1 voter sent a later ballot with a null choice.*--questions", str(report))) == warned
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "advice"),
+    [
+        (vote(OUTSIDER, "a"), {}, "not on the roll. Check --roll"),
+        (
+            signed(1, '{"pick": "a", "n": 1}'),
+            {},
+            "has the fields 'pick', 'n'. Try --choice-field, or --questions",
+        ),
+        (vote(1, "a", seq=1), {"order_field": "n"}, "'seq'. Check --order-field"),
+        (vote(1, "a", poll="e"), {"election": "e"}, "'poll'. Try --election-field"),
+        (vote(1, "a", election="E"), {"election": "e"}, "such as 'E'. Check --election"),
+        (signed(1, "yes\x1b"), {}, "not a JSON object. One is 'yes\\x1b'"),
+    ],
+)
+def test_the_cause_is_named_when_nearly_every_ballot_is_refused(row, options, advice):
+    good = vote(2, "a", election="e", n=1)
+    assert advice in str(tally([good, *[row] * 9], **options))
+    assert "Nearly every" not in str(tally([good, *[row] * 3], **options))
+
+
 def test_a_voters_keys_share_one_ballot():
     roll = table([[key(1), "ann"], [key(2), "ann"]], ["public_key", "voter"])
     with pytest.raises(ballots.BallotError, match="voter 'ann'"):
@@ -208,7 +307,7 @@ def model(cast, duplicates, ordered):
 
 @pytest.mark.parametrize("duplicates", ["error", "first", "last"])
 @pytest.mark.parametrize("ordered", [False, True])
-def test_random_histories_against_a_model(small_blocks, duplicates, ordered):
+def test_random_histories_against_a_model(small_steps, duplicates, ordered):
     chance = random.Random(f"{duplicates}{ordered}")
     orders = [-(2**70), -(2**63), -1, 0, 2**53, 2**53 + 1, 2**63 - 1, 2**63, 2**70]
     finished = 0

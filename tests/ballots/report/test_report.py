@@ -10,7 +10,7 @@ import pickle
 import stat
 
 import pytest
-from support.elections import MIXED_COUNTS, csv_text, key, mixed, parquet_bytes, table, vote, write
+from support.elections import MIXED_COUNTS, csv_text, key, mixed, parquet_bytes, signed, table, vote, write
 
 import lanecurve
 from lanecurve import ballots
@@ -45,7 +45,10 @@ def test_the_report_records_the_run():
                 ["key_column", "message_column", "signature_column", "public_key", "key_encoding"]
             ),
             **dict.fromkeys(["signature_encoding", "format", "delimiter", "election", "order_field"]),
-            **dict.fromkeys(["line_breaks", "message_template"]),
+            **dict.fromkeys(["line_breaks", "message_template", "questions", "by", "roll_encoding"]),
+            **dict.fromkeys(["roll_key_column", "voter_column", "weight_column"]),
+            **dict.fromkeys(["no_weights", "outcomes", "html"], False),
+            "find": [],
             **dict.fromkeys(["ties", "replays"], "error"),
             "no_header": False,
             "message_encoding": "utf8",
@@ -55,10 +58,38 @@ def test_the_report_records_the_run():
         },
         "inputs": [entry(names[0], 6), entry(names[1], 1)],
         "skipped": [],
+        "questions_file": None,
         "roll": {"inputs": [entry(roll, 1)], "keys": 1, "voters": 1, "total_weight": 1},
         "counts": report.counts,
         "totals": {"é, no. 0; or\t'x'": 1},
     }
+
+
+def test_the_report_lists_every_file_that_was_skipped():
+    write("box/a.csv", csv_text(ROWS))
+    skipped = [
+        write(name, "") for name in ("box/.a.csv", "box/_SUCCESS", "box/b.csv.old", "box/more/notes.txt")
+    ]
+    report = ballots.verify("box")
+    assert report.to_dict()["skipped"] == skipped
+    assert str(report).endswith("(see --format): box/b.csv.old, box/more/notes.txt")
+
+
+def test_a_report_that_0_1_0_pickled_gets_the_new_fields():
+    report = ballots.tally(write("a.csv", csv_text(ROWS)), roll=write("roll", key(0)))
+    state = {name: getattr(report, name) for name in ("counts", "totals", "rejects", "_notes")}
+    old_options = dict(list(report._run["options"].items())[:10])
+    state["_run"] = {name: report._run[name] for name in ("command", "version", "rules", "inputs", "roll")}
+    state["_run"]["options"] = old_options
+    old = object.__new__(ballots.Report)
+    vars(old).update(state)
+    stored = pickle.dumps(old)
+    assert b"lanecurve.ballots._report\x94" in stored
+    loaded = pickle.loads(stored)
+    assert (loaded.questions, loaded.groups, loaded.found, loaded.outcomes) == ({}, {}, {}, None)
+    assert loaded.to_dict()["totals"] == report.totals
+    assert "A weight of 1 was cast" in str(loaded)
+    assert "<bdi>a.csv</bdi> <bdi>--roll</bdi> <bdi>roll</bdi>" in loaded._repr_html_()
 
 
 def test_the_same_input_gives_the_same_bytes():
@@ -92,7 +123,7 @@ def test_rejects_are_json_lines_and_a_list():
 
 def test_many_rejects_move_to_disk_unchanged(monkeypatch):
     expected = list(ballots.verify(table(ROWS * 9)).rejects)
-    monkeypatch.setattr("lanecurve.ballots._report.rejects._IN_MEMORY_BYTES", 30)
+    monkeypatch.setattr("lanecurve.ballots._report.spool._IN_MEMORY_BYTES", 30)
     assert ballots.verify(table(ROWS * 9)).rejects == expected
 
 
@@ -103,7 +134,7 @@ def test_no_rejects_replace_an_old_list_with_an_empty_one_keeping_its_mode_and_l
     assert (read("old"), stat.S_IMODE(os.stat("old").st_mode), os.path.islink("link")) == (b"", 0o600, True)
 
 
-@pytest.mark.parametrize("option", ["rejects", "report"])
+@pytest.mark.parametrize("option", ["rejects", "report", "html"])
 @pytest.mark.parametrize("target", ["box/a.csv", "./box/../box/a.csv", "symbolic", "hard", "roll"])
 def test_an_input_is_never_overwritten(option, target):
     write("box/a.csv", csv_text(ROWS))
@@ -187,6 +218,41 @@ def test_people_get_totals_with_bars_and_every_row_reconciled():
         "superseded          0",
         "counted             3",
         "all rows            4",
+    ]
+
+
+def test_people_get_each_question_and_who_leads_in_each_group():
+    asked = [
+        {"name": "chair", "type": "single", "options": ["Oak", "Elm"]},
+        {"name": "fees", "type": "score", "options": ["low", "high"], "min": -1, "max": 5},
+    ]
+    answers = [
+        {"chair": "Elm", "fees": {"low": 2, "high": -1}},
+        {"chair": "Oak"},
+        {"chair": "Elm", "fees": 1},
+    ]
+    report = ballots.tally(
+        table([signed(i, json.dumps(answer)) for i, answer in enumerate(answers)]),
+        roll=table([[key(i), ward] for i, ward in enumerate("NNSS")], ["public_key", "ward"]),
+        questions={"format_version": 1, "questions": asked},
+        by="ward",
+    )
+    assert str(report).splitlines()[:15] == [
+        "chair  Total  Share",
+        "Elm        2  66.7%  " + "█" * 30,
+        "Oak        1  33.3%  " + "█" * 15,
+        "One option a ballot. Answered 3, blank 0, spoiled 0.",
+        "",
+        "fees  Total",
+        "low       2    " + "█" * 30,
+        "high     -1",
+        "The sum of the scores, each times its voter's weight. Answered 1, blank 1, spoiled 1.",
+        "",
+        "3 of 4 voters are counted. Each voter weighs 1.",
+        "",
+        "ward  Counted  Weight  chair      fees",
+        "N           2       2  (a tie) 1  low 2",
+        "S           1       1  Elm 1      -",
     ]
 
 

@@ -1,0 +1,140 @@
+"""--html: one page to publish, which Jupyter shows too."""
+
+import hashlib
+import html.parser
+import json
+import pathlib
+import shlex
+
+import pytest
+from support.election_model import ASKED, OPTIONS, ROLL_COLUMNS, random_election
+from support.elections import csv_text, key, signed, table, vote, write
+
+from lanecurve import ballots
+from lanecurve.cli import main
+
+HOSTILE = "<script>x</script><img src=x>\"'&amp;{{7*7}}\u202e\x1b"
+TAGS = "html head meta title style body div h1 h2 h3 h4 p dl dt dd section"
+TAGS += " table thead tbody tfoot tr th td bdi span br code pre"
+
+
+class Page(html.parser.HTMLParser):
+    """The tags, the attributes, the text of each table row, and the text of each <pre>."""
+
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.attributes, self.rows, self.blocks, self.text = set(), set(), [], [], ""
+        self._starts = {}
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes |= set(attributes)
+        self._starts[tag] = len(self.text)
+        if tag == "tr":
+            self.rows.append([])
+
+    def handle_data(self, data):
+        self.text += data
+
+    def handle_endtag(self, tag):
+        if tag in ("td", "th", "pre"):
+            (self.blocks if tag == "pre" else self.rows[-1]).append(self.text[self._starts[tag] :].strip())
+
+
+def read(name):
+    return pathlib.Path(name).read_text(encoding="utf-8")
+
+
+def test_the_page_shows_the_result_the_turnout_the_rows_and_the_hashes():
+    roll = write(
+        "roll.csv",
+        csv_text([[key(i), i + 1, "NS"[i // 3]] for i in range(4)], ["public_key", "weight", "ward"]),
+    )
+    source = write("b.csv", csv_text([vote(0, "tea"), vote(2, "茶"), vote(2, "茶"), ["x"]]))
+    report = ballots.tally(source, roll=roll, by="ward", html="page.html")
+    page = Page(read("page.html"))
+    for row in ["茶", "3", "75.0%"], ["tea", "1", "25.0%"], ["N", "3", "2", "66.7%", "4"], ["All rows", "4"]:
+        assert row in page.rows
+    assert {("style", "width: 100.0%"), ("style", "width: 33.3%")} <= page.attributes
+    shown = {row[0].replace(" ", "_"): row[-1] for row in page.rows}
+    assert all(shown[name] == str(count) for name, count in report.counts.items() if name != "rows")
+    assert "Turnout50.0%" in page.text
+    assert all(
+        hashlib.sha256(pathlib.Path(name).read_bytes()).hexdigest() in page.text for name in (source, roll)
+    )
+    in_jupyter = Page(report._repr_html_())
+    assert (in_jupyter.rows, in_jupyter.tags & {"html", "head", "body"}) == (page.rows, set())
+
+
+@pytest.mark.parametrize("with_questions", [False, True])
+def test_no_text_becomes_markup_and_nothing_is_fetched(with_questions):
+    roll = write("<r>.csv", csv_text([[key(1), HOSTILE]], ["public_key", HOSTILE]))
+    message = json.dumps({"election": HOSTILE, "choice": HOSTILE + "\ud800", "q": [HOSTILE]})
+    question = {"name": HOSTILE, "field": "q", "type": "ranked", "options": [HOSTILE, "\ud800"]}
+    write("box/<i>.txt", "")
+    write("box/<b>.csv", csv_text([signed(1, message), ["x"]]))
+    questions = {"format_version": 1, "questions": [question]} if with_questions else None
+    report = ballots.tally(
+        "box", roll=roll, by=HOSTILE, election=HOSTILE, questions=questions, html="page.html"
+    )
+    assert report.counts["counted"] == 1
+    for source in read("page.html"), report._repr_html_():
+        page = Page(source)
+        assert page.tags <= set(TAGS.split())
+        allowed = {"lang", "charset", "http-equiv", "content", "name", "class", "style", "scope", "colspan"}
+        assert {name for name, _ in page.attributes} <= allowed
+        assert HOSTILE[:-2] + r"\u202e\x1b" in page.text
+        assert not any(text in source for text in ("url(", "@import", "\u202e", "\x1b"))
+
+
+def test_the_page_names_no_voter():
+    roll = table([[key(1), "Ann Smith"], [key(2), "ann smith"]], ["public_key", "voter"])
+    report = ballots.tally(table([vote(1, "a")]), roll=roll, find="Ann Smith", html="page.html")
+    assert "Smith" in report._repr_html_()
+    assert "Smith" not in read("page.html")
+    assert key(1) not in read("page.html")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {
+            **OPTIONS,
+            "roll": "the roll.csv",
+            "questions": "q.json",
+            "rules": "zip215",
+            "weight_column": "weight",
+        },
+        {"roll": None, "election_field": None, "duplicates": "last", "replays": "ignore", "delimiter": ","},
+        {"roll": "the roll.csv", "no_weights": True, "election": "-e", "line_breaks": "quoted"},
+    ],
+)
+def test_the_command_on_the_page_repeats_the_count(options):
+    roll, cast = random_election(1)
+    write("the roll.csv", csv_text(roll, ROLL_COLUMNS))
+    write("-box/it's.csv", csv_text([row for row, _ in cast]))
+    write("q.json", json.dumps(ASKED))
+    report = ballots.tally("./-box", html="page.html", **options)
+    program, *words = shlex.split(Page(read("page.html")).blocks[0])
+    assert (program, main([*words, "--report", "again.json", "--html", "again.html"])) == ("lanecurve", 1)
+    assert (json.loads(read("again.json")), read("again.html")) == (report.to_dict(), read("page.html"))
+
+
+def test_questions_given_as_a_dict_are_on_the_page():
+    ballots.tally(table([vote(1, "a")]), roll=None, questions=ASKED, html="page.html")
+    assert json.loads(Page(read("page.html")).blocks[1]) == ASKED
+
+
+def test_verify_has_a_page_too():
+    ballots.verify(table([signed(1, "a"), ["x", "", ""]]), html="page.html")
+    assert "Rows2\nValid1\nRejected1" in Page(read("page.html")).text
+
+
+def test_too_many_groups_are_summed_up(monkeypatch):
+    monkeypatch.setattr("lanecurve.ballots._report.summary._GROUPS_ON_PAGE", 3)
+    monkeypatch.setattr("lanecurve.ballots._report.summary._GROUP_BARS_ON_PAGE", 2)
+    roll = table([[key(i), i] for i in range(60)], ["public_key", "ward"])
+    report = ballots.tally(table([vote(i, "a") for i in range(4)]), roll=roll, by="ward")
+    assert "also has 57 more groups and each group's totals" in Page(report._repr_html_()).text
+    assert "and 10 more; --json" in str(report)
