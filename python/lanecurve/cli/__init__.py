@@ -14,12 +14,19 @@ from typing import Any
 
 from lanecurve._version import __version__
 
-from . import _bench, _demo, _info, _tally, _verify
+from . import _belenios, _bench, _demo, _info, _tally, _verify
 from ._output import abandon, warn
 
 __all__ = ["main"]
 
-_COMMANDS = {"demo": _demo, "info": _info, "bench": _bench, "verify": _verify, "tally": _tally}
+_COMMANDS = {
+    "demo": _demo,
+    "info": _info,
+    "bench": _bench,
+    "verify": _verify,
+    "tally": _tally,
+    "belenios": _belenios,
+}
 _NOT_FINISHED = 2
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
 

@@ -8,7 +8,7 @@ from .._errors import naming, printable, quoted
 from .outcomes import Outcomes, is_parquet, outcome_records
 from .outputs import Content, Output, check_outputs, json_document, json_lines, write_outputs
 from .page import check_page, render_page
-from .progress import Tick, progress
+from .progress_bar import Tick, progress
 from .rejects import Rejects, reject_records
 from .result import Report, has_failures, result_document, result_json, result_notes, result_page, result_text
 from .terminal import BAR, Table, as_text, shown_name
