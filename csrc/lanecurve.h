@@ -237,6 +237,11 @@ typedef struct {
     void (*public_table_vartime)(void *table, const lc_point *point, unsigned width, void *scratch);
     void (*double_mul_vartime)(lc_point *out, const lc_product *left, const lc_product *right,
                                unsigned strategy, size_t count, const lc_public_base *base, void *scratch);
+    /* Multiplies each of `count` points `uses` times, and adds `terms` products that have no points. The
+     * scalars and `out` have a row u * count + i for use u of point i. */
+    void (*mul_shared_vartime)(lc_point *out, const lc_product *shared, const lc_product *tabled,
+                               size_t terms, size_t uses, size_t count, const lc_public_base *base,
+                               void *scratch);
     void (*msm_terms)(void *terms, const lc_column *points, size_t count, void *scratch);
     /* Call it for step 0, 1, ... with the same scratch, until it writes `out` and returns false. The scalars
      * are dense. */

@@ -86,6 +86,7 @@ const lc_backend BACKEND = {
             .mul_tabled = group_mul_tabled,
             .public_table_vartime = group_public_table_vartime,
             .double_mul_vartime = group_double_mul_vartime,
+            .mul_shared_vartime = group_mul_shared_vartime,
             .msm_terms = group_msm_terms,
             .msm_step_vartime = group_msm_step_vartime,
         },

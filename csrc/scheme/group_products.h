@@ -7,6 +7,7 @@
 #include "curve/ladder.h"
 #include "curve/naf.h"
 #include "curve/straus.h"
+#include "curve/yao.h"
 #include "scheme/group_rows.h"
 
 /* Bits in a digit of the strategy LC_WINDOW. */
@@ -25,6 +26,7 @@ typedef union {
     ladder_scratch ladder;
     sparse_scratch sparse;
     straus_term straus[2];
+    yao_scratch yao;
 } products_scratch;
 
 /* ---- In constant time ---- */
@@ -183,6 +185,36 @@ static void group_double_mul_vartime(lc_point *out, const lc_product *left, cons
             if (!terms[t]->points) group_add_comb_vartime(&sum, terms[t], first, count, base);
         }
         group_write(out, first, count, &sum);
+    }
+}
+
+/* Whether the scalars that the lanes work on are all zero. */
+INLINE bool group_all_zero_vartime(const lc_column *scalars, size_t first, size_t count) {
+    sc k[LANES];
+    uint64_t any = 0;
+    group_read_scalars(k, scalars, first, count);
+    EACH_LANE(lane) any |= k[lane].word[0] | k[lane].word[1] | k[lane].word[2] | k[lane].word[3];
+    return !any;
+}
+
+static void group_mul_shared_vartime(lc_point *out, const lc_product *shared, const lc_product *tabled,
+                                     size_t terms, size_t uses, size_t count, const lc_public_base *base,
+                                     void *scratch) {
+    yao_scratch *s = &((products_scratch *)scratch)->yao;
+    for (size_t first = 0; first < count; first += LANES) {
+        ge p;
+        group_read(&p, shared->points, first, count);
+        yao_prepare(s, &p);
+        for (size_t start = 0; start < uses * count; start += count) {
+            sc k[LANES];
+            group_read_scalars(k, shared->scalars, start + first, start + count);
+            yao_mul_vartime(&p, s, k);
+            for (size_t t = 0; t < terms; t++) {
+                if (group_all_zero_vartime(tabled[t].scalars, start + first, start + count)) continue;
+                group_add_comb_vartime(&p, &tabled[t], start + first, start + count, base);
+            }
+            group_write(out, start + first, start + count, &p);
+        }
     }
 }
 

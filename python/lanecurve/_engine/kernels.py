@@ -648,28 +648,47 @@ class Product(NamedTuple):
     table: Table | None = None
 
 
-def double_mul(worker: Worker, left: Product, right: Product, strategy: str) -> Bytes:
-    """The sum of two products, in variable time. All strategies but "window" need B on the left alone."""
-    plain = left.points is None and left.table is None and right.points is not None
-    _require(strategy == "window" or plain, "the base point on the left and points on the right")
-    out = _new_points(count := _count(left.scalars, left.points, right.scalars, right.points))
-    alive: list[Any] = []  # a struct does not keep what it points to
+def _products(worker: Worker, products: list[Product], alive: list[Any]) -> list[dict[str, Any]]:
+    """An array of lc_product. A struct does not keep what it points to, so `alive` does."""
 
     def kept(column: list[tuple[Any, int]]) -> Any:
         alive.extend((column, _core().ffi.new("lc_column[]", column)))
         return alive[-1]
 
-    def struct(product: Product) -> list[dict[str, Any]]:
+    def struct(product: Product) -> dict[str, Any]:
         fields = {"scalars": kept(_column(product.scalars, 32))}
         if product.points is not None:
             fields["points"] = kept(_points(product.points))
         elif product.table is not None:
             fields.update(table=product.table._for(worker, secret=False), width=product.table.width)
-        return [fields]
+        return fields
 
-    inputs = struct(left), struct(right), constant(f"LC_{strategy.upper()}"), count
+    return list(map(struct, products))
+
+
+def double_mul(worker: Worker, left: Product, right: Product, strategy: str) -> Bytes:
+    """The sum of two products, in variable time. All strategies but "window" need B on the left alone."""
+    plain = left.points is None and left.table is None and right.points is not None
+    _require(strategy == "window" or plain, "the base point on the left and points on the right")
+    out = _new_points(count := _count(left.scalars, left.points, right.scalars, right.points))
+    alive: list[Any] = []
+    terms = _products(worker, [left], alive), _products(worker, [right], alive)
+    inputs = *terms, constant(f"LC_{strategy.upper()}"), count
     base = worker.backend._base("public")
     worker._call(worker._c.group.double_mul_vartime, count, out, *inputs, base, worker._scratch())
+    return out
+
+
+def mul_shared(worker: Worker, scalars: Bytes, points: Bytes, tabled: list[Product], uses: int) -> Bytes:
+    """Row u * n + i is its scalar times point i of n, plus the `tabled` products. In variable time."""
+    out = _new_points(rows := uses * len(points))
+    _require(all(product.points is None for product in tabled), "tabled products without points")
+    columns = scalars, *(product.scalars for product in tabled)
+    _require(all(len(column) == rows for column in columns), "a scalar for each use of each point")
+    alive: list[Any] = []
+    terms = _products(worker, [Product(scalars, points)], alive), _products(worker, tabled, alive)
+    inputs = *terms, len(tabled), uses, len(points), worker.backend._base("public")
+    worker._call(worker._c.group.mul_shared_vartime, rows, out, *inputs, worker._scratch())
     return out
 
 

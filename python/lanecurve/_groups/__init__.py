@@ -3,6 +3,7 @@
     scalars.py, integers.py   arithmetic modulo L, and scalars from text and from Python's integers
     points.py, group.py       `Points` and the functions that edwards25519 and ristretto255 share
     products.py, totals.py    how those functions multiply and add, a chunk of rows at a time
+    shared.py                 several products of each point, for the audit of proofs
     operands.py               arguments, checked and ready for the kernels
     key_exchange.py           X25519 and Kummer
 
@@ -28,8 +29,10 @@ from .scalars import (
     reduce_scalars,
     scalars_from_decimal,
 )
+from .shared import FixedPoint, mul_shared_vartime
 
 __all__ = [
+    "FixedPoint",
     "Group",
     "Points",
     "box_keys",
@@ -38,6 +41,7 @@ __all__ = [
     "exchange",
     "invert_scalars",
     "is_torsion_free",
+    "mul_shared_vartime",
     "points_from_uniform",
     "random_scalars",
     "reduce_scalars",

@@ -20,7 +20,7 @@ from lanecurve.ballots._report import (
 )
 
 from ._archive import Archive, Event, Order, continuing, opened, read_events
-from ._ballots import Box, Job, batches, check_batch, form_of
+from ._ballots import Box, Job, batches, check_batch
 from ._problems import Findings
 from ._report import Audit, Outcome, audit_of, audit_page, rejects_of
 from ._setup import Setup, read_setup
@@ -90,7 +90,7 @@ class _Auditor:
         for event in self._while("Setup"):
             setup = read_setup(event, self._findings)
         if setup.election and setup.credentials:
-            job = Job(setup.election, form_of(setup.election.questions), setup.credentials)
+            job = Job(setup.election, setup.credentials)
 
         box, done = Box(job, self._findings), 0
         tasks = (functools.partial(check_batch, batch) for batch in batches(box.casts(self._while("Ballot"))))

@@ -185,6 +185,15 @@ def write_products(p):
             )
             expect_points(p, out, list(map(add, a, b)))
 
+    for count, uses, kind in ((1, 1, "base"), (7, 3, "table"), (11, 2, "base")):
+        points = [point for _, point in cycled(rows, count, count)]
+        scalars = [k for k, _ in cycled(rows, uses * count, 3)]
+        shared = p.struct("lc_product", scalars=column(p, scalars), points=column(p, points))
+        tabled, addends = term(kind, cycled(rows, uses * count))
+        out = room(p, uses * count)
+        p.call("group.mul_shared_vartime", out, shared, tabled, 1, uses, count, "public_base", "scratch")
+        expect_points(p, out, list(map(add, map(multiply, scalars, points * uses), addends)))
+
 
 def write(p):
     write_scalars(p)

@@ -2,6 +2,5 @@
 
 from .box import CATEGORIES, COUNTED, INVALID, Box, Count
 from .check import Job, batches, check_batch
-from .form import form_of
 
-__all__ = ["CATEGORIES", "COUNTED", "INVALID", "Box", "Count", "Job", "batches", "check_batch", "form_of"]
+__all__ = ["CATEGORIES", "COUNTED", "INVALID", "Box", "Count", "Job", "batches", "check_batch"]

@@ -1,7 +1,6 @@
 """Checking a batch of ballots. It depends only on its arguments, so any thread or machine can do it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +8,13 @@ from numpy.typing import NDArray
 
 from lanecurve import edwards25519
 from lanecurve._columns import Run
+from lanecurve._groups import FixedPoint
 from lanecurve._types import Bytes, Integers
 from lanecurve.ballots import BallotError
 from lanecurve.edwards25519 import IDENTITY, Points
 
 from .._setup import Credentials, Election
-from .form import Form
+from .form import form_of
 from .parse import Ballots, Refusals, parse
 from .proofs import Proofs
 
@@ -30,11 +30,12 @@ _MOST_ROWS = 1024
 _LANES = 8
 
 
-@dataclass(frozen=True)
 class Job:
-    election: Election
-    form: Form
-    credentials: Credentials
+    """What every batch needs."""
+
+    def __init__(self, election: Election, credentials: Credentials) -> None:
+        self.election, self.credentials = election, credentials
+        self.form, self.key = form_of(election.questions), FixedPoint(election.key.points[0])
 
 
 class Cast(NamedTuple):
@@ -86,7 +87,7 @@ def check_batch(batch: Batch, job: Job) -> Verdicts:
     refusals = Refusals()
     ballots = parse(job.election, job.form, job.credentials, batch.texts(), refusals)
     if len(ballots):
-        for holds, reason in Proofs(job.election, job.form, ballots).verdicts():
+        for holds, reason in Proofs(job.election, job.key, job.form, ballots).verdicts():
             refusals.unless(holds, ballots.rows, reason)
     accepted = np.flatnonzero(refusals.spared(ballots.rows))
     records = batch.records.copy()

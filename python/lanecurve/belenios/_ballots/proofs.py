@@ -11,8 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from lanecurve import edwards25519, scalars
+from lanecurve._groups import FixedPoint, mul_shared_vartime
 from lanecurve._types import Bytes, Flags
-from lanecurve.edwards25519 import BASE, IDENTITY, Points
+from lanecurve.edwards25519 import IDENTITY, Points
 
 from .._setup import Election
 from .._spelling import challenges, listed, schnorr_commitments, spelt
@@ -28,8 +29,8 @@ def _same(left: Bytes, right: Bytes) -> Flags:
 
 
 class Proofs:
-    def __init__(self, election: Election, form: Form, ballots: Ballots) -> None:
-        self._election, self._form, self._ballots = election, form, ballots
+    def __init__(self, election: Election, key: FixedPoint, form: Form, ballots: Ballots) -> None:
+        self._election, self._key, self._form, self._ballots = election, key, form, ballots
         self._alphas = np.array(form.alphas, np.int64)
         # The specification's S0 is these two: it ties each proof to the election and to the voter.
         self._voter = f"|{election.fingerprint}|".encode(), spelt(ballots.encodings[0])
@@ -81,13 +82,12 @@ class Proofs:
     def _nonzero(self, proof: Nonzero) -> Flags:
         challenge, first, second = self._ballots.scalars[proof.challenge : proof.challenge + 3]
         alpha, beta = (self._half(proof.ciphertext, half) for half in (_ALPHA, _BETA))
-        sent, key = self._ballots.points_at([proof.commitment]), self._election.key.points[0]
+        sent = self._ballots.points_at([proof.commitment])
+        with_key = mul_shared_vartime(first[None], beta, [(second[None], self._key)])
         commitments = [
             self._ballots.encodings[proof.commitment],
             edwards25519.double_mul_base_vartime(second, first, alpha).encode(),
-            (
-                edwards25519.double_mul_vartime(first, beta, challenge, sent) + edwards25519.mul(second, key)
-            ).encode(),
+            (with_key + mul_shared_vartime(challenge[None], sent, [])).encode(),
         ]
         text = self._spelling(proof.answer), b"|", listed(np.stack(commitments, axis=1))
         return (sent != IDENTITY) & _same(challenges(b"nonzero", *self._voter, b"|", *text), challenge)
@@ -106,19 +106,20 @@ class Proofs:
         for uses, ciphertexts in by_uses.items():
             chosen = [about[ciphertext][use] for use in range(uses) for ciphertext in ciphertexts]
             at = np.array([branches[index].challenge for index in chosen])
-            c, r = (ballots.scalars[where].reshape(-1, 32) for where in (at, at + 1))
-            minus_m = scalars.from_ints([-branches[index].number for index in chosen]).repeat(
-                len(ballots), axis=0
+            c, r = ballots.scalars[at], ballots.scalars[at + 1]
+            minus_cm, numbers = np.zeros_like(c), np.array([branches[index].number for index in chosen])
+            minus_m = scalars.from_ints(-numbers[numbers > 0]).repeat(len(ballots), axis=0)
+            minus_cm[numbers > 0] = scalars.mul(c[numbers > 0].reshape(-1, 32), minus_m).reshape(
+                -1, len(ballots), 32
             )
+            c, r, minus_cm = (rows.reshape(uses, -1, 32) for rows in (c, r, minus_cm))
             alpha, beta = (
-                edwards25519.concatenate([self._half(ciphertext, half) for ciphertext in ciphertexts] * uses)
+                edwards25519.concatenate(self._half(ciphertext, half) for ciphertext in ciphertexts)
                 for half in (_ALPHA, _BETA)
             )
-            key = self._election.key.points[0]
             halves = (
-                edwards25519.double_mul_base_vartime(r, c, alpha),
-                edwards25519.double_mul_vartime(r, key, c, beta)
-                + edwards25519.mul(scalars.mul(c, minus_m), BASE),
+                mul_shared_vartime(c, alpha, [(r, None)]),
+                mul_shared_vartime(c, beta, [(r, self._key), (minus_cm, None)]),
             )
             for half, points in enumerate(halves):
                 commitments[chosen, :, half] = points.encode().reshape(len(chosen), len(ballots), 32)

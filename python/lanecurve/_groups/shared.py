@@ -1,0 +1,69 @@
+"""Several public products of each point, which share its doublings: what proofs with branches need."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._engine import Chunk, Worker, chunked, kernels, pinned_worker
+from .._types import Bytes
+from .points import P, Points
+
+_PRODUCTS_A_CHUNK = 1024
+_PRODUCTS_A_THREAD = 128
+_WIDEST_VECTOR = 8
+
+
+class FixedPoint:
+    """A single point that many calls multiply. It keeps a table for each back end, which pickles omit."""
+
+    def __init__(self, point: Points) -> None:
+        self._point = point
+        self._tables: dict[str, kernels.Table] = {}
+
+    def _table(self, worker: Worker) -> kernels.Table:
+        # No lock: threads that race build the same bytes.
+        if worker.backend.name not in self._tables:
+            operand = self._point._operand("P", self._point)
+            operand.refuse_poison("multiply")
+            width = kernels.constant("LC_COMB_MAX_WIDTH")
+            self._tables[worker.backend.name] = kernels.public_table(worker, operand.all_rows, width)
+        return self._tables[worker.backend.name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FixedPoint, (self._point,)
+
+
+def _multiply(
+    chunk: Chunk, scalars: Bytes, points: Bytes, tabled: list[tuple[Bytes, kernels.Table | None]]
+) -> Bytes:
+    def own(column: Bytes) -> Bytes:
+        rows = np.ascontiguousarray(column[:, chunk.start : chunk.stop]).reshape(-1, 32)
+        if not kernels.are_reduced(chunk, rows).all():
+            raise ValueError("a scalar is not below the group order L")
+        return rows
+
+    products = [kernels.Product(own(column), None, table) for column, table in tabled]
+    out = kernels.mul_shared(chunk, own(scalars), points[chunk.start : chunk.stop], products, len(scalars))
+    return out.reshape(len(scalars), chunk.size, points.shape[1]).swapaxes(0, 1)
+
+
+def mul_shared_vartime(scalars: Bytes, points: P, plus: Sequence[tuple[Bytes, FixedPoint | None]]) -> P:
+    """Row u * n + i is scalars[u, i] times point i of n, plus each [u, i] of `plus` times its point.
+
+    All scalars are (uses, n, 32), and None stands for the base point. A vector of zeros in `plus` costs
+    nothing. With two uses, a product takes about two thirds of the time of `double_mul_base_vartime`.
+    """
+    operand, uses = points._operand("P", points), len(scalars)
+    operand.refuse_poison("multiply")
+    if any(column.shape != (uses, len(points), 32) for column in (scalars, *(column for column, _ in plus))):
+        raise ValueError("there must be a scalar for each use of each point")
+    rows, rows_per_thread = (
+        max(products // max(uses, 1), _WIDEST_VECTOR) for products in (_PRODUCTS_A_CHUNK, _PRODUCTS_A_THREAD)
+    )
+    with pinned_worker() as worker:
+        tabled = [(column, point._table(worker) if point else None) for column, point in plus]
+        out = chunked(rows, rows_per_thread=rows_per_thread)(_multiply)(
+            len(points), scalars, operand.all_rows, tabled
+        )
+    return points._of(uses * len(points), np.ascontiguousarray(out.swapaxes(0, 1)).reshape(-1, out.shape[2]))
