@@ -7,6 +7,7 @@ round of each counts, in processor time.
 """
 
 import argparse
+import hashlib
 import re
 import time
 from pathlib import Path
@@ -24,10 +25,12 @@ BASE = sodium.crypto_scalarmult_ed25519_base_noclamp((1).to_bytes(32, "little"))
 add, mul = sodium.crypto_core_ed25519_add, sodium.crypto_scalarmult_ed25519_noclamp
 
 
-def example():
-    """The functions that the page defines."""
+def example(block=0):
+    """The functions that one of the page's blocks of code defines."""
     namespace = {}
-    exec(re.search(r"^```python\n(.*?)^```", PAGE.read_text(encoding="utf-8"), re.S | re.M)[1], namespace)
+    exec(
+        re.findall(r"^```python\n(.*?)^```", PAGE.read_text(encoding="utf-8"), re.S | re.M)[block], namespace
+    )
     return SimpleNamespace(**namespace)
 
 
@@ -42,7 +45,9 @@ def proof_holds(page, key, voter, alpha, beta, c0, r0, c1, r1):
             statement += add(mul(r, key), mul(c, masked))
     except CryptoError:  # also for a zero scalar or the identity, which no random ballot has
         return False
-    challenge = sodium.crypto_core_ed25519_scalar_reduce(page.digest(statement, voter))
+    challenge = sodium.crypto_core_ed25519_scalar_reduce(
+        hashlib.sha512(page.ELECTION + statement + voter).digest()
+    )
     return challenge == sodium.crypto_core_ed25519_scalar_add(c0, c1)
 
 
