@@ -1,7 +1,7 @@
 """Hold the inputs that the fuzzer kept to the standard library: replay.py CORPUS_FOLDER.
 
 The targets in C find faults of memory and contradictions. They cannot know the right answer, but their corpus
-reaches every branch, so it is the best set of inputs on which to ask an independent parser.
+reaches nearly every branch, so it is a good set of inputs on which to ask an independent parser.
 """
 
 import sys

@@ -267,6 +267,14 @@ def test_an_array_splits_alike_in_blocks_of_any_size(block):
     assert (splitter.depth, splitter.in_string) == (2, True)
 
 
+@pytest.mark.slow
+def test_a_document_of_two_gibibytes_is_refused_unread():
+    run = Run(np.zeros(2**31, np.uint8), np.zeros(1, np.int64), np.array([2**31], np.int64))
+    options = {"objects_only": True, "allow_nan": False, "allow_repeats": True}
+    found = kernels.json_scan(run, run_of([b""]), np.ones(2, np.int64), **options)
+    assert found[0].tolist() == [Fault.TOO_LARGE]
+
+
 def test_no_rows():
     scanned = json.scan(run_of([]), ["a.b"])
     assert_holds(scanned.fields[0], [])

@@ -204,7 +204,8 @@ def test_a_stored_public_key_must_match():
 def test_damaged_rows():
     key = KEY(SEED)
     refused(None, "is missing")
-    refused(SEED[:31], "it has 31 bytes")
+    refused(b"\0" + SEED[:30], "it has 31 bytes")
+    refused("/home/officer/.ssh/id_ed25519.pem"[1:], "pass its contents and not its path")
     refused(pem(key) + pem(KEY(OTHER)), "several keys")
     refused(pem(key) + " " * 65536, "longer than 64 KiB")
     refused(list(SEED), "Solana's 64 numbers")

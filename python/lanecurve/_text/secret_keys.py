@@ -158,12 +158,15 @@ def _hint(value: object) -> str:
 
 
 def _refuse(value: object) -> NoReturn:
-    size = (
-        f"; it has {len(value)} bytes, and a raw key is 32 or 64 bytes, never text"
-        if isinstance(value, bytes)
-        else ""
-    )
-    raise _Unreadable(f"is not an Ed25519 secret key{_hint(value) or size}")
+    hint = _hint(value)
+    if not hint and isinstance(value, bytes):
+        is_text = re.fullmatch(rb"[\s -~]+", value)
+        hint = (
+            "; it is text in no known format (for a key file, pass its contents and not its path)"
+            if is_text
+            else f"; it has {len(value)} bytes, and a raw key has 32 or 64"
+        )
+    raise _Unreadable(f"is not an Ed25519 secret key{hint}")
 
 
 # Each of the rest gives a seed, followed by the public key if one is stored with it.
