@@ -75,7 +75,7 @@ def load_secret_keys(items: ColumnLike, *, password: str | bytes | None = None) 
     single = isinstance(items, Mapping | str) or is_key_object(items) or _is_numbers(items)
     source = _columns.texts("items", [items] if single else items, Reading(_plain))
     single = single or source.count is None
-    password = password.encode() if isinstance(password, str) else password
+    password = password.encode(errors="surrogateescape") if isinstance(password, str) else password
     seeds = np.zeros((1 if source.count is None else source.count, KEY_BYTES), np.uint8)
     try:
         for rows, run in _pieces(source):
