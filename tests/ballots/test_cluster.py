@@ -49,7 +49,7 @@ def client():
 
 @pytest.fixture(autouse=True)
 def _small_tasks(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster_old._TASK_ROWS", 20)
+    monkeypatch.setattr("lanecurve.ballots._steps._TASK_ROWS", 20)
 
 
 def election(files=1):
@@ -83,7 +83,7 @@ def test_workers_read_their_own_files_and_row_groups(client, monkeypatch):
     election()
     expected = ballots.verify("box").counts
     monkeypatch.setattr(
-        "lanecurve.ballots._read.schema.Rows.__len__", None
+        "lanecurve.ballots._read.blocks.Block.__len__", None
     )  # no row can be read in this process
     with distributed.get_task_stream(client) as stream:
         assert ballots.verify("box", scheduler=client).counts == expected
@@ -105,8 +105,8 @@ def test_a_workers_error_is_the_local_one(client):
 
 
 def test_a_worker_with_another_version_stops_the_run(client, monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster_old.__version__", "0.0.0")
-    with pytest.raises(ballots.BallotError, match="a worker has lanecurve"):
+    monkeypatch.setattr("lanecurve.ballots._cluster.__version__", "0.0.0")
+    with pytest.raises(ballots.BallotError, match=r"has lanecurve .*install 0.0.0"):
         ballots.verify(table(mixed()), scheduler=client)
 
 
@@ -128,7 +128,7 @@ def test_a_worker_killed_mid_run_changes_nothing(client):
 
 
 def test_a_cluster_without_workers_stops_the_run(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster_old._NO_WORKER_SECONDS", 0)
+    monkeypatch.setattr("lanecurve.ballots._cluster._NO_WORKER_SECONDS", 0)
     with (
         distributed.LocalCluster(n_workers=0, **LOOPBACK) as cluster,
         pytest.raises(ballots.BallotError, match="no worker"),
@@ -137,7 +137,7 @@ def test_a_cluster_without_workers_stops_the_run(monkeypatch):
 
 
 def test_an_unreachable_scheduler_stops_the_run(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster_old._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("lanecurve.ballots._cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:  # ours, and not listening
         reserved.bind(("127.0.0.1", 0))
         with pytest.raises(ballots.BallotError, match="cannot reach the scheduler"):

@@ -57,12 +57,6 @@ def cluster_map(
             raise BallotError(f"the cluster did not finish: {error}") from error
 
 
-def cluster_steps(*arguments: Any) -> Any:
-    from ._cluster_old import cluster_steps
-
-    return cluster_steps(*arguments)
-
-
 def _check_installations(client: Any) -> None:
     """The scheduler unpickles every task, and without the package fails in words that hide the cause."""
 

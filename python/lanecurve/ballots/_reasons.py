@@ -45,7 +45,7 @@ class Reason(IntEnum):
     LINE_REPEATS_FIELD = "malformed", "the line repeats a field name"
     LINE_TOO_DEEP = "malformed", f"the line is nested more than {MAX_JSON_DEPTH} deep"
     MISSING = "malformed", "the {role} is missing"
-    WRONG_TYPE = "malformed", "the {role} is a JSON value of the wrong type, and is never converted"
+    WRONG_TYPE = "malformed", "the {role} is a value of the wrong type, and is never converted"
     NOT_UTF8 = "malformed", "the {role} is not valid UTF-8"
     KEY_ENCODING = "malformed", "the public key does not decode to 32 bytes (see --key-encoding)"
     SIGNATURE_ENCODING = "malformed", "the signature does not decode to 64 bytes (see --signature-encoding)"

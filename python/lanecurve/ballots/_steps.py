@@ -1,29 +1,39 @@
-"""The checking of inputs as a stream of steps, whoever does the work."""
+"""Read and verify inputs as a stream of steps, on this machine's threads or on a cluster."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from . import _verify
+import numpy as np
+
+from lanecurve._checks import require
+
+from . import _read, _verify
 from ._cluster import cluster_map
+from ._errors import naming
 from ._pool import thread_map
-from ._read import read
-from ._read.inputs import Input
-from ._read.stream import Meter
+from ._read import Block, Fingerprint, Input, Meter, Witness
 from ._settings import TableSettings
 from ._verify import Ballots, Batcher
-from ._verify.decoding import ballot_schema
+
+_MOST_BATCHES_AT_ONCE = 8  # one thread reads, and cannot feed more; further threads help within a batch
+_TASK_ROWS = 1 << 16
+_TASK_BYTES = 32 << 20
+
+_Outcome = TypeVar("_Outcome")
 
 
 @dataclass(frozen=True)
-class Advanced:
+class Advanced(Generic[_Outcome]):
     """A batch of the current input is done, and with it about this share of the input."""
 
-    outcome: Any
+    outcome: _Outcome
     share: float
-    hint: str | None = None
+    hint: str | None = (
+        None  # the likely cause, if this is the input's first batch and nearly all of it failed
+    )
 
 
 @dataclass(frozen=True)
@@ -33,44 +43,7 @@ class Finished:
     sha256: str | None
 
 
-Step = Advanced | Finished
-
-
-def steps_of(source: Input, job: Any) -> Iterator[Step]:
-    """Check one input in this process."""
-    from ._check import check
-
-    meter = Meter(source)
-    for outcome in check(read(source, ballot_schema(job.settings), meter), job):
-        yield Advanced(outcome, meter.share)
-    yield Finished(meter.digest())
-
-
-def local_steps(inputs: Sequence[Input], job: Any) -> Generator[Step, None, None]:
-    for source in inputs:
-        yield from steps_of(source, job)
-
-
-def steps(
-    inputs: Sequence[Input],
-    settings: TableSettings,
-    examine: Callable[[Ballots], Any],
-    scheduler: Any = None,
-) -> Generator[Step, None, None]:
-    """Verify the inputs, and give what `examine` makes of each batch, in order."""
-    work = _Work(settings, examine)
-    if scheduler is None:
-        batcher = Batcher()
-        tasks = (task for source in inputs for task in _batch_tasks(source, settings, batcher))
-        results = thread_map(work, tasks, _MOST_BATCHES_AT_ONCE)
-    else:
-        results = cluster_map(scheduler, work, (partial(_whole_file, source) for source in inputs))
-    with closing(results):
-        for result in results:
-            yield from result
-
-
-_MOST_BATCHES_AT_ONCE = 8
+Step: TypeAlias = Advanced[Any] | Finished
 
 
 @dataclass(frozen=True)
@@ -79,30 +52,125 @@ class _Work:
     examine: Callable[[Ballots], Any]
 
 
-def _whole_file(source: Input, work: _Work) -> list[Step]:
-    return list(steps([source], work.settings, work.examine))
+_Task: TypeAlias = Callable[[_Work], list[Any]]
+
+
+def steps(
+    inputs: Sequence[Input], settings: TableSettings, examine: Callable[[Ballots], Any], scheduler: Any = None
+) -> Generator[Step, None, None]:
+    """For each input in turn: what `examine` makes of each verified batch, and then the input's hash.
+
+    `examine` runs on other threads or machines, and must not keep the batch's messages.
+    """
+    require(
+        "cryptography", "tables"
+    )  # some spellings of keys need it, and no cell may decide whether we stop
+    work = _Work(settings, examine)
+    if scheduler is not None:
+        yield from _cluster_steps(inputs, work, scheduler)
+        return
+    schema, batcher = _verify.ballot_schema(settings), Batcher()
+
+    def tasks() -> Iterator[_Task]:
+        for source in inputs:
+            meter = Meter(source)
+            yield from _batch_tasks(_read.read(source, schema, meter), meter, batcher, settings)
+
+    yield from _on_threads(work, tasks())
+
+
+def _on_threads(work: _Work, tasks: Iterator[_Task]) -> Iterator[Step]:
+    with closing(thread_map(work, tasks, _MOST_BATCHES_AT_ONCE)) as results:
+        for result in results:
+            yield from result
 
 
 def _batch_tasks(
-    source: Input, settings: TableSettings, batcher: Batcher
-) -> Iterator[Callable[[_Work], list[Step]]]:
-    meter = Meter(source)
-    samples: list[Any] = []
+    blocks: Iterable[Block], meter: Meter | None, batcher: Batcher, settings: TableSettings
+) -> Iterator[_Task]:
+    """A task for each batch. With the `meter` of a whole input, the last one also finishes that input."""
+    sample: Block | None = None
 
-    def decode() -> Iterator[Ballots]:
-        for block in read(source, _verify.ballot_schema(settings), meter):
-            if not samples and len(sample := _verify.sample_of(block)):
-                samples.append(sample)
+    def decoded() -> Iterator[Ballots]:
+        nonlocal sample
+        for block in blocks:
+            sample = sample or _verify.sample_of(block) or None
             yield _verify.decoded(block, settings)
 
-    def check(batch: Ballots, share: float, first: bool, last: list[Step], work: _Work) -> list[Step]:
-        if not len(batch):
-            return last
+    def check(batch: Ballots, share: float, is_first: bool, ending: list[Step], work: _Work) -> list[Step]:
         batch.verify(settings.rules)
-        hint = _verify.likely_cause(batch, samples[0] if samples else None, settings) if first else None
-        step = Advanced(work.examine(batch), share, hint)
+        hint = _verify.likely_cause(batch, sample, settings) if is_first else None
+        done = [Advanced(work.examine(batch), share, hint)] if len(batch) else []
         batcher.give_back(batch)
-        return [step, *last]
+        return [*done, *ending]
 
-    for index, (batch, is_last) in enumerate(batcher.batches(decode())):
-        yield partial(check, batch, meter.share, index == 0, [Finished(meter.digest())] if is_last else [])
+    for index, (batch, is_last) in enumerate(batcher.batches(decoded())):
+        ending: list[Step] = [Finished(meter.digest())] if meter and is_last else []
+        yield partial(check, batch, meter.share if meter else 0.0, index == 0, ending)
+
+
+def _cluster_steps(inputs: Sequence[Input], work: _Work, scheduler: Any) -> Iterator[Step]:
+    """Workers read and verify, and their steps come back in file order."""
+    tasks = (task for source in inputs for task in _cluster_tasks(source, work.settings))
+    witness, finished = Witness(), 0
+    with closing(cluster_map(scheduler, work, tasks)) as results:
+        for item in (item for result in results for item in result):
+            if isinstance(item, Witness):
+                witness.seen |= item.seen
+                continue
+            if isinstance(item, Fingerprint):
+                with naming(inputs[finished].name):
+                    item, witness = Finished(witness.confirm(item)), Witness()
+            finished += isinstance(item, Finished)
+            yield item
+
+
+def _cluster_tasks(source: Input, settings: TableSettings) -> Iterator[_Task]:
+    schema, witness = _verify.ballot_schema(settings), Witness()
+    if source.size is None or source.name.startswith(("/dev/fd/", "/dev/stdin", "/proc/")):
+        yield from _sent_rows(source, settings)
+    elif runs := _read.split_row_groups(source, schema, _TASK_ROWS, witness):
+        for done, groups in enumerate(runs, 1):
+            yield partial(_check_row_groups, source, groups, done / len(runs))
+        yield partial(_fingerprint, source, witness)
+    else:
+        yield partial(_check_file, source)
+
+
+def _sent_rows(source: Input, settings: TableSettings) -> Iterator[_Task]:
+    """No worker can open a pipe or this process's memory, so their rows are read here and sent."""
+    meter = Meter(source)
+    blocks: list[Block] = []
+    count = size = 0
+    for block in _read.read(source, _verify.ballot_schema(settings), meter):
+        blocks.append(block.take(np.arange(len(block))))  # a slice would be sent with all that it is cut from
+        count += len(block)
+        size += sum(len(cells.data) for cells in blocks[-1].cells.values())
+        if count >= _TASK_ROWS or size >= _TASK_BYTES:
+            yield partial(_check_sent, blocks, meter.share, [])
+            blocks, count, size = [], 0, 0
+    yield partial(_check_sent, blocks, 1.0, [Finished(meter.digest())])
+
+
+def _check_file(source: Input, work: _Work) -> list[Step]:
+    return list(steps([source], work.settings, work.examine))
+
+
+def _check_blocks(blocks: Iterable[Block], share: float, work: _Work) -> list[Any]:
+    done: Iterator[Any] = _on_threads(work, _batch_tasks(blocks, None, Batcher(), work.settings))
+    return [replace(step, share=share) for step in done]
+
+
+def _check_sent(blocks: list[Block], share: float, ending: list[Step], work: _Work) -> list[Step]:
+    copies = (block.take(np.arange(len(block))) for block in blocks)  # the task may be run again
+    return _check_blocks(copies, share, work) + ending
+
+
+def _check_row_groups(source: Input, groups: range, share: float, work: _Work) -> list[Step | Witness]:
+    witness = Witness()
+    blocks = _read.read_row_groups(source, _verify.ballot_schema(work.settings), groups, witness)
+    return [*_check_blocks(blocks, share, work), witness]
+
+
+def _fingerprint(source: Input, witness: Witness, work: _Work) -> list[Witness | Fingerprint]:
+    return [witness, _read.fingerprint_of(source)]

@@ -37,7 +37,11 @@ class Block:
 
     def take(self, rows: Integers) -> "Block":
         """A copy of some rows, which shares no memory with this block."""
-        cells = {key: packed(run.part(rows)) for key, run in self.cells.items()}
+        part = self.part(rows)
+        return replace(part, cells={key: packed(run) for key, run in part.cells.items()})
+
+    def part(self, rows: Integers | slice) -> "Block":
+        cells = {key: run.part(rows) for key, run in self.cells.items()}
         return replace(
             self, cells=cells, lines=self.lines[rows], reasons=self.reasons[rows], details=self.details[rows]
         )

@@ -9,15 +9,22 @@ from typing import Any
 
 from .._errors import BallotError, naming
 
-COMPRESSED_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd")
-_SUFFIXES = {
+_PACKINGS = (".gz", ".gzip", ".zst", ".zstd", ".bz2", ".xz", ".zip")
+_FORMATS = {
     ".csv": "csv",
-    ".tsv": "csv",
+    ".tsv": "tsv",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".json": "json",
     ".parquet": "parquet",
     ".pq": "parquet",
+    ".arrow": "arrow",
+    ".arrows": "arrow",
+    ".feather": "arrow",
+    ".ipc": "arrow",
+    ".xlsx": "xlsx",
 }
+_BOOKKEEPING = ("_SUCCESS", "_metadata", "_common_metadata", "__MACOSX")
 
 
 @dataclass(frozen=True)
@@ -40,18 +47,23 @@ def identity(file: str | int) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def packing_by_name(name: str) -> bool:
+    return name.lower().endswith(_PACKINGS)
+
+
+def unpacked_name(name: str) -> str:
+    return os.path.splitext(name)[0] if packing_by_name(name) else name
+
+
 def format_by_name(name: str) -> str | None:
-    """The format that a file's suffix promises. Delimited text is "csv", whatever the delimiter."""
-    stem, suffix = os.path.splitext(name.lower())
-    if suffix in COMPRESSED_SUFFIXES:
-        suffix = os.path.splitext(stem)[1]
-    return _SUFFIXES.get(suffix)
+    """The format that a file's suffix promises."""
+    return _FORMATS.get(os.path.splitext(unpacked_name(name).lower())[1])
 
 
 def gather(
     argument: str, source: Any, *, any_suffix: bool = False, without: Sequence[Input] = ()
 ) -> tuple[list[Input], list[str]]:
-    """The inputs in `source`, and the names of the files in its folders that were passed over.
+    """The inputs in `source`, and the names of all the other files in its folders.
 
     Folders do not give the files in `without`, so that a roll can lie beside the ballots.
     """
@@ -59,8 +71,8 @@ def gather(
         return [Input(f"<{argument} table>", table=source)], []
     is_several = isinstance(source, Iterable) and not isinstance(source, str | bytes)
     inputs: list[Input] = []
-    passed_over = []
-    excluded = {item.identity for item in without}
+    passed_over: list[str] = []
+    excluded = {item.identity for item in without} - {None}
     for item in source if is_several else [source]:
         if not isinstance(item, str | os.PathLike):
             raise TypeError(
@@ -73,25 +85,32 @@ def gather(
                 raise BallotError("standard input can be read only once")
             inputs.append(Input(name, identity=identity(0)))
         elif os.path.isdir(name):
-            before = len(inputs)
-            for path in _walk(name, set()):
-                if not (any_suffix or format_by_name(path)):
-                    passed_over.append(path)
-                elif identity(path) not in excluded:
-                    inputs.append(_file(path))
-            if len(inputs) == before:
-                raise BallotError(
-                    f"{name}: the folder has no {', '.join(_SUFFIXES)} file; --format reads every file in it"
-                )
+            paths = [path for path in _walk(name, set()) if identity(path) not in excluded]
+            tables = _tables_among(paths, name, any_suffix)
+            inputs += [_file(path) for path in paths if path in tables]
+            passed_over += [path for path in paths if path not in tables]
         else:
             inputs.append(_file(name))
     return inputs, passed_over
 
 
 def is_bookkeeping(path: str) -> bool:
-    """Whether a file is hidden, or one that Spark, Dask or macOS leave beside the data."""
+    """Whether a file or a folder is hidden, or one that Spark, Dask, Excel or macOS leave beside the data."""
     name = os.path.basename(path)
-    return name.startswith(".") or name in ("_SUCCESS", "_metadata", "_common_metadata", "__MACOSX")
+    return name.startswith((".", "~$")) or name in _BOOKKEEPING
+
+
+def _tables_among(paths: list[str], folder: str, any_suffix: bool) -> set[str]:
+    """Beside tables, a .json, .zip or .xlsx file is more often a report, a backup or a roll."""
+    paths = [path for path in paths if not is_bookkeeping(path)]
+    zipped = {path for path in paths if path.lower().endswith(".zip")}
+    named = {path for path in paths if format_by_name(path)} | zipped
+    plain = {path for path in named - zipped if format_by_name(path) not in ("json", "xlsx")}
+    if tables := set(paths) if any_suffix else plain or named:
+        return tables
+    raise BallotError(
+        f"{folder}: the folder has no {', '.join(_FORMATS)} file; --format reads every file in it"
+    )
 
 
 def _is_table(source: Any) -> bool:
@@ -113,15 +132,13 @@ def _natural(name: str) -> tuple[list[str | int], str]:
 
 
 def _walk(folder: str, seen: set[tuple[int, int] | None]) -> Iterator[str]:
-    """Every file below `folder` but hidden ones and the bookkeeping that Spark and Dask leave."""
+    """Every file below `folder`. A folder of bookkeeping, such as .git, stands for all that it holds."""
     seen.add(identity(folder))
     with naming(folder):
         names = sorted(os.listdir(folder), key=_natural)
     for name in names:
         path = os.path.join(folder, name)
-        if name.startswith(".") or name in ("_SUCCESS", "_metadata", "_common_metadata", "__MACOSX"):
-            continue
-        if not os.path.isdir(path):
+        if is_bookkeeping(path) or not os.path.isdir(path):
             yield path
         elif identity(path) not in seen:
             yield from _walk(path, seen)

@@ -1,5 +1,6 @@
 """What a reader is asked for: which columns, and what the user said about the files."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from .._reasons import Role
 from .blocks import CellKey
 
 
+@functools.lru_cache(1024)
 def fold_name(name: str) -> str:
     """What the spellings of one header share: case, spaces, hyphens and underscores do not count."""
     return re.sub(r'[\s_"\ufeff-]+', "", unicodedata.normalize("NFKC", name).casefold())
@@ -80,6 +82,11 @@ class Schema:
     @property
     def required(self) -> list[WantedColumn]:
         return [column for column in self.columns if not column.optional]
+
+    @property
+    def takes_bare_list(self) -> bool:
+        """Whether a list of keys without a header has all that is wanted."""
+        return self.bare and all(c.role is Role.PUBLIC_KEY and c.chosen is None for c in self.required)
 
     def locate(self, names: Sequence[str]) -> dict[CellKey, int]:
         """The place of each column in a header. Optional ones may be left out."""

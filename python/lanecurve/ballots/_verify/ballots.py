@@ -9,7 +9,8 @@ import numpy as np
 
 from lanecurve import Messages, ed25519
 from lanecurve._columns import MISSING, Run, copy_rows, end_to_end
-from lanecurve._types import Bytes, Flags, Integers
+from lanecurve._ed25519 import CHUNK
+from lanecurve._types import Bytes, Flags, Integers, RulesName
 
 from .._read import Block, Schema, WantedColumn
 from .._reasons import MAX_ROW_BYTES, Reason, Role
@@ -17,7 +18,7 @@ from .._settings import TableSettings
 from .spellings import keys_of, messages_of, signatures_of
 from .template import Template
 
-BATCH_ROWS = 32768  # what one equation of `ed25519.verify` covers
+BATCH_ROWS = CHUNK  # one equation for many rows is cheapest on a full chunk
 _BATCH_MESSAGE_BYTES = MAX_ROW_BYTES
 _REASON_OF_VERDICT = np.array([0, *(Reason[v.name] for v in ed25519.Verdict if v)], np.uint8)
 
@@ -42,7 +43,7 @@ class Ballots:
         columns: list[Any] = [c.part(rows) if isinstance(c, Run) else c[rows] for c in vars(self).values()]
         return Ballots(*columns)
 
-    def verify(self, rules: str) -> "Ballots":
+    def verify(self, rules: RulesName) -> "Ballots":
         """Give a reason to each row that does not verify."""
         verdicts = ed25519.diagnose(self.keys, Messages._of(self.messages), self.signatures, rules=rules)
         self.reasons = np.where(self.reasons, self.reasons, _REASON_OF_VERDICT[verdicts])

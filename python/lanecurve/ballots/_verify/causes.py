@@ -8,7 +8,7 @@ import numpy as np
 
 from .._read import Block, run_of, values_of
 from .._reasons import Reason, Role
-from .._settings import TableSettings
+from .._settings import MESSAGE_ENCODINGS, TableSettings
 from .ballots import Ballots, decoded
 
 _SAMPLE_ROWS = 32
@@ -46,12 +46,11 @@ def likely_cause(ballots: Ballots, sample: Block | None, settings: TableSettings
     counts = np.bincount(ballots.reasons, minlength=1)
     if not len(ballots) or counts[0] > _MOST_VALID_SHARE * len(ballots):
         return None
-    opening = "Nearly no row verifies" if counts[0] else "No row verifies"
     if sample is not None:
         as_given = _count_valid(sample, settings)
         for advice, block, other in _alternatives(sample, settings):
             if _count_valid(block, other) > as_given:
-                return f"{opening}, but a sample does {advice}."
+                return f"Few rows verify, or none, but a sample does {advice}."
     for reason, advice in _ADVICE_BY_REASON.items():
         if reason < len(counts) and counts[reason] > len(ballots) / 2:
             return f"Nearly every row fails for one reason: {advice}."
@@ -65,14 +64,14 @@ def _count_valid(sample: Block, settings: TableSettings) -> int:
 
 def _alternatives(sample: Block, settings: TableSettings) -> Iterator[tuple[str, Block, TableSettings]]:
     as_text = replace(sample, binary=sample.binary - {Role.MESSAGE})
-    for encoding in ("utf8", "hex", "base64", "base64url", "base58"):
+    for encoding in MESSAGE_ENCODINGS:
         advice = f"with --message-encoding {encoding}"
         if Role.MESSAGE in sample.binary:
             advice += ", once the message column has a text type: binary columns are taken as they are"
         yield advice, as_text, replace(settings, message_encoding=encoding)
-    for key in (None, "base58"):
-        for signature in (None, "base58"):
-            for message in ("utf8", "hex", "base64", "base64url", "base58"):
+    for key in (None, "base58", "multibase"):
+        for signature in (None, "base58", "multibase"):
+            for message in MESSAGE_ENCODINGS:
                 other = replace(
                     settings, key_encoding=key, signature_encoding=signature, message_encoding=message
                 )

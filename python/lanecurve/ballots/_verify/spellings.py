@@ -5,27 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from lanecurve import Checked, Messages, decode, ed25519
+from lanecurve import Checked, ed25519
 from lanecurve._columns import MISSING, Run, fitted
+from lanecurve._text import decode_fixed, decode_run, is_utf8, public_keys
+from lanecurve._types import Integers
 
 from .._errors import BallotError, naming
-from .._read import Block, run_of, values_of
+from .._read import Block, run_of
 from .._reasons import Reason, Role
 
 _TOLD_APART = ("hex", "base64", "base64url")  # at a fixed width, no text has two meanings among these
 _KEY_FILE_BYTES = 1 << 16
-
-
-def decode_fixed(run: Run, encoding: str, width: int) -> Checked:
-    return decode(Messages._of(run), encoding, width=width)
-
-
-def decode_run(run: Run, encoding: str) -> Run:
-    return decode(Messages._of(run), encoding).value._run  # type: ignore[no-any-return]
-
-
-def public_keys(run: Run) -> Checked:
-    return ed25519.load_public_keys([v and v.decode(errors="replace") for v in values_of(run)])
 
 
 def keys_of(block: Block, encoding: str | None) -> Checked:
@@ -52,9 +42,11 @@ def messages_of(block: Block, cells: Run, encoding: str, is_binary: bool) -> Run
     """The signed bytes. Rows whose text does not decode are refused."""
     if is_binary:
         return cells
-    messages = decode_run(cells, encoding)
-    failure = Reason.NOT_UTF8 if encoding == "utf8" else Reason.MESSAGE_ENCODING
-    block.refuse(messages.lengths == MISSING, failure, Role.MESSAGE)
+    if encoding == "utf8":
+        block.refuse(~is_utf8(cells), Reason.NOT_UTF8, Role.MESSAGE)
+        return cells
+    messages = decode_run(cells, encoding, lenient=True)
+    block.refuse(messages.lengths == MISSING, Reason.MESSAGE_ENCODING)
     return messages
 
 
@@ -99,27 +91,29 @@ def _fixed(block: Block, role: Role, width: int, spellings: list[str]) -> Checke
     cells = block.cells[role]
     if role in block.binary:  # no text of a key or a signature is as short as its bytes
         spellings = ["raw", *spellings]
-    value, ok = _attempt(cells, spellings[0], width)
+    value, ok = _attempt(cells, spellings[0], width, role in block.binary)
     for spelling in spellings[1:]:
         left = np.flatnonzero(~ok & (cells.lengths > 0))
         if len(left):
-            value[left], ok[left] = _attempt(cells.part(left), spelling, width)
+            value[left], ok[left] = _attempt(cells.part(left), spelling, width, role in block.binary)
     return Checked(value, ok)
 
 
-def _attempt(cells: Run, spelling: str, width: int) -> Checked:
+def _attempt(cells: Run, spelling: str, width: int, is_binary: bool) -> Checked:
     if spelling == "raw":
         return Checked(fitted(cells, width).copy(), cells.lengths == width)
-    return public_keys(cells) if spelling == "container" else decode_fixed(cells, spelling, width)
+    if spelling == "container":
+        return public_keys(cells, binary=is_binary)
+    return decode_fixed(cells, spelling, width, lenient=True)
 
 
-def _decoded_sizes(cells: Run, spellings: list[str]) -> Any:
+def _decoded_sizes(cells: Run, spellings: list[str]) -> Integers:
     """How many bytes each cell spells; MISSING if none."""
     sizes = np.full(len(cells.lengths), MISSING, np.int64)
     for spelling in reversed(spellings):
-        found = decode_run(cells, spelling).lengths
+        found = decode_run(cells, spelling, lenient=True).lengths
         sizes = np.where(found == MISSING, sizes, found)
     if len(spellings) > 1:  # hex that has lost a digit is not base64
         shorter = cells._replace(lengths=np.maximum(cells.lengths - 1, MISSING))
-        sizes[decode_run(shorter, "hex").lengths > 0] = MISSING
+        sizes[decode_run(shorter, "hex", lenient=True).lengths > 0] = MISSING
     return sizes

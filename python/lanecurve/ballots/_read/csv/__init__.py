@@ -1,126 +1,73 @@
-"""Read delimited text so that every line is accounted for.
-
-pyarrow's parser is fast, but a stray quote makes it lose neighbouring rows. So it gets only the lines that
-are proved to be whole records of the right width. `_irregular` reads the others one by one.
-"""
+"""Read delimited text. `layout` finds the delimiter and the columns; csrc/text/csv.h has the grammar."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from lanecurve._checks import require
-from lanecurve._types import Flags, Integers
+from lanecurve._engine import kernels
 
-from ..._arrow import Array, concatenated, cut, joined, literal, mask, only, pa, pc
+from ..._errors import BallotError
 from ..._reasons import MAX_ROW_BYTES, Reason, Role
-from ..lines import Lines
-from ..schema import BLOCK_BYTES, Rows, Schema
-from .irregular import IrregularRows
+from ..blocks import Block
+from ..wanted import Schema
+from .bare import check_bare, is_pem_list, read_pem_list
 from .layout import Layout, find_layout
-from .regular import whole_records
+from .window import Window
 
-_MAX_REGULAR_WIDTH = 500  # past this the pattern outgrows the matcher
+__all__ = ["read_csv"]
 
-
-def read_csv(lines: Lines, schema: Schema) -> Iterator[Rows]:
-    layout = find_layout(lines, schema)
-    if layout is None:
-        return
-    irregular = IrregularRows(lines, layout, schema)
-    while text := lines.peek(BLOCK_BYTES):
-        rows = _read_block(text, lines, layout, irregular)
-        for column in schema.columns:
-            if column.role not in layout.places:
-                rows.cells[column.role] = column.filler(len(rows))
-        yield rows
+_REASONS = {"BAD_QUOTE": Reason.BAD_QUOTE, "SHORT": Reason.SHORT_ROW, "LONG": Reason.LONG_ROW}
+_REASONS |= {"TOO_LARGE": Reason.TOO_LARGE}
+_STOPS = {
+    "IN_DOUBT": "a quote does not close on its line, so the rows below it are in doubt. If a cell may hold "
+    "line breaks, give --line-breaks quoted. If each line is one row, give --line-breaks never",
+    "BROKEN": "a quote in the row that starts there is not closed, or stands inside a cell without being "
+    "doubled. Mend it or, if each line is one row, give --line-breaks never",
+}
+_LEAST_ROW_BYTES = 64  # for sizing the output of one scan; shorter rows take more scans
 
 
-def _read_block(text: bytes, lines: Lines, layout: Layout, irregular: IrregularRows) -> Rows:
-    """Read and consume the rows that start in `text`."""
-    first_line = lines.number
-    offsets = _line_offsets(text, lines.newline)
-    texts = cut(text, offsets)
-    starts_row, regular = _classify(text, offsets, texts, lines.newline, layout)
-    reasons = np.zeros(len(texts), np.uint8)
-    cells: dict[Role, list[bytes]] = {role: [] for role in layout.places}
-    end = 0
-    for line in np.flatnonzero(starts_row & ~regular):
-        if offsets[line] < end:
-            continue
-        outcome, end = irregular.read(text, int(offsets[line]), first_line + int(line))
-        if end > offsets[line + 1]:
-            starts_row[line + 1 : np.searchsorted(offsets, end)] = False
-        if isinstance(outcome, Reason):
-            reasons[line] = outcome
-        else:
-            for role, place in layout.places.items():
-                cells[role].append(outcome[place])
-    if end > len(text):
-        lines.skip(end)
-    else:
-        lines.skip(len(text), len(texts))
-    irregular.finish_block()
-
-    regular &= starts_row
-    columns = _parse(only(texts, regular), layout)
-    kept = np.flatnonzero(starts_row)
-    regular, reasons = regular[kept], reasons[kept]
-    if not regular.all():
-        order = np.where(regular, regular.cumsum(), regular.sum() + (~regular & (reasons == 0)).cumsum()) - 1
-        for role, parsed in columns.items():
-            both = pa.concat_arrays([parsed, pa.array(cells[role], pa.large_binary())])
-            columns[role] = both.take(pa.array(order, mask=reasons != 0))
-    return Rows(columns, kept + first_line, reasons, np.full(len(kept), layout.width, np.int64))
+def read_csv(chunks: Iterator[bytes], schema: Schema, named: str | None) -> Iterator[Block]:
+    """`named` is "csv" or "tsv", if the file's name or an option says so."""
+    window = Window(chunks)
+    if schema.takes_bare_list and is_pem_list(window.text):
+        yield read_pem_list(window)
+    elif layout := find_layout(window, schema, named):
+        for block in _scan(window, layout, schema):
+            if layout.is_bare:
+                check_bare(block, named is not None)
+            yield block
 
 
-def _line_offsets(text: bytes, newline: bytes) -> Integers:
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8)[:-1] == newline[0]) + 1
-    return np.concatenate([[0], ends, [len(text)]], dtype=np.int64)
-
-
-def _classify(
-    text: bytes, offsets: Integers, texts: Array, newline: bytes, layout: Layout
-) -> tuple[Flags, Flags]:
-    """Which lines are not blank, and which of those pyarrow reads just as `_records.split` would."""
-    fits = np.diff(offsets) <= MAX_ROW_BYTES
-    filled = ~(_blank(text, offsets, texts, layout.delimiter) & fits)
-    if not _suits_pyarrow(layout):
-        return filled, np.zeros_like(filled)
-    return filled, filled & fits & whole_records(text, texts, newline, layout)
-
-
-def _blank(text: bytes, offsets: Integers, texts: Array, delimiter: bytes) -> Flags:
-    """Which lines hold only empty fields. The second byte of most lines shows that they do not."""
-    seconds = np.frombuffer(text, np.uint8)[np.minimum(offsets[:-1] + 1, offsets[1:] - 1)]
-    blank = np.isin(seconds, list(b' \t"\r\n' + delimiter))
-    if blank.any():
-        empty = r'[ \t]*(?:"[ \t]*"[ \t]*)?'
-        pattern = rf"^{empty}(?:{literal(delimiter)}{empty})*[\r\n]*$"
-        blank = mask(pc.match_substring_regex(texts, pattern))
-    return blank
-
-
-def _suits_pyarrow(layout: Layout) -> bool:
-    return len(layout.delimiter) == 1 and 0 < layout.delimiter[0] < 128 and layout.width <= _MAX_REGULAR_WIDTH
-
-
-def _parse(texts: Array, layout: Layout) -> dict[Role, Array]:
-    """The wanted cells of regular lines, as bytes: no type is inferred and nothing is trimmed."""
-    if not len(texts):
-        return dict.fromkeys(layout.places, pa.array([], pa.large_binary()))
-    csv = require("pyarrow.csv", "tables")
-    data = concatenated(texts)
-    wanted = {str(place): pa.large_binary() for place in layout.places.values()}
-    table = csv.read_csv(
-        pa.BufferReader(data),
-        csv.ReadOptions(
-            column_names=[str(place) for place in range(layout.width)],
-            block_size=data.size + 1,
-            use_threads=False,
-        ),
-        csv.ParseOptions(delimiter=layout.delimiter.decode(), newlines_in_values=True),
-        csv.ConvertOptions(column_types=wanted, include_columns=list(wanted)),
+def _scan(window: Window, layout: Layout, schema: Schema) -> Iterator[Block]:
+    places = sorted(set(layout.places.values()))
+    scanner = kernels.CsvScanner(
+        layout.delimiter,
+        newline=layout.newline,
+        line_breaks=schema.line_breaks or "unless_in_doubt",
+        width=layout.width,
+        places=places,
+        encoded=[place for key, place in layout.places.items() if key in (Role.PUBLIC_KEY, Role.SIGNATURE)],
+        spaced=layout.is_spaced,
+        row_limit=MAX_ROW_BYTES,
+        line=window.line,
     )
-    if len(table) != len(texts):
-        raise RuntimeError(f"pyarrow read {len(table)} rows from {len(texts)} records")
-    return {role: joined(table[str(place)]) for role, place in layout.places.items()}
+    reasons = np.zeros(256, np.uint8)
+    reasons[[kernels.constant(f"LC_CSV_{name}") for name in _REASONS]] = list(_REASONS.values())
+    while True:
+        text = np.frombuffer(window.text, np.uint8)
+        capacity = min(len(text) // _LEAST_ROW_BYTES, 1 << 15) + 16
+        rows = scanner.scan(text, window.is_final, capacity)
+        stop, line = scanner.stop
+        for name, explanation in _STOPS.items():
+            if stop == kernels.constant(f"LC_CSV_{name}"):
+                raise BallotError(f"line {line}: {explanation}")
+        if count := len(rows.lines):
+            cells = {key: rows.columns[places.index(place)] for key, place in layout.places.items()}
+            widths = np.full(count, layout.width, np.int64)
+            yield Block(cells, rows.lines, reasons[rows.outcomes], widths, names=layout.names)
+        window.text = window.text[rows.consumed :]
+        if count < capacity:
+            if window.is_final:
+                return
+            window.grow()

@@ -1,143 +1,183 @@
-"""Find the delimiter, the header and the columns at the top of delimited text."""
+"""Find the delimiter and the columns of delimited text: from its header or, without one, from its shape."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
+from lanecurve._engine import kernels
+
 from ..._errors import BallotError
-from ..._reasons import Role
-from ..lines import Lines
-from ..schema import BLOCK_BYTES, Schema
-from .records import TOKEN, Record, line_end, split
+from ..._reasons import MAX_ROW_BYTES, Role
+from ..blocks import BLOCK_BYTES, CellKey, values_of
+from ..header import LINES_SEARCHED, HeaderSearch
+from ..wanted import Schema
+from .bare import has_cells
+from .window import LINE_END, Window
 
 _DELIMITERS = (b",", b";", b"\t", b"|")
 _NO_DELIMITER = b"\x1f"  # the unit separator, which no key or comment holds
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t ]*(?:\r*\n|\r)', re.IGNORECASE)
-_TOKEN = re.compile(rb"\s*%b\s*" % TOKEN)
-_LINES_SEARCHED = 100
+_FILLED = re.compile(rb'[^ \t\r\n",;|]')
+_SIGNATURE = re.compile(rb"\s*(?:\\x)?[A-Za-z0-9+/_=\r\n-]{64,132}\s*")
 _MAX_COLUMNS = 20_000
+_LONGEST_NAME = 1000
+_MOST_BYTES_SEARCHED = 4 * MAX_ROW_BYTES
 
 
 @dataclass(frozen=True)
 class Layout:
     delimiter: bytes
-    width: int
-    places: dict[Role, int]
-
-
-def find_layout(lines: Lines, schema: Schema) -> Layout | None:
-    """Consume what stands above the first data row. None if the text is blank."""
-    delimiters: tuple[bytes, ...] = _DELIMITERS
-    if match := _SEP_LINE.match(lines.peek(1)):
-        delimiters = (match[1],)
-        lines.skip(match.end())
-    if schema.delimiter is not None:
-        delimiters = (schema.delimiter.encode(),)
-    while (text := lines.peek(BLOCK_BYTES)) and text.isspace():
-        lines.skip(len(text))
-    if not text:
-        return None
-    top = _Top(text, lines.newline, lines.number, schema)
-    if not schema.header:
-        return top.without_header(delimiters)
-    layout, end = top.with_header(delimiters)
-    lines.skip(end)
-    return layout
-
-
-@dataclass(frozen=True)
-class _Top:
-    """The first block of a file."""
-
-    text: bytes
     newline: bytes
-    first_line: int
-    schema: Schema
+    width: int
+    places: dict[CellKey, int]
+    names: tuple[str, ...] = ()
+    is_spaced: bool = False  # the header has a space after each delimiter, so the rows may too
+    is_bare: bool = False
 
-    def _records(self, delimiter: bytes, start: int = 0) -> Iterator[tuple[int, Record]]:
-        """The record that would start on each of the first lines that are not blank, and its place."""
-        searched = 0
-        while start < len(self.text) and searched < _LINES_SEARCHED:
-            end = line_end(self.text, start, self.newline)
-            if self.text[start:end].strip(b' \t\r\n",;|'):
-                searched += 1
-                record = split(self.text, start, delimiter, self.newline, _MAX_COLUMNS)
-                if isinstance(record, Record):
-                    yield start, record
-            start = end
 
-    def with_header(self, delimiters: tuple[bytes, ...]) -> tuple[Layout, int]:
-        """The layout under the first line that names every required column, and where the data starts."""
-        required = [column for column in self.schema.columns if column.default is None]
-        nearest = (-1, False, 0)
-        nearest_names: list[str] = []
-        headers = []
+def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | None:
+    """Use up what stands above the first data row. None if the text is blank."""
+    delimiters: tuple[bytes, ...] = _DELIMITERS
+    if match := _SEP_LINE.match(window.text):
+        delimiters = (bytes(match[1]),)
+        window.skip(match.end())
+    if schema.delimiter is not None:
+        delimiters = (schema.delimiter.encode(errors="surrogateescape"),)
+    while not re.search(rb"\S", window.text):
+        if window.is_final:
+            return None
+        window.skip(max(len(window.text) - 1, 0))
+        window.grow()
+    if len(window.text) < BLOCK_BYTES:
+        window.grow()
+    if schema.header:
+        return _under_header(window, delimiters, schema, named)
+    return _without_header(window, delimiters, schema, named)
+
+
+class _Records:
+    """Reads single records of any width."""
+
+    def __init__(self, delimiter: bytes, schema: Schema, newline: bytes | None = None) -> None:
+        self._any_line_end = newline is None
+        self._scanner = kernels.CsvScanner(
+            delimiter,
+            newline=newline or b"\n",
+            line_breaks="never" if schema.line_breaks == "never" else "unless_in_doubt",
+            width=_MAX_COLUMNS,
+            places=list(range(_MAX_COLUMNS)),
+            encoded=[],
+        )
+
+    def at(self, text: memoryview, start: int) -> tuple[list[bytes], int]:
+        """The cells, none if a quote is broken, and where the record ends."""
+        cells, size = self._scanner.record(np.frombuffer(text[start:], np.uint8), self._any_line_end)
+        return [cell or b"" for cell in values_of(cells)], start + size
+
+
+def _line_end(text: memoryview, start: int) -> int:
+    match = LINE_END.search(text, start)
+    return match.end() if match else len(text)
+
+
+def _filled_lines(text: memoryview) -> Iterator[tuple[int, int, int]]:
+    """The number from 0, the start and the end of each line that has more than empty cells."""
+    start = 0
+    for number in itertools.count():
+        if start == len(text):
+            return
+        end = _line_end(text, start)
+        if _FILLED.search(text, start, end):
+            yield number, start, end
+        start = end
+
+
+def _newline(text: memoryview, start: int = 0) -> bytes:
+    """The last byte of the first line end outside quotes."""
+    ends = (match[1] for match in re.finditer(rb'"[^"]*"|(\r+\n?|\n)', text[start:]))
+    return bytes(next(filter(None, ends), b"\n")[-1:])
+
+
+def _under_header(window: Window, delimiters: tuple[bytes, ...], schema: Schema, named: str | None) -> Layout:
+    """The header is the first line that names every required column, under the first delimiter that does."""
+    text, search, readers = window.text, HeaderSearch(schema), {}
+    first = b""
+    for number, start, end in itertools.islice(_filled_lines(text), LINES_SEARCHED):
         for delimiter in delimiters:
-            for start, record in self._records(delimiter):
-                names = [field[:1000].decode(errors="replace") for field in record.fields]
-                found = sum(bool(column.matches(names)) for column in required)
-                if found == len(required):
-                    headers.append((start, delimiter, record, names))
-                    break
-                likeness = (found, not re.search(TOKEN, self.text[start : record.end]), len(names))
-                if likeness > nearest:
-                    nearest, nearest_names = likeness, names
-        if not headers:
-            return self._headless(nearest_names), 0
-        start, delimiter, record, names = min(headers, key=lambda header: header[0])
-        self._refuse_data_above(start, delimiter, self.schema.locate(names)[self.schema.marker])
-        if all(name.startswith(" ") for name in names[1:]):
-            delimiter = self._spaced(delimiter, record.end, len(names))
-        return Layout(delimiter, len(names), self.schema.locate(names)), record.end
-
-    def _headless(self, names: list[str]) -> Layout:
-        """A bare list, where one may be given; else the error that says what the header lacks."""
-        if self.schema.bare and (len(names) <= 1 or "ssh-ed25519 " in names[0]):
-            return Layout(_NO_DELIMITER, 1, {self.schema.marker: 0})
-        absent = next(c for c in self.schema.columns if c.default is None and not c.matches(names))
-        if self.schema.bare:
-            advice = "a table of several columns needs a header"
-        elif len(names) <= 1:
-            advice = "if the fields are separated in another way, give --delimiter or --format"
-        else:
-            advice = "if the file has no header, give --no-header and the columns' numbers"
-        raise BallotError(f"{absent.absent(names)}; {advice}")
-
-    def _refuse_data_above(self, header: int, delimiter: bytes, marker: int) -> None:
-        """Titles are dropped uncounted, so none may be a data row, as in a file sorted with its header."""
-        start, line = 0, self.first_line
-        while start < header:
-            end = line_end(self.text, start, self.newline)
-            record = split(self.text, start, delimiter, self.newline, _MAX_COLUMNS)
-            if isinstance(record, Record) and _has_token(record, marker):
-                raise BallotError(
-                    f"line {line} looks like a data row but is above the header: put the header first"
-                )
-            start, line = end, line + 1
-
-    def _spaced(self, delimiter: bytes, start: int, width: int) -> bytes:
-        """The delimiter with a space after it, if the rows, like the header, are typed that way."""
-        spaced = delimiter + b" "
-        fitting = {
-            option: sum(len(record.fields) == width for _, record in self._records(option, start))
-            for option in (delimiter, spaced)
-        }
-        return spaced if width > 1 and 2 * fitting[spaced] > fitting[delimiter] else delimiter
-
-    def without_header(self, delimiters: tuple[bytes, ...]) -> Layout:
-        """The delimiter and width under which most rows have a signature where it should be."""
-        places = {column.role: int(column.name) - 1 for column in self.schema.columns}
-        needed = max(places.values()) + 1
-        wide = [(d, r) for d in delimiters for _, r in self._records(d) if len(r.fields) >= needed]
-        marked = [(d, r) for d, r in wide if _has_token(r, places[self.schema.marker])]
-        if not wide:
-            raise BallotError(f"no row has {needed} fields: check --delimiter and the columns' numbers")
-        if not marked and len({delimiter for delimiter, _ in wide}) > 1:
-            raise BallotError("more than one delimiter fits the rows: give --delimiter")
-        (delimiter, width), _ = Counter((d, len(r.fields)) for d, r in marked or wide).most_common(1)[0]
-        return Layout(delimiter, width, places)
+            if delimiter not in readers:
+                readers[delimiter] = _Records(delimiter, schema)
+            cells, record_end = readers[delimiter].at(text, start)
+            names = [cell[:_LONGEST_NAME].decode(errors="replace") for cell in cells]
+            if search.is_header(window.line + number, names):
+                is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+                window.skip(record_end)
+                newline = b"\r" if text[record_end - 1] == ord("\r") else b"\n"
+                return Layout(delimiter, newline, len(names), schema.locate(names), tuple(names), is_spaced)
+        first = first or bytes(text[start:end])
+        search.pass_over(window.line + number, bytes(text[start:end]).decode(errors="replace"))
+    if not schema.takes_bare_list or has_cells(first, named is not None):
+        raise search.failure()
+    return Layout(_NO_DELIMITER, _newline(text), 1, {Role.PUBLIC_KEY: 0}, is_bare=True)
 
 
-def _has_token(record: Record, place: int) -> bool:
-    return place < len(record.fields) and bool(_TOKEN.fullmatch(record.fields[place]))
+@dataclass
+class _Reading:
+    """How the first records look under one delimiter."""
+
+    layout: Layout
+    misfits: int  # records that are broken, or of another width
+    signatures: int  # records that have something like a signature in its place
+
+
+def _without_header(
+    window: Window, delimiters: tuple[bytes, ...], schema: Schema, named: str | None
+) -> Layout:
+    """A correct writer gives every record one width, whatever the cells hold, so its delimiter has no misfit.
+
+    Senders can make another fit as well. The name then decides, unless the signatures speak against it.
+    """
+    places = {column.key: int(column.name) - 1 for column in schema.columns}
+    needed = max(places.values()) + 1
+    while True:
+        readings = [r for d in delimiters if (r := _reading(window, d, places, needed, schema))]
+        is_settled = any(reading.signatures for reading in readings)
+        if is_settled or window.is_final or len(window.text) > _MOST_BYTES_SEARCHED:
+            break
+        window.grow()
+    if not readings:
+        raise BallotError(f"no row has {needed} fields: check --delimiter and the columns' numbers")
+    fewest = min(reading.misfits for reading in readings)
+    best = [reading for reading in readings if reading.misfits == fewest]
+    usual = b"\t" if named == "tsv" else b","
+    chosen = next((reading for reading in best if reading.layout.delimiter == usual), best[0])
+    is_clear = len(best) == 1 or (chosen.layout.delimiter == usual and chosen.signatures > 0)
+    if not is_clear or chosen.signatures < max(reading.signatures for reading in best):
+        raise BallotError("more than one delimiter fits the rows: give --delimiter")
+    return chosen.layout
+
+
+def _reading(
+    window: Window, delimiter: bytes, places: dict[CellKey, int], needed: int, schema: Schema
+) -> _Reading | None:
+    text, newline = window.text, _newline(window.text)
+    if len(_Records(delimiter, schema, newline).at(text, 0)[0]) < needed and LINE_END.search(text):
+        newline = b"\n" if b"\n" in bytes(text) else newline  # that CR was inside a cell
+    reader, start = _Records(delimiter, schema, newline), 0
+    records: list[list[bytes]] = []
+    while start < len(text) and len(records) < LINES_SEARCHED:
+        cells, end = reader.at(text, start)
+        if end >= len(text) and not window.is_final:
+            break  # it may go on
+        if not cells or any(cell.strip(b" \t") for cell in cells):
+            records.append(cells)
+        start = end if cells else _line_end(text, start)
+    wide = [cells for cells in records if len(cells) >= needed]
+    if not wide:
+        return None
+    width, fitting = Counter(map(len, wide)).most_common(1)[0]
+    signatures = sum(bool(_SIGNATURE.fullmatch(cells[places[Role.SIGNATURE]])) for cells in wide)
+    return _Reading(Layout(delimiter, newline, width, places), len(records) - fitting, signatures)

@@ -169,8 +169,12 @@ def test_options_settle_how_a_file_is_read(content, options):
         (CLEAN, {"no_header": True, "key_column": "public_key"}, "--key-column must be a number"),
         (CLEAN, {"no_header": True, "key_column": 0}, "--key-column must be a number from 1"),
         (LINES, {"no_header": True, "format": "jsonl"}, "--no-header does not apply"),
-        (json.dumps([dict(zip(HEADER, ROWS[0], strict=True))], indent=1), {}, "one JSON document"),
-        (b"PK\x03\x04 and so on", {}, "workbook"),
+        (
+            json.dumps([dict(zip(HEADER, ROWS[0], strict=True))], indent=1),
+            {"format": "jsonl"},
+            "--format json",
+        ),
+        (b"\xd0\xcf\x11\xe0 and so on", {}, "save it as .xlsx"),
         (CLEAN, {"rules": "lax"}, "--rules must be one of"),
         (CLEAN, {"delimiter": '"'}, "--delimiter must be"),
         (CLEAN, {"delimiter": ""}, "--delimiter must be"),
@@ -292,4 +296,4 @@ def test_base58_keys_get_advice():
 def test_no_advice_if_something_verifies_or_nothing_would(small_blocks, last):
     k, m, s = signed(1, b"yes")
     first = [k, m.hex(), s] if last == signed(1, "a") else last
-    assert "No row verifies" not in str(ballots.verify(write("a.csv", csv_text([first] * 20 + [last]))))
+    assert "a sample does" not in str(ballots.verify(write("a.csv", csv_text([first] * 8 + [last]))))

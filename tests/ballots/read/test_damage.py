@@ -75,26 +75,39 @@ def test_lines_count_titles_blanks_and_quoted_breaks_but_rows_do_not():
     assert rejected(ballots.verify(write("a.csv", text)), "row", "line") == [(2, 9), (4, 11)]
 
 
-def test_two_stray_quotes_do_not_swallow_the_rows_between_them():
-    text = TOP + f'{K},"no,{S}\n' + GOOD * 2 + ",".join(signed(2, 'a 5"')) + "\n" + GOOD
-    report = ballots.verify(write("a.csv", text))
-    assert (report.counts["valid"], rejected(report, "line", "category")) == (4, [(2, "malformed")])
+JOINED_ROWS = {
+    "far apart": (TOP + f'{K},"no,{S}\n' + GOOD * 2 + ",".join(signed(2, 'a 5"')) + "\n" + GOOD, 4),
+    "neighbours": (TOP + f'{K},"yes,{S}\n{K},yes",{S}\n' + GOOD, 1),
+    "in an unread column": (f'{TOP[:-1]},note\n{GOOD[:-1]},"oops\n{GOOD[:-1]},fine\n{GOOD[:-1]},5"\n', 2),
+    "in the key": (TOP + f'"{GOOD}{K}",{M},{S}\n' + GOOD, 1),
+    "in the signature": (TOP + f'{K},{M},"{S}\n{GOOD[:-1]}"\n' + GOOD, 1),
+    "after a cut": (TOP + f'{K},"cu\n' + ",".join(signed(2, '5"')) + "\n", 1),
+}
 
 
-def test_stray_quotes_in_an_unread_column_do_not_swallow_rows():
-    text = f'{TOP[:-1]},note\n{GOOD[:-1]},"oops\n{GOOD[:-1]},fine\n{GOOD[:-1]},5"\n{GOOD[:-1]},"two\nlines"\n'
-    report = ballots.verify(write("a.csv", text))
-    assert (report.counts["valid"], rejected(report, "line", "category")) == (3, [(2, "malformed")])
+@pytest.mark.parametrize("name", JOINED_ROWS)
+def test_rows_that_stray_quotes_may_have_joined_stop_the_run(small_blocks, name):
+    text, valid = JOINED_ROWS[name]
+    with pytest.raises(ballots.BallotError, match=r"a\.csv: line 2: .*--line-breaks"):
+        ballots.verify(write("a.csv", text))
+    counts = ballots.verify("a.csv", line_breaks="never").counts
+    assert (counts["rows"], counts["valid"]) == (text.count("\n") - 1, valid)
 
 
-def test_a_signed_message_may_hold_what_looks_like_rows():
-    report = ballots.verify(write("a.csv", csv_text([signed(2, "see:\n" + GOOD * 3), [K, M, S]])))
-    assert report.counts == {"rows": 2, "valid": 2, "invalid": 0, "malformed": 0}
+@pytest.mark.parametrize("sign", [signed, lambda voter, message: [K, message, S]])
+def test_a_message_that_holds_rows_is_one_row_once_the_option_says_so(small_blocks, sign):
+    write("a.csv", csv_text([sign(2, "see:\n" + GOOD * 9), [K, M, S]]))
+    with pytest.raises(ballots.BallotError, match="--line-breaks quoted"):
+        ballots.verify("a.csv")
+    counts = ballots.verify("a.csv", line_breaks="quoted").counts
+    assert (counts["rows"], counts["valid"]) == (2, 1 + (sign is signed))
 
 
-def test_a_forged_message_that_looks_like_rows_harms_no_neighbour(small_blocks):
-    rows = [[K, "x\n" + f"{K},no,{S}\n" * 9 + ",", S], signed(2, ",\n,"), signed(3, "a")]
-    assert ballots.verify(write("a.csv", csv_text(rows))).counts["valid"] == 2
+@pytest.mark.parametrize("line", [f'{K},"{M},{S}', f'{K},"{M}"x,{S}', f'{K},5" disk,{S}', f'{K},{M},"{S}'])
+@pytest.mark.parametrize("after", ["", GOOD])
+def test_a_quote_that_breaks_rfc_4180_stops_a_run_that_asks_for_it(line, after):
+    with pytest.raises(ballots.BallotError, match=r"line 3: .*--line-breaks never"):
+        ballots.verify(write("a.csv", f"{TOP}{GOOD}{line}\n{after}"), line_breaks="quoted")
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -123,7 +136,7 @@ def test_random_damage_never_loses_an_undamaged_line(small_blocks, seed):
         lines[i] = (
             lines[i][:at] + chance.choice(['"', '"', '",', ',"']) + chance.choice([lines[i][at:]] * 3 + ["x"])
         )
-    report = ballots.verify(write("a.csv", TOP + "\n".join(lines)))
+    report = ballots.verify(write("a.csv", TOP + "\n".join(lines)), line_breaks="never")
     assert report.counts["rows"] == 50
     assert {reject["line"] - 2 for reject in report.rejects} <= set(damaged)
 
@@ -143,12 +156,12 @@ def nested(depth):
         (GOOD_JSON[:90], "not one whole JSON object"),
         (GOOD_JSON[:-1] * 2, "not one whole JSON object"),
         ("[1]", "not one whole JSON object"),
-        (GOOD_JSON[:-2] + ', "x": NaN}', "not one whole JSON object"),
+        (GOOD_JSON[:-2] + ', "x": nan}', "not one whole JSON object"),
         (GOOD_JSON[:-2] + ', "message": "no"}', "repeats a field"),
         (GOOD_JSON[:-2] + ', "Message": "no"}', "repeats a field"),
         (GOOD_JSON[:-1].replace("yes", "\udcff"), "line is not valid UTF-8"),
         (GOOD_JSON[:-1].replace("yes", "\\ud800"), "message is not valid UTF-8"),
-        (GOOD_JSON[:-1].replace('"yes"', '{"choice": 1}'), "message is a JSON value of the wrong type"),
+        (GOOD_JSON[:-1].replace('"yes"', '{"choice": 1}'), "message is a value of the wrong type"),
         (GOOD_JSON[:-1].replace('"yes"', "12"), "wrong type"),
         (json.dumps({"public_key": K, "message": M}), "signature is missing"),
         (nested(65), "more than 64 deep"),
@@ -213,11 +226,10 @@ def test_the_row_limit_is_exact():
         lambda: TOP + GOOD + f'{K},"' + "a" * 2 * LIMIT + f'",{S}\n' + GOOD,
         lambda: TOP + GOOD + " " * (LIMIT + 2**21) + GOOD + GOOD,
         lambda: TOP + GOOD + f'{K},"' + "a line, and more\n" * (LIMIT // 14) + f'",{S}\n' + GOOD,
-        lambda: TOP + GOOD + f'{K},"' + "a line, and more\n" * (LIMIT // 14) + GOOD,
         lambda: GOOD_JSON + jsonl_text([[K, "a" * LIMIT, S]]) + GOOD_JSON,
         lambda: parquet_bytes([[K, M, S], [K, "a" * LIMIT, S], [K, M, S]]),
     ],
-    ids=["line", "spaces", "quoted lines", "never closed", "jsonl", "parquet"],
+    ids=["line", "spaces", "quoted lines", "jsonl", "parquet"],
 )
 def test_a_row_past_the_limit_is_one_malformed_row(content):
     report = ballots.verify(write("a", content()))
@@ -228,7 +240,9 @@ def test_a_row_past_the_limit_is_one_malformed_row(content):
 @pytest.mark.slow
 def test_an_unclosed_quote_above_more_than_the_limit_loses_nothing():
     count = LIMIT // len(GOOD) + 9000
-    report = ballots.verify(write("a.csv", TOP + f'{K},"no,{S}\n' + GOOD * count))
+    with pytest.raises(ballots.BallotError, match=r"line 2: .*--line-breaks"):
+        ballots.verify(write("a.csv", TOP + f'{K},"no,{S}\n' + GOOD * count))
+    report = ballots.verify("a.csv", line_breaks="never")
     assert (report.counts["valid"], rejected(report, "line")) == (count, [(2,)])
 
 

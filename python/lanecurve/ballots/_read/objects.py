@@ -1,0 +1,61 @@
+"""Python objects as cells: those of a sheet, and of a data frame's columns of mixed kinds."""
+
+import datetime
+import decimal
+import numbers
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lanecurve._columns import Run
+from lanecurve._types import Flags
+
+from .._errors import BallotError, quoted
+from .._reasons import Role
+from .blocks import run_of
+from .wanted import WantedColumn
+
+
+class Cells(NamedTuple):
+    run: Run
+    is_binary: bool = False
+    wrong: Flags | None = None  # the rows that hold a kind of value that the column does not take
+
+
+def cells_of_objects(values: Sequence[Any], column: WantedColumn, float_bits: int = 53) -> Cells:
+    """A float stands for an integer only if `float_bits` can tell it from its neighbours."""
+    texts = [_text(value, column, float_bits) for value in values]
+    wrong = [text is None and not _is_null(value) for text, value in zip(texts, values, strict=True)]
+    is_binary = any(isinstance(value, bytes | bytearray | memoryview | np.ndarray) for value in values)
+    return Cells(run_of(texts), is_binary, np.array(wrong, bool))
+
+
+def _is_null(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and value != value)
+
+
+def _text(value: Any, column: WantedColumn, float_bits: int) -> bytes | None:
+    if isinstance(value, str):
+        return value.encode(errors="surrogatepass")
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes(value)
+    if isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.ndim == 1:
+        return value.tobytes()
+    if isinstance(value, bool | datetime.date):
+        is_group = column.role is Role.GROUP
+        return str(value).lower().removesuffix(" 00:00:00").encode() if is_group else None
+    if _is_null(value) or not (column.integers or column.in_template):
+        return None
+    if isinstance(value, numbers.Integral):
+        value = decimal.Decimal(int(value))  # whose digits no setting of the interpreter limits
+    elif isinstance(value, float) and column.integers:
+        if abs(value) >= 2**float_bits:
+            raise BallotError(
+                f"the column {quoted(column.name)} holds {value!r} as a floating-point number, which may "
+                "have lost digits: store it as integers or text"
+            )
+        value = decimal.Decimal(repr(float(value) + 0.0))
+    if not isinstance(value, decimal.Decimal):
+        return None
+    return format(value.to_integral_value() if value == value.to_integral_value() else value, "f").encode()

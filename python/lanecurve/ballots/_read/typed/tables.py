@@ -1,0 +1,64 @@
+"""Read pyarrow, pandas and Polars tables. Only the wanted columns are converted, a slice at a time."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..._arrow import pa
+from ..blocks import Block
+from ..objects import Cells, cells_of_objects
+from ..stored import Meter
+from ..wanted import Schema, WantedColumn
+from .arrays import Path, blocks_of, cells_of, field_at, paths_in
+
+_SLICE_ROWS = 8192
+
+
+def read_table(table: Any, schema: Schema, meter: Meter) -> Iterator[Block]:
+    is_arrow = isinstance(table, pa.Table | pa.RecordBatch)
+    names = [str(name) for name in (table.schema.names if is_arrow else table.columns)]
+    paths = paths_in(names, schema)
+    slicer = _arrow_cells if is_arrow else _pandas_cells if hasattr(table, "iloc") else _polars_cells
+    for start in range(0, len(table), _SLICE_ROWS):
+        meter.share = min((start + _SLICE_ROWS) / len(table), 1.0)
+        yield from blocks_of(
+            {column: slicer(table, start, column, path) for column, path in paths.items()}, names
+        )
+
+
+def _arrow_cells(table: Any, start: int, column: WantedColumn, path: Path) -> Cells:
+    return cells_of(field_at(table.column(path.place).slice(start, _SLICE_ROWS), column, path), column)
+
+
+def _pandas_cells(table: Any, start: int, column: WantedColumn, path: Path) -> Cells:
+    series = table.iloc[start : start + _SLICE_ROWS, path.place]
+    if series.dtype != object:
+        return cells_of(field_at(pa.array(series, from_pandas=True), column, path), column)
+    # Objects may be of any kinds, and an odd one must fail only its row.
+    values, absent = series.to_numpy(), series.isna().to_numpy()
+    if not path.fields and set(map(type, values[~absent])) in ({str}, {bytes}):
+        try:
+            return cells_of(pa.array(values, mask=absent), column)
+        except UnicodeError:
+            pass
+    return _object_cells(
+        [None if gone else value for value, gone in zip(values, absent, strict=True)], column, path
+    )
+
+
+def _polars_cells(table: Any, start: int, column: WantedColumn, path: Path) -> Cells:
+    series = table.to_series(path.place).slice(start, _SLICE_ROWS)
+    if str(series.dtype) == "Object":
+        return _object_cells(series.to_list(), column, path)
+    if (
+        series.dtype.is_nested()
+    ):  # Polars 1.3 to 1.38 export a sliced Array at the wrong offset; a copy has none
+        series = series.gather(np.arange(len(series))[::-1]).reverse()
+    return cells_of(field_at(series.to_arrow(), column, path), column)
+
+
+def _object_cells(values: list[Any], column: WantedColumn, path: Path) -> Cells:
+    for name in path.fields:
+        values = [value.get(name) if isinstance(value, Mapping) else None for value in values]
+    return cells_of_objects(values, column)
