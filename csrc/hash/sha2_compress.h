@@ -9,7 +9,7 @@
 #if BITS == 32
 #define UINT uint32_t
 #define ROUNDS 64
-#define ROUND_CONSTANT(t) SHA256_ROUND[t]
+#define CONSTANTS SHA256_ROUND
 #define LOAD load32_big_endian
 #define BIG_SIGMA0(x) (ROR(x, 2) ^ ROR(x, 13) ^ ROR(x, 22))
 #define BIG_SIGMA1(x) (ROR(x, 6) ^ ROR(x, 11) ^ ROR(x, 25))
@@ -18,7 +18,7 @@
 #else
 #define UINT uint64_t
 #define ROUNDS 80
-#define ROUND_CONSTANT(t) SHA512_ROUND[t]
+#define CONSTANTS SHA512_ROUND
 #define LOAD load64_big_endian
 #define BIG_SIGMA0(x) (ROR(x, 28) ^ ROR(x, 34) ^ ROR(x, 39))
 #define BIG_SIGMA1(x) (ROR(x, 14) ^ ROR(x, 18) ^ ROR(x, 41))
@@ -40,12 +40,15 @@ OUTLINE void COMPRESS(void *states, const uint8_t *const blocks[]) {
     }
     UNROLLED(int i = 0; i < 8; i++) memcpy(&s[i], (WORD *)states + i, sizeof(WORD));
     for (int round = 0; round < ROUNDS; round += 16) {
+        const UINT *k = CONSTANTS + round;
         UNROLLED(int i = 0; i < 16; i++) {
+            /* Each round reads its constant and its words from memory: loading them earlier only spills. */
+            __asm__ volatile("" : "+r"(k), "+m"(schedule));
             /* The working variables stay in place and their names move. */
             WORD a = s[(16 - i) % 8], b = s[(17 - i) % 8], c = s[(18 - i) % 8];
             WORD e = s[(20 - i) % 8], f = s[(21 - i) % 8], g = s[(22 - i) % 8], h = s[(23 - i) % 8];
             /* The next round waits for these sums, so the terms that depend on a and e are added last. */
-            WORD early = OPAQUE(h + ROUND_CONSTANT(round + i) + w[i]);
+            WORD early = OPAQUE(h + k[i] + w[i]);
             WORD t = OPAQUE(OPAQUE(early + (g ^ (e & (f ^ g)))) + BIG_SIGMA1(e));
             s[(19 - i) % 8] += t;
             s[(23 - i) % 8] = OPAQUE(t + (b ^ ((a ^ b) & (b ^ c)))) + BIG_SIGMA0(a);
@@ -70,7 +73,7 @@ OUTLINE void COMPRESS(void *states, const uint8_t *const blocks[]) {
 #undef OPAQUE
 #undef UINT
 #undef ROUNDS
-#undef ROUND_CONSTANT
+#undef CONSTANTS
 #undef LOAD
 #undef BIG_SIGMA0
 #undef BIG_SIGMA1
