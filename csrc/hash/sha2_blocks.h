@@ -50,17 +50,28 @@ INLINE void sha2_open(sha2_cursor *c, const sha2_input *in, size_t row, size_t b
 
 INLINE bool sha2_has_ended(const sha2_cursor *c) { return c->position == c->padded_total; }
 
+/* Copies what the block from..to holds of part i, which begins at `start`, into the buffer. */
+INLINE void sha2_copy_part(sha2_cursor *c, int i, size_t start, size_t from, size_t to) {
+    const size_t low = start > from ? start : from, high = min_size(start + c->size[i], to);
+    if (low < high) memcpy(c->buffer + (low - from), c->part[i] + (low - start), high - low);
+}
+
 /* Returns the next block, and moves past it. One that lies whole in the message is read where it is. Any
  * other is put together in the cursor's buffer. */
 INLINE const uint8_t *sha2_next_block(sha2_cursor *c, size_t block_size) {
     const size_t from = c->position, to = from + block_size, heads = c->total - c->size[SHA2_HEADS];
     c->position = to;
     if (from >= heads && to <= c->total) return c->part[SHA2_HEADS] + (from - heads);
-    memset(c->buffer, 0, block_size);
-    for (size_t i = 0, start = 0; i <= SHA2_HEADS; start += c->size[i++]) {
-        size_t low = start > from ? start : from, high = min_size(start + c->size[i], to);
-        if (low < high) memcpy(c->buffer + (low - from), c->part[i] + (low - start), high - low);
+    /* gcc would make one memset of this size a string instruction, which is slow to start. */
+    UNROLLED(size_t at = 0; at < block_size; at += 16) memset(c->buffer + at, 0, 16);
+    if (from < heads) {
+        size_t start = 0;
+        UNROLLED(int i = 0; i < SHA2_HEADS; i++) {
+            sha2_copy_part(c, i, start, from, to);
+            start += c->size[i];
+        }
     }
+    sha2_copy_part(c, SHA2_HEADS, heads, from, to);
     if (c->total >= from && c->total < to) c->buffer[c->total - from] = 0x80;
     if (sha2_has_ended(c)) store64(c->buffer + block_size - 8, __builtin_bswap64((uint64_t)c->total << 3));
     return c->buffer;

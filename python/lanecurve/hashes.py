@@ -14,7 +14,10 @@ from ._engine import kernels as _kernels
 
 __all__ = ["sha256", "sha512"]
 
-_CHUNK = 4096
+_Kernel: _typing.TypeAlias = _Callable[[_engine.Worker, _columns.Spans], _types.Bytes]
+
+_NO_SPANS = _columns.Spans(_np.empty(0, _np.uint8), _np.empty(0, _np.int64), _np.empty(0, _np.int64), None)
+_CHUNK = 16384
 _BYTES_PER_THREAD = 2**21  # about a millisecond of hashing
 _ROW_OVERHEAD = 64  # the padding and bookkeeping of a row cost about as much as this many bytes
 
@@ -32,7 +35,7 @@ def sha256(messages: _types.ColumnLike) -> _types.Bytes | _types.Checked:
     >>> [digest.tobytes().hex()[:16] for digest in sha256([b"", b"abc"])]
     ['e3b0c44298fc1c14', 'ba7816bf8f01cfea']
     """
-    return _hash(_kernels.sha256, 32, messages)
+    return _hash(_kernels.sha256, messages)
 
 
 @_typing.overload
@@ -47,28 +50,28 @@ def sha512(messages: _types.ColumnLike) -> _types.Bytes | _types.Checked:
     >>> digests[0].tobytes().hex()[:16], ok.tolist()
     ('ddaf35a193617aba', [True, False])
     """
-    return _hash(_kernels.sha512, 64, messages)
+    return _hash(_kernels.sha512, messages)
 
 
-def _hash(
-    kernel: _Callable[[_engine.Worker, _columns.Spans], _types.Bytes], width: int, messages: object
-) -> _types.Bytes | _types.Checked:
+def _hash(kernel: _Kernel, messages: object) -> _types.Bytes | _types.Checked:
     checked = isinstance(messages, _types.Checked)
     column = _columns.messages("messages", messages, required=not checked)
     count = column.count
-    digests = _np.zeros((1 if count is None else count, width), _np.uint8)
-    ok = _np.zeros(len(digests), _np.bool_)
     # The first row stands in for all in judging how many threads the work repays.
     row_bytes = _ROW_OVERHEAD + (max(column.source.first_length(), 0) if count else 0)
-
-    @_engine.chunked(_CHUNK, rows_per_thread=max(_BYTES_PER_THREAD // row_bytes, 1))
-    def fill(chunk: _engine.Chunk) -> None:
-        for first, last, spans in column.spans(chunk.start, chunk.stop):
-            digests[first:last] = kernel(chunk, spans)
-            ok[first:last] = True if spans.present is None else spans.present
-
-    fill(count)
+    in_chunks = _engine.chunked(_CHUNK, rows_per_thread=max(_BYTES_PER_THREAD // row_bytes, 1))
+    digests, ok = in_chunks(_hash_chunk)(count, kernel, column)
     if not checked:
         return _engine.result(count, digests)
     digests[~ok] = 0xFF
     return _types.Checked(_engine.result(count, digests), _engine.result(count, ok))
+
+
+def _hash_chunk(
+    chunk: _engine.Chunk, kernel: _Kernel, column: _columns.MessageColumn
+) -> tuple[_types.Bytes, _types.Flags]:
+    pieces, ok = [], _np.zeros(chunk.size, _np.bool_)
+    for first, last, spans in column.spans(chunk.start, chunk.stop):
+        pieces.append(kernel(chunk, spans))
+        ok[first - chunk.start : last - chunk.start] = True if spans.present is None else spans.present
+    return pieces[0] if len(pieces) == 1 else _np.concatenate(pieces or [kernel(chunk, _NO_SPANS)]), ok
