@@ -4,7 +4,8 @@
  *   BITS       32 for SHA-256, or 64 for SHA-512
  *   WORD       an unsigned integer of that many bits, or a vector with one for each message
  *   ROR        rotation of a WORD to the right
- *   OPAQUE     a WORD, hidden from the optimiser */
+ *   OPAQUE     a WORD, hidden from the optimiser
+ *   GATHER     optionally, a quicker way to read the blocks into 16 WORDs */
 
 #if BITS == 32
 #define UINT uint32_t
@@ -34,10 +35,14 @@ OUTLINE void COMPRESS(void *states, const uint8_t *const blocks[]) {
         UINT of_way[16][WAYS];
     } schedule;
     WORD s[8], *w = schedule.word;
+#ifdef GATHER
+    GATHER(w, blocks);
+#else
     for (size_t way = 0; way < WAYS; way++) {
         const uint8_t *block = blocks[way];
         UNROLLED(size_t i = 0; i < 16; i++) schedule.of_way[i][way] = LOAD(block + i * sizeof(UINT));
     }
+#endif
     UNROLLED(int i = 0; i < 8; i++) memcpy(&s[i], (WORD *)states + i, sizeof(WORD));
     for (int round = 0; round < ROUNDS; round += 16) {
         const UINT *k = CONSTANTS + round;
@@ -71,6 +76,7 @@ OUTLINE void COMPRESS(void *states, const uint8_t *const blocks[]) {
 #undef WORD
 #undef ROR
 #undef OPAQUE
+#undef GATHER
 #undef UINT
 #undef ROUNDS
 #undef CONSTANTS

@@ -16,6 +16,9 @@
 #define WORD vec
 #define ROR v_ror
 #define OPAQUE v_opaque
+#ifdef NATIVE_GATHER_BIG_ENDIAN
+#define GATHER v_gather_big_endian
+#endif
 #include "hash/sha2_compress.h"
 
 typedef sha2_input sha512_input;

@@ -63,6 +63,27 @@ INLINE void v_scatter5(uint64_t *const rows[LANES], const vec in[5]) {
     UNROLLED(int lane = 0; lane < LANES; lane++) rows[lane][4] = last[lane];
 }
 
+#define NATIVE_GATHER_BIG_ENDIAN
+
+/* Reads 16 big-endian words at one address per lane. AVX-512F cannot shuffle bytes, so rotations reverse
+ * them. */
+INLINE void v_gather_big_endian(vec out[16], const uint8_t *const rows[LANES]) {
+    UNROLLED(int part = 0; part < 4; part++) {
+        vec pairs[4], words[4];
+        UNROLLED(int i = 0; i < 4; i++) {
+            __m512i low = _mm512_castsi256_si512(_mm256_loadu_si256((const __m256i *)rows[i] + part));
+            pairs[i] =
+                (vec)_mm512_inserti64x4(low, _mm256_loadu_si256((const __m256i *)rows[i + 4] + part), 1);
+        }
+        avx512_transpose(words, pairs);
+        UNROLLED(int i = 0; i < 4; i++) {
+            const __m512i x = (__m512i)v_ror(words[i], 32);
+            const vec odd_bytes = (vec)_mm512_ror_epi32(x, 8), even_bytes = (vec)_mm512_rol_epi32(x, 8);
+            out[4 * part + i] = v_select((vec){0} + 0xff00ff00ff00ff00, odd_bytes, even_bytes);
+        }
+    }
+}
+
 #define PICK_BITS 5
 
 typedef struct {
