@@ -32,16 +32,28 @@ def test_demo_fails_if_it_catches_too_few_or_too_many(run, monkeypatch, verdict)
     assert "FAILED" in out
 
 
-@pytest.mark.parametrize("n", ["1", "40"])
-def test_the_sample_election_has_each_fault_and_its_printed_command_tallies_it(run, n):
-    status, out, _ = run("demo", "-n", n, "--write", "my election")
+@pytest.mark.parametrize(
+    ("n", "folder", "faults"), [(1, "my election", [1] * 7), (500, "-e", [5, 9, 3, 1, 2, 7, 16])]
+)
+def test_the_sample_election_has_each_fault_and_its_printed_command_publishes_it(run, n, folder, faults):
+    status, out, _ = run("demo", "-n", str(n), f"--write={folder}")
     program, *arguments = shlex.split(out.splitlines()[-1])
     assert (status, program) == (0, "lanecurve")
     status, out, _ = run(*arguments, "--json")
     result = json.loads(out)
-    assert (status, result.pop("counted"), result.pop("rows")) == (1, int(n), int(n) + 21)
-    assert result.pop("totals")
-    assert list(result.values()) == [3] * 7
+    assert (status, list(result.values())[:9]) == (1, [n + sum(faults), *faults, n])
+    assert len(result["questions"]) == 4
+    assert sum(group["counted"] for group in result["groups"].values()) == n
+    assert "Head to head" in pathlib.Path(folder, "result.html").read_text(encoding="utf-8")
+
+
+def test_the_sample_can_be_counted_by_its_one_choice_too(run):
+    run("demo", "-n", "50", "--write", ".")
+    words = (
+        "tally ballots.csv --roll roll.csv --election demo --duplicates last --order-field sequence --json"
+    )
+    result = json.loads(run(*words.split())[1])
+    assert (result["counted"], set(result["totals"])) == (50, {"library", "park", "pool"})
 
 
 def test_the_sample_overwrites_nothing(run):

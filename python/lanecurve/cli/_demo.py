@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     current = _engine.current()
     print(f"Back end {current.backend}, on up to {current.threads} thread{'s' * (current.threads > 1)}.")
     secrets, keys = ed25519.generate(n)
-    messages = [ballot(CHOICES[row % len(CHOICES)], row) for row in range(n)]
+    messages = [ballot(CHOICES[row % len(CHOICES)], row).encode() for row in range(n)]
 
     start = time.perf_counter()
     signatures = ed25519.sign(secrets, messages)
@@ -74,7 +74,7 @@ def _spoil(keys: Bytes, messages: list[bytes], signatures: Bytes) -> dict[int, s
     spoiled = {row: _FAULTS[turn % len(_FAULTS)] for turn, row in enumerate(rows.tolist())}
     for row, fault in spoiled.items():
         if fault == "vote altered":
-            messages[row] = ballot("Mallory", row)
+            messages[row] = ballot("Mallory", row).encode()
         elif fault == "signature damaged":
             signatures[row, 32] ^= 1
         elif fault == "another voter's key":
