@@ -27,12 +27,13 @@ plugins:
   - mkdocstrings:
       handlers:
         python:
+          paths: [python]
           options:
             extensions: [docs/site.py:TidyDocstrings]
-            force_inspection: true # the group modules make their functions when they are imported
             docstring_style: null
             show_root_heading: true
             show_source: false
+            show_overloads: false
             show_bases: false
             separate_signature: true
             filters: ["!^_"]
@@ -43,11 +44,14 @@ nav:
   - Arrays:
       - interface.md
       - inputs.md
+      - keys.md
       - dataframes.md
+      - recipes.md
       - migrating.md
       - verification.md
       - key-exchange.md
       - groups.md
+      - hashes.md
   - Elections:
       - ballots.md
       - tally.md

@@ -13,7 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
-from sections import arithmetic, elections, inputs, peers, rivals, scaling, verification
+from sections import arithmetic, elections, inputs, peers, primitives, rivals, scaling, verification
 from sections.common import Setup
 
 from lanecurve import _engine
@@ -31,9 +31,13 @@ SECTIONS = {
     "batch-size": verification.batch_size,
     "bad-rows": verification.bad_rows,
     "signers": verification.signers,
+    "prepared": verification.prepared,
     "message-length": verification.message_length,
     "forms": inputs.forms,
     "decode": inputs.decode,
+    "outputs": inputs.outputs,
+    "hashes": primitives.sha2,
+    "boxes": primitives.boxes,
     "strategies": arithmetic.strategies,
     "audit": elections.audit,
     "ballots": elections.ballots,

@@ -1,5 +1,7 @@
 """Hooks for MkDocs, so that the same Markdown reads well in the repository and on the site."""
 
+import importlib
+import inspect
 import posixpath
 import re
 from pathlib import Path
@@ -32,14 +34,33 @@ def on_page_markdown(markdown, page, **_):
     return re.sub(r"\[([^][]+)\]\(([\w./-]+)(#[\w-]+)?\)", relink, markdown)
 
 
-class TidyDocstrings(griffe.Extension):
-    def on_attribute_instance(self, *, attr, **_):
-        """A field or an enum's member has only the docstring of its type. Without one it is left out."""
-        if attr.parent.is_class and "property" not in attr.labels:
-            attr.docstring = None
+def _docstring(text):
+    """With its examples fenced, since Markdown would take `>>>` for a quotation."""
+    return griffe.Docstring(re.sub(r"^>>> .*(?:\n.+)*", r"```pycon\n\g<0>\n```", text, flags=re.M))
 
+
+def _function(name, method):
+    parameters = [
+        griffe.Parameter(
+            each.name,
+            kind=griffe.ParameterKind[each.kind.name.lower()],
+            default=None if each.default is each.empty else repr(each.default),
+        )
+        for each in inspect.signature(method).parameters.values()
+    ]
+    docstring = _docstring(inspect.getdoc(method))
+    return griffe.Function(name, parameters=griffe.Parameters(*parameters), docstring=docstring)
+
+
+class TidyDocstrings(griffe.Extension):
     def on_instance(self, *, obj, **_):
-        """Fence the examples, whose `>>>` Markdown would take for a quotation."""
         if obj.docstring:
-            example = re.compile(r"^>>> .*(?:\n.+)*", re.M)
-            obj.docstring.value = example.sub(r"```pycon\n\g<0>\n```", obj.docstring.value)
+            obj.docstring = _docstring(obj.docstring.value)
+
+    def on_module_members(self, *, mod, **_):
+        """Add the functions that reading the source does not find."""
+        if mod.path in ("lanecurve.edwards25519", "lanecurve.ristretto255"):  # these bind theirs on import
+            for name, method in inspect.getmembers(importlib.import_module(mod.path), inspect.ismethod):
+                mod.set_member(name, _function(name, method))
+        elif mod.path == "lanecurve":  # this one is taken for the engine's module of the same name
+            mod.set_member("backends", _function("backends", importlib.import_module(mod.path).backends))

@@ -1,9 +1,17 @@
 """The rate of verification against what the rows are like."""
 
-from lanecurve.bench import _curves
-from lanecurve.bench._display import new_figure
+import dataclasses
 
-from .common import Setup, micros, table
+import numpy as np
+
+from lanecurve import ed25519
+from lanecurve.bench import _curves
+from lanecurve.bench._contenders import in_one_call
+from lanecurve.bench._display import new_figure
+from lanecurve.bench._timing import Trial, interleave
+from lanecurve.bench._workloads import Workload, signed
+
+from .common import Setup, micros, table, timed
 
 
 def _section(setup: Setup, curve: _curves.Curve, values: list[int], rows: int, title: str) -> str:
@@ -41,6 +49,23 @@ def signers(setup: Setup) -> str:
     rows = setup.rows(16384)
     counts = [count for count in (1, 16, 256, 1024, 4096) if count < rows] + [rows]
     return _section(setup, _curves.SIGNERS, counts, rows, f"Verifying {rows:,} valid rows with repeated keys")
+
+
+def _in_calls(load: Workload, size: int, prepared: ed25519.PreparedKeys | None) -> Trial:
+    calls = [[column[at : at + size] for column in load.inputs] for at in range(0, load.rows, size)]
+    return dataclasses.replace(
+        in_one_call(load), call=lambda: [ed25519.verify(*call, prepared=prepared) for call in calls]
+    )
+
+
+def prepared(setup: Setup) -> str:
+    load, lines = signed(max(setup.rows(4096), 1024), signers=128), []
+    tables = ed25519.prepare(np.unique(load.inputs[0], axis=0))
+    for size in (1, 8, 64, 1024):
+        trials = unprepared, known = _in_calls(load, size, None), _in_calls(load, size, tables)
+        interleave(trials, setup.rounds(9))
+        lines.append([f"{size:,}", *map(timed, trials), f"{known.times(unprepared):.2f}"])
+    return table(["rows a call", "µs a row", "with `prepared=`", "times"], lines, words=0)
 
 
 def message_length(setup: Setup) -> str:

@@ -6,9 +6,10 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
 from .._engine import cpu_name, options
+from .._types import BackendName
 
 ROUNDS = 5
 _SHORTEST_TURN = 0.01  # seconds; a quicker call is repeated
@@ -33,10 +34,11 @@ class Trial:
 
     def time(self, repeats: int = 1) -> float:
         """Return the seconds that one call takes. Raises RuntimeError if its result is wrong."""
+        backend = cast("BackendName | None", self.backend)  # `options` checks the name
         collecting = gc.isenabled()
         gc.disable()
         try:
-            with options(backend=self.backend, threads=self.threads, progress=False):
+            with options(backend=backend, threads=self.threads, progress=False):
                 start = time.perf_counter()
                 for _ in range(repeats):
                     result = self.call()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import ed25519, edwards25519, reference
-from .._ed25519.verifying import CHUNK
+from .._ed25519 import CHUNK
 from .._engine import options, random_rows
 from ._operations import MESSAGE_LENGTH, OPERATIONS, Operation
 
