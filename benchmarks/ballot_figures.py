@@ -16,32 +16,42 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ballot_files import plain_tally, signed_ballots, write_files
+from ballot_files import signed_ballots, write_files
+from ballot_script import plain_tally
 
 import lanecurve
 from lanecurve import _engine, ed25519
 
 # A child's peak memory starts from its parent's, so a small process stands between this one and the command.
 _LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run([sys.executable, "-m", "lanecurve", *sys.argv[1:], "--json"], check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print([usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)])
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run([sys.executable, *sys.argv[1:]], stderr=subprocess.PIPE)
+wall, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+if status.returncode > 1 or b"Traceback" in status.stderr:
+    sys.exit(status.stderr.decode())
+print([usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), wall])
 """
 
 
 class Run(NamedTuple):
-    seconds: float
+    seconds: float  # of CPU time
     peak: int
     result: object
+    wall: float | None = None
+
+
+def process(*arguments, environment=None):
+    """Run Python with these arguments. It must print one line of JSON."""
+    output = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *arguments], env=environment)
+    result, (seconds, peak, wall) = map(json.loads, output.splitlines())
+    return Run(seconds, peak, result, wall)
 
 
 def command(*arguments, threads=1):
     backend = _engine.current().backend
     environment = {**os.environ, "LANECURVE_THREADS": str(threads), "LANECURVE_BACKEND": backend}
-    output = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *arguments], env=environment)
-    result, (seconds, peak) = map(json.loads, output.splitlines())
-    return Run(seconds, peak, result)
+    return process("-m", "lanecurve", *arguments, "--json", environment=environment)
 
 
 def call(function, *arguments):

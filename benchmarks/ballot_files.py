@@ -1,26 +1,21 @@
-"""Elections of any size with 200-byte ballots, and the script that an auditor would otherwise write."""
-
-import csv
-import json
-from collections import Counter
+"""Elections of any size, with ballots of 200 bytes."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
-from nacl.exceptions import BadSignatureError
-from nacl.signing import VerifyKey
 
 from lanecurve import ed25519
 
 MESSAGE_BYTES = 200
+PARTIES = 7  # voter i chooses party i % PARTIES
 
 
 def signed_ballots(n):
     """Arrays of keys, messages and signatures: n voters with one valid ballot each."""
     secrets, keys = ed25519.generate(n)
     heads = (
-        b'{"election": "2026", "choice": "party-%d", "sequence": %d, "nonce": "' % (i % 7, i)
+        b'{"election": "2026", "choice": "party-%d", "sequence": %d, "nonce": "' % (i % PARTIES, i)
         for i in range(n)
     )
     texts = b"".join(
@@ -52,22 +47,3 @@ def write_files(folder, keys, messages, signatures, repeats=1, formats=("csv", "
     for suffix in formats:
         writers[suffix](pa.concat_tables([table] * repeats), str(folder / f"ballots.{suffix}"))
     pa.csv.write_csv(table.select(["public_key"]), str(folder / "roll.csv"))
-
-
-def plain_tally(ballots, roll):
-    """Count with PyNaCl and the csv module, with none of lanecurve's care for damaged rows."""
-    with open(roll, newline="") as file:
-        eligible = {bytes.fromhex(row["public_key"]) for row in csv.DictReader(file)}
-    choices = {}
-    with open(ballots, newline="", encoding="utf-8") as file:
-        rows = csv.reader(file)
-        next(rows)
-        for key, message, signature in rows:
-            key = bytes.fromhex(key)
-            try:
-                VerifyKey(key).verify(message.encode(), bytes.fromhex(signature))
-            except BadSignatureError:
-                continue
-            if key in eligible:
-                choices.setdefault(key, json.loads(message)["choice"])
-    return dict(Counter(choices.values()))

@@ -10,6 +10,7 @@ from lanecurve import ballots, ed25519
 
 ROWS = 1 << 16
 FILES = runpy.run_path(str(Path(__file__).with_name("ballot_files.py")))
+SCRIPT = runpy.run_path(str(Path(__file__).with_name("ballot_script.py")))
 
 
 @pytest.fixture(scope="module")
@@ -52,5 +53,5 @@ def test_tally(measure, folder):
 
 @pytest.mark.benchmark(group="tally ballots")
 def test_tally_with_pynacl_and_csv(measure, folder):
-    totals = measure(FILES["plain_tally"], folder / "ballots.csv", folder / "roll.csv", rounds=1)
+    totals = measure(SCRIPT["plain_tally"], folder / "ballots.csv", folder / "roll.csv", rounds=1)
     assert sum(totals.values()) == ROWS

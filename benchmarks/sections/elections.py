@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ballot_figures import Run, call, command
-from ballot_files import plain_tally, signed_ballots, write_files
+from ballot_files import signed_ballots, write_files
+from ballot_script import plain_tally
 
 import lanecurve
 from lanecurve import ed25519
@@ -16,6 +17,10 @@ from .common import Setup, micros, output_of, table
 def audit(setup: Setup) -> str:
     printed = output_of("audit.py", "--ballots", setup.rows(10_000), "--peer-ballots", setup.rows(500))
     return f"```text\n{printed}\n```"
+
+
+def headline(setup: Setup) -> str:
+    return output_of("ballot_headline.py", "--rows", setup.rows(2_000_000), "--rounds", setup.rounds(3))
 
 
 def _best_runs(jobs: dict[str, Callable[[], Run]], rounds: int) -> dict[str, Run]:
