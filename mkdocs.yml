@@ -55,6 +55,7 @@ nav:
   - Elections:
       - ballots.md
       - tally.md
+      - questions.md
       - cluster.md
       - encrypted-ballots.md
   - Evidence:

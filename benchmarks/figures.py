@@ -39,8 +39,9 @@ SECTIONS = {
     "hashes": primitives.sha2,
     "boxes": primitives.boxes,
     "strategies": arithmetic.strategies,
-    "audit": elections.audit,
+    "headline": elections.headline,
     "ballots": elections.ballots,
+    "audit": elections.audit,
     "cycles": arithmetic.cycles,
     "estimates": arithmetic.estimates,
 }
