@@ -20,6 +20,7 @@
 #define OPAQUE(x) ((vec_u32)v_opaque((vec)(x)))
 #include "hash/sha2_compress.h"
 
+/* For a CPU without SHA instructions. */
 OUTLINE void sha256_rows_in_lanes(uint8_t *digests, const sha2_input *in, size_t count) {
     const sha2_method lanes = {4, LANES_U32, true, sha256_compress_lanes, sha256_compress_one, .few = 1};
     sha2_rows(lanes, digests, in, count);

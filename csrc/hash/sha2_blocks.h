@@ -52,7 +52,7 @@ INLINE bool sha2_has_ended(const sha2_cursor *c) { return c->position == c->padd
 
 /* Copies what the block from..to holds of part i, which begins at `start`, into the buffer. */
 INLINE void sha2_copy_part(sha2_cursor *c, int i, size_t start, size_t from, size_t to) {
-    const size_t low = start > from ? start : from, high = min_size(start + c->size[i], to);
+    const size_t low = max_size(start, from), high = min_size(start + c->size[i], to);
     if (low < high) memcpy(c->buffer + (low - from), c->part[i] + (low - start), high - low);
 }
 

@@ -86,6 +86,7 @@ static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t str
     wipe_stack();
 }
 
+/* Both kernels below: multiplies all rows, a block at a time, and wipes what it used. */
 INLINE void x25519_mult_rows(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count,
                              bool as_box_keys, void *scratch) {
     memset(ok, 0, count);

@@ -106,8 +106,8 @@ def encode(point: Point) -> bytes:
 def decode(encoding: bytes, *, canonical: bool) -> Point | None:
     """The point with these 32 bytes, or None if there is none.
 
-    A few points have spellings that `encode` never writes: y + P in place of y, or a minus sign on x = 0.
-    `canonical` refuses those.
+    A few points have other encodings, which `encode` never writes: y + P in place of y, or a minus sign on
+    x = 0. `canonical` refuses those.
     """
     sign, y = divmod(to_int(encoding), 2**255)
     on_curve, x = sqrt_ratio(y * y - 1, D * y * y + 1)
@@ -121,5 +121,5 @@ BASE = from_affine(sqrt_ratio(_BASE_Y**2 - 1, D * _BASE_Y**2 + 1)[1], _BASE_Y)
 
 
 def clamp(data: bytes) -> int:
-    """32 random bytes as a secret scalar: a multiple of 8, which kills torsion, of exactly 255 bits."""
+    """32 random bytes as a secret scalar: exactly 255 bits long, and a multiple of 8 to cancel torsion."""
     return to_int(data) & (2**254 - 8) | 2**254

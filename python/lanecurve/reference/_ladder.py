@@ -12,7 +12,7 @@ def ladder(n: int, bits: int, identity: T, point: T, step: Callable[[T, T], tupl
     Where points are known only up to sign, p + q cannot be told from p - q, so a sum can be found only if the
     difference is known. The ladder keeps the pair (k * point, (k + 1) * point), whose difference is always
     `point`, while k takes on one more bit of n at each step. The work is the same for either bit, which suits
-    SIMD lanes. The fast code exchanges the pair by masking, where this one branches.
+    SIMD lanes. The fast code chooses by masking, where this one branches.
     """
     low, high = identity, point
     for position in reversed(range(bits)):

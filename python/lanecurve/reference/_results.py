@@ -1,4 +1,4 @@
-"""The fast functions' result types. Here they hold one plain value, so type checkers are told that."""
+"""The fast functions' result types. Here each holds one plain value, as type checkers are told below."""
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 

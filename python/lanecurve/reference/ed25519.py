@@ -4,8 +4,8 @@ A secret scalar a has the public key A = aB, where B is the base point, of prime
 take a secret r, commit to it with R = rB, derive the challenge h = hash(R, A, M) and answer S = r + ha modulo
 L. The signature is (R, S), and anyone can check that SB = R + hA.
 
-Libraries agree about honest signatures, and differ about odd encodings and about points with a part of small
-order. The four rule sets of `verify` name the usual choices.
+Libraries agree about honest signatures, and differ about non-canonical encodings and about points with a part
+of small order. The four rule sets of `verify` name the usual choices.
 
 >>> secret_key = bytes(range(32))
 >>> signature = sign(secret_key, b"yes")
@@ -27,9 +27,9 @@ __all__ = ["Verdict", "diagnose", "generate", "public_key", "require_valid", "si
 
 
 class _Rules(NamedTuple):
-    canonical_key: bool  # refuse the odd spellings of A
-    canonical_commitment: bool  # and of R
-    refuse_small_order: bool  # of both A and R
+    canonical_key: bool  # refuse non-canonical encodings of A
+    canonical_commitment: bool  # refuse non-canonical encodings of R
+    refuse_small_order: bool  # refuse an A or R of small order
     cofactored: bool  # multiply the equation by 8, which forgives an error of small order
 
 
@@ -77,7 +77,7 @@ def _expand(secret_key: bytes) -> tuple[int, bytes, bytes]:
     digest = hashlib.sha512(seed).digest()
     a = _curve.clamp(digest[:32])
     key = _curve.encode(_curve.multiply(a, _curve.BASE))
-    # r does not depend on the key but h does, and two answers S with one r reveal a.
+    # A wrong public key changes h but not r, and two signatures with the same r reveal a.
     if stored_key and stored_key != key:
         raise ValueError("the second half of secret_key is not the public key of its first half")
     return a, digest[32:], key

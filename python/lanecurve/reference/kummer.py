@@ -111,7 +111,7 @@ def scalar_mult(scalar: bytes, point: bytes) -> bytes:
     n = _bytes.to_int(_bytes.as_bytes("scalar", scalar, 32))
     u, v, w = (field % 2**127 for field in _fields(_bytes.as_bytes("point", point, 48)))
     start: _Point = _IDENTITY
-    # The bytes hold ratios because (1, u, v, w) is just the inverse that each step needs.
+    # The bytes hold ratios because (1, u, v, w) is the point's entrywise inverse, which each step needs.
     product = _ladder.ladder(n, 251, start, _from_ratios(u, v, w), lambda p, q: _step(p, q, (1, u, v, w)))
     return _encode(product)
 

@@ -12,7 +12,7 @@ OUTLINE void misuse(const char *which) {
     if (!strcmp(which, "product")) fe_mul(&r, &grown, &zero);
     if (!strcmp(which, "square")) fe_sqr(&r, &grown);
     if (!strcmp(which, "difference")) fe_sub(&r, &zero, &grown);
-    if (!strcmp(which, "formula")) { /* a sum that grows, or where sums carry a product that did not */
+    if (!strcmp(which, "formula")) { /* a sum that is too large or, where sums carry, a loose product */
         fe_mul_loose(&grown, &zero, &zero);
         for (int i = 0; i < 4 && !FE_SUMS_CARRY; i++) fe_add(&grown, &grown, &zero);
         fe_mul(&r, &grown, &zero);

@@ -1,6 +1,4 @@
-/* The tests on a machine with no operating system, and the little of the C library that they and the core
- * use.
- */
+/* The tests on a machine with no operating system, and the few C library functions that they need. */
 #include "harness.h"
 
 extern uint8_t heap_start[], heap_end[];
