@@ -1,5 +1,6 @@
 """One audit: pass the events through the stages, and write the report's files."""
 
+import binascii
 import functools
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -63,14 +64,14 @@ class _Auditor:
         self._order = Order(self._findings)
         events = read_events(archive, self._findings)
         self._events = events if previous is None else continuing(events, previous, self._findings)
-        self._last_digest: bytes | None = None
+        self._last_hash = b""
         self._late_ballots: list[tuple[Event, str]] = []
         self._event = self._next()
 
     def _next(self) -> Event | None:
         """The next event that does not come too late to count."""
         for event in self._events:
-            self._last_digest = event.digest
+            self._last_hash = event.hash
             if (refusal := self._order.refusal(event)) is None:
                 return event
             if event.type == "Ballot":
@@ -115,4 +116,6 @@ class _Auditor:
             tick(done, self._archive.position)
         for event, refusal in self._late_ballots:
             box.refuse(event, refusal)
-        return Outcome(self._order.stage, self._last_digest, setup, box.count(), tally, self._findings)
+        return Outcome(
+            self._order.stage, binascii.unhexlify(self._last_hash), setup, box.count(), tally, self._findings
+        )

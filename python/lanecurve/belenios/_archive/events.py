@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lanecurve.ballots import BallotError
+from lanecurve.ballots._report import quoted
 
 from .._problems import Failed, Findings
 from .members import Archive, Member
@@ -26,24 +27,24 @@ _EVENT = re.compile(
 )
 
 
-@dataclass(slots=True)
-class Event:
+class Event(NamedTuple):
     height: int
     type: str
-    digest: bytes
+    hash: bytes  # in hex, like the names
     offset: int
-    payload_name: str | None
-    data: dict[str, Member]
-    _taken: set[str] = field(default_factory=set)
+    payload_name: bytes | None
+    data: dict[bytes, Member]  # all since the event before, by name
+    untaken: list[bytes]
 
-    def take(self, name: str, noun: str) -> Member:
+    def take(self, name: bytes | str, noun: str) -> Member:
         """The data with this hash, which must stand between this event and the one before."""
-        member = self.data.get(name)
+        member = self.data.get(name if isinstance(name, bytes) else name.encode(errors="replace"))
         if member is None:
             raise Failed(f"{noun} is not among the data before its event")
-        self._taken.add(name)
-        if not member.is_intact:
+        if member.hash != member.name:
             raise Failed(f"{noun} does not have the hash in its name")
+        if member.name in self.untaken:
+            self.untaken.remove(member.name)
         return member
 
     def payload(self, noun: str) -> Member:
@@ -52,18 +53,18 @@ class Event:
         return self.take(self.payload_name, noun)
 
     def ensure_all_taken(self) -> None:
-        if len(self._taken) < len(self.data):
-            raise Failed(_stray(next(name for name in self.data if name not in self._taken)))
+        if self.untaken:
+            raise Failed(_stray(self.untaken[0]))
 
 
-def _stray(name: str) -> str:
-    return f"no event refers to the data {name}"
+def _stray(name: bytes) -> str:
+    return f"no event refers to the data {quoted(name)}"
 
 
 def read_events(archive: Archive, findings: Findings) -> Iterator[Event]:
     """Every event that can be read, whether or not it fits the chain."""
     height, parent, last_type = 0, None, None
-    data: dict[str, Member] = {}
+    data: dict[bytes, Member] = {}
     for member in archive.members():
         if not member.is_event:
             if member.name in data or len(data) == _MOST_DATA:
@@ -74,7 +75,7 @@ def read_events(archive: Archive, findings: Findings) -> Iterator[Event]:
         if event := _parse(member, height, parent, data, findings):
             height, last_type = event.height, event.type
             yield event
-        height, parent, data = height + 1, member.digest.hex().encode(), {}
+        height, parent, data = height + 1, member.hash, {}
     if data and last_type == "Result":
         findings.add(height - 1, "there is data after the result")
     elif data or parent is None:
@@ -83,11 +84,11 @@ def read_events(archive: Archive, findings: Findings) -> Iterator[Event]:
 
 
 def _parse(
-    member: Member, expected: int, parent: bytes | None, data: dict[str, Member], findings: Findings
+    member: Member, expected: int, parent: bytes | None, data: dict[bytes, Member], findings: Findings
 ) -> Event | None:
     match = _EVENT.fullmatch(member.content)
     height, kind = (int(match[2]), match[3].decode()) if match else (expected, None)
-    if not member.is_intact:
+    if member.hash != member.name:
         findings.add(height, "the event does not have the hash in its name")
     elif kind is None:
         findings.add(height, "the event is not compact JSON with parent, height, type and payload")
@@ -99,7 +100,7 @@ def _parse(
         findings.add(height, f"the event should have height {expected}")
     if match[1] != parent:
         findings.add(height, "the event's parent is not the event before it")
-    return Event(height, kind, member.digest, member.offset, match[4].decode() if match[4] else None, data)
+    return Event(height, kind, member.hash, member.offset, match[4], data, list(data))
 
 
 def continuing(events: Iterator[Event], previous: Archive, findings: Findings) -> Iterator[Event]:
@@ -108,7 +109,7 @@ def continuing(events: Iterator[Event], previous: Archive, findings: Findings) -
     earlier = read_events(previous, damage)
     for old in earlier:
         event = next(events, None)
-        if event is None or event.digest != old.digest:
+        if event is None or event.hash != old.hash:
             change = "ends before this event of" if event is None else "differs here from"
             findings.add(old.height, f"the archive {change} the previous archive")
             if event is not None:

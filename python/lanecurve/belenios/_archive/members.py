@@ -3,6 +3,7 @@
 `tarfile` would take a cut or damaged header for the end of the archive, and is many times slower.
 """
 
+import binascii
 import hashlib
 import io
 import os
@@ -11,6 +12,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, NamedTuple
 
+import numpy as np
+
+from lanecurve import Messages, hashes
+from lanecurve._columns import Run
 from lanecurve.ballots import BallotError
 from lanecurve.ballots._report import naming, quoted
 
@@ -21,22 +26,34 @@ MAX_DATA_BYTES = 1 << 30
 MAX_EVENT_BYTES = 4096
 
 _BLOCK = 512
-_BUFFER_BYTES = 1 << 20
+_READ_BYTES = 1 << 20
 # The name, the size and the checksum of a regular file that has no link and no ustar prefix.
 _HEADER = re.compile(rb"(.{100}).{24}([0-7]{11})[\0 ].{12}([0-7]{6})\0 [0\0]\0.{187}\0", re.DOTALL)
-_NAME = re.compile(rb"([0-9a-f]{64})\.(data|event)\.json\0+")
+_CHECKSUM = slice(148, 156)
+_FIRST_NAME = b"BELENIOS".ljust(100, b"\0")
+_DATA, _EVENT = (suffix.ljust(100 - 64, b"\0") for suffix in (b".data.json", b".event.json"))
+_LIMITS = {_DATA: MAX_DATA_BYTES, _EVENT: MAX_EVENT_BYTES}
 
 
 class Member(NamedTuple):
     is_event: bool
-    name: str  # the hash that it claims, in hex
-    digest: bytes  # the hash that it has
+    name: bytes  # the hash that it claims, in hex
+    hash: bytes  # the hash that it has, in hex
     offset: int
     content: bytes
 
     @property
-    def is_intact(self) -> bool:
-        return self.digest.hex() == self.name
+    def digest(self) -> bytes:
+        return binascii.unhexlify(self.hash)
+
+
+class _Entry(NamedTuple):
+    """What a header says. `start` is where the content starts in the bytes at hand."""
+
+    name: bytes
+    start: int
+    size: int
+    checksum: int
 
 
 class Archive:
@@ -60,19 +77,28 @@ class Archive:
         return {"file": self.name, "bytes": self.position, "sha256": self._digest.hexdigest()}
 
     def members(self) -> Iterator[Member]:
+        """All but the first, which is the archive's own header. Many are checked and hashed at a time."""
         with naming(self.name):
-            self._check_first_member()
-            while (header := self._read(_BLOCK)) and header != bytes(_BLOCK):
-                name, size = self._parse(header)
-                if not (match := _NAME.fullmatch(name)):
-                    shown = quoted(name.rstrip(b"\0"))
-                    raise BallotError(f"the member {shown} is neither data nor an event")
-                is_event, offset = match[2] == b"event", self.position
-                content = self._content(size, MAX_EVENT_BYTES if is_event else MAX_DATA_BYTES)
-                yield Member(is_event, match[1].decode(), hashlib.sha256(content).digest(), offset, content)
-            while rest := self._read(_BUFFER_BYTES):  # other programs end a tar with blocks of zeros
-                if rest.strip(b"\0"):
+            data = self._read(_READ_BYTES)
+            if not data.startswith(_FIRST_NAME):
+                raise BallotError(
+                    "this is not a Belenios archive, an uncompressed tar that starts with BELENIOS"
+                )
+            while data and not data.startswith(bytes(_BLOCK)):
+                offset = self.position - len(data)
+                entries, used, needed = _whole_entries(data, offset)
+                members = _members(data, entries, offset)
+                if offset == 0 and members:
+                    _check_header(members.pop(0).content)
+                yield from members
+                more = self._read(max(needed - len(data), _READ_BYTES))
+                if not more and not entries:
+                    raise BallotError(f"the archive ends inside a member, at byte {self.position:,}")
+                data = data[used:] + more
+            while data:  # other programs end a tar with blocks of zeros
+                if data.strip(b"\0"):
                     raise BallotError("there is more after the blocks that end the archive")
+                data = self._read(_READ_BYTES)
 
     def reread(self, offset: int, size: int, digest: bytes) -> bytes:
         """The content of a member that `members` gave earlier."""
@@ -90,37 +116,63 @@ class Archive:
         self.position += len(data)
         return data
 
-    def _parse(self, header: bytes) -> tuple[bytes, int]:
-        if len(header) < _BLOCK:
-            raise BallotError(f"the archive ends inside a member, at byte {self.position:,}")
-        match = _HEADER.match(header)
-        # The checksum counts its own eight bytes as spaces.
-        if not match or int(match[3], 8) != sum(header.rstrip(b"\0")) - sum(header[148:156]) + 8 * ord(" "):
-            raise BallotError(f"byte {self.position - _BLOCK:,} does not start a plain file's tar header")
-        return match[1], int(match[2], 8)
 
-    def _content(self, size: int, limit: int) -> bytes:
-        if size > limit:
-            raise BallotError(f"the member at byte {self.position:,} is larger than {limit:,} bytes")
-        content, padding = self._read(size), self._read(-size % _BLOCK)
-        if len(content) + len(padding) != size + -size % _BLOCK:
-            raise BallotError(f"the archive ends inside a member, at byte {self.position:,}")
-        if padding != bytes(len(padding)):
-            raise BallotError(f"the padding before byte {self.position:,} is not zeros")
-        return content
+def _whole_entries(data: bytes, offset: int) -> tuple[list[_Entry], int, int]:
+    """The members that lie whole in `data`, where they end, and how far the next is known to reach."""
+    entries, at = [], 0
+    while (start := at + _BLOCK) <= len(data):
+        if not (match := _HEADER.match(data, at)):
+            if data.startswith(bytes(_BLOCK), at):
+                break
+            raise _no_header(offset + at)
+        name, size = match[1], int(match[2], 8)
+        limit = _LIMITS.get(name[64:]) if offset + at else MAX_EVENT_BYTES
+        if limit is None or size > limit:
+            flaw = f"larger than {limit:,} bytes" if limit else "neither data nor an event"
+            raise BallotError(f"the member {quoted(name.rstrip(bytes(1)))} is {flaw}")
+        if (end := start + size + -size % _BLOCK) > len(data):
+            return entries, at, end
+        entries.append(_Entry(name, start, size, int(match[3], 8)))
+        at = end
+    return entries, at, start
 
-    def _check_first_member(self) -> None:
-        header = self._read(_BLOCK)
-        if header[:100] != b"BELENIOS".ljust(100, b"\0"):
-            raise BallotError("this is not a Belenios archive, an uncompressed tar that starts with BELENIOS")
-        content = self._content(self._parse(header)[1], MAX_EVENT_BYTES)
-        try:
-            version, timestamp = Nodes.of(content, "the archive's header").some_fields("version", "timestamp")
-            if version.integer() != 1:
-                raise BallotError(f"the archive has version {version.integer()}; only 1 can be audited")
-            timestamp.weights()
-        except Failed as failure:
-            raise BallotError(str(failure)) from None
+
+def _no_header(offset: int) -> BallotError:
+    return BallotError(f"byte {offset:,} does not start a plain file's tar header")
+
+
+def _members(data: bytes, entries: list[_Entry], offset: int) -> list[Member]:
+    if not entries:
+        return []
+    _, *numbers = zip(*entries, strict=True)
+    starts, sizes, checksums = np.array(numbers, np.int64)
+    everything = np.frombuffer(data, np.uint8)
+    blocks = everything[: len(data) - len(data) % _BLOCK].reshape(-1, _BLOCK)
+
+    headers = blocks[starts // _BLOCK - 1]
+    headers[:, _CHECKSUM] = ord(" ")  # the checksum counts its own bytes as spaces
+    if (wrong := headers.sum(axis=1, dtype=np.uint32) != checksums).any():
+        raise _no_header(offset + starts[wrong][0] - _BLOCK)
+    ends = (starts + sizes)[sizes % _BLOCK > 0]
+    is_padding = np.arange(_BLOCK, dtype=np.uint16) >= (ends[:, None] % _BLOCK).astype(np.uint16)
+    if (hidden := blocks[ends // _BLOCK] * is_padding).any():
+        raise BallotError(f"the padding after byte {offset + ends[hidden.any(axis=1)][0]:,} is not zeros")
+
+    digests = binascii.hexlify(hashes.sha256(Messages._of(Run(everything, starts, sizes))).data, " ", 32)
+    return [
+        Member(name[64:] == _EVENT, name[:64], own, offset + start, data[start : start + size])
+        for (name, start, size, _), own in zip(entries, digests.split(), strict=True)
+    ]
+
+
+def _check_header(content: bytes) -> None:
+    try:
+        version, timestamp = Nodes.of(content, "the archive's header").some_fields("version", "timestamp")
+        if version.integer() != 1:
+            raise BallotError(f"the archive has version {version.integer()}; only 1 can be audited")
+        timestamp.weights()
+    except Failed as failure:
+        raise BallotError(str(failure)) from None
 
 
 @contextmanager
@@ -130,7 +182,7 @@ def opened(argument: str, source: object) -> Iterator[Archive]:
         if isinstance(source, str | os.PathLike):
             name = os.fsdecode(source)
             with naming(name):
-                file: Any = stack.enter_context(open(source, "rb", _BUFFER_BYTES))
+                file: Any = stack.enter_context(open(source, "rb"))
         elif isinstance(source, bytes | bytearray | memoryview):
             name, file = f"<{argument}>", io.BytesIO(source)
         elif isinstance(source, io.BufferedIOBase):

@@ -1,5 +1,6 @@
 """The ballot box: it keeps a few words for each ballot, and decides which ballots count."""
 
+import binascii
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -52,7 +53,7 @@ class Box:
 
     def refuse(self, event: Event, reason: str) -> None:
         """Record a Ballot event whose proofs are never looked at."""
-        named = bytes.fromhex(event.payload_name) if event.payload_name else bytes(32)
+        named = binascii.unhexlify(event.payload_name) if event.payload_name else bytes(32)
         self._refused.append((event.offset, event.height, 0, 0, named, -1))
         self._reasons[event.offset] = reason
 
@@ -64,7 +65,7 @@ class Box:
             except Failed as failure:
                 self.refuse(event, str(failure))
                 continue
-            if len(event.data) > 1:
+            if event.untaken:
                 with self._findings.at(event.height):
                     event.ensure_all_taken()
             if self._job:

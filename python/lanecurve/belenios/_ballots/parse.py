@@ -4,6 +4,7 @@ import binascii
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lanecurve import Messages, edwards25519, hashes
 from lanecurve._columns import Run
@@ -78,6 +79,12 @@ class _Values:
         return same
 
 
+def _words(data: Bytes, starts: Integers) -> NDArray[np.uint64]:
+    """The eight bytes from each start, with zeros past the end."""
+    overlapping: NDArray[np.uint64] = np.ndarray(len(data), np.uint64, data.tobytes() + bytes(7), strides=1)
+    return overlapping[starts]
+
+
 def _match(form: Form, texts: Run) -> tuple[Integers, _Values]:
     """The rows that are the skeleton with something between each value's quotes. They lie end to end."""
     skeleton = np.frombuffer(form.skeleton, np.uint8)
@@ -94,8 +101,12 @@ def _match(form: Form, texts: Run) -> tuple[Integers, _Values]:
 
     begin, end = np.column_stack([texts.starts[rows], stops]), np.column_stack([starts, ends[rows]])
     fits = (end - begin == piece_lengths).all(axis=1)
-    index = np.repeat(begin[fits] - piece_starts, piece_lengths, axis=1) + np.arange(len(skeleton))
-    fits[fits] = (texts.data[index] == skeleton).all(axis=1)
+    # Compare the pieces eight bytes at a time, leaving out what a piece's last word has beyond its end.
+    piece = np.repeat(np.arange(len(piece_starts)), -(-piece_lengths // 8))
+    within = 8 * (np.arange(len(piece)) - piece.searchsorted(piece))
+    masks = (np.arange(8) < (piece_lengths[piece] - within)[:, None]).view(np.uint64)[:, 0] * np.uint64(0xFF)
+    found = _words(texts.data, begin[fits][:, piece] + within)
+    fits[fits] = ~((found ^ _words(skeleton, piece_starts[piece] + within)) & masks).any(axis=1)
     return rows[fits], _Values(texts.data, starts[fits].T, (stops - starts)[fits].T)
 
 

@@ -23,7 +23,7 @@ from .audit import FORMAT_VERSION, Audit
 @dataclass(frozen=True)
 class Outcome:
     stage: Stage
-    last_event: bytes | None
+    last_event: bytes  # its digest, or empty if no event could be read
     setup: Setup
     count: Count
     tally: Tally
