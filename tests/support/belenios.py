@@ -433,3 +433,41 @@ class Held:
 
 def written(weight):
     return weight if weight < 2**30 else str(weight)
+
+
+# ---- Changes, for hooks ----
+
+
+def at(*path, to):
+    """A hook that replaces one value of a document with `to`, or with what `to` makes of it."""
+
+    def hook(document):
+        for step in path[:-1]:
+            document = document[step]
+        document[path[-1]] = to(document[path[-1]]) if callable(to) else to
+
+    return hook
+
+
+def without(*path):
+    def hook(document):
+        for step in path[:-1]:
+            document = document[step]
+        del document[path[-1]]
+
+    return hook
+
+
+def plus(amount):
+    return lambda scalar: str(int(scalar) + amount)
+
+
+def moved(by=BASE):
+    return lambda point: spelt(read(point) + by)
+
+
+def problems(audit):
+    """The heights and reasons of an audit that must not be valid."""
+    assert (audit.valid, audit.result) == (False, None)
+    assert audit.ballots == audit.invalid + audit.superseded + audit.counted
+    return [(problem["height"], problem["reason"]) for problem in audit.problems]

@@ -1,0 +1,222 @@
+"""Each check of the tally, against an archive in which everything later was made to fit."""
+
+import copy
+import functools
+
+import pytest
+
+from lanecurve import belenios, options
+from lanecurve.edwards25519 import BASE
+from support.belenios import (
+    BLANK,
+    LISTS,
+    ORDER_TWO,
+    RANKED,
+    Ciphertext,
+    Held,
+    L,
+    at,
+    moved,
+    plus,
+    problems,
+    without,
+)
+
+KINDS = {
+    # The last vote replaces the first. Trustees 1, 2 and 4 decrypt.
+    "weighted": (
+        {"questions": [BLANK], "weights": [5, 2**40, 0], "pedersen": (2, 3)},
+        [(0, [[0, 0, 1]]), (1, [[0, 0, 1]]), (2, [[1, 0, 0]]), (0, [[0, 1, 0]])],
+        (1, 2, 4),
+    ),
+    "lists": ({"questions": [LISTS]}, [(0, [[[1, 0, 1], [0, 0]]]), (1, [[[0, 0, 0], [1, 1]]])], (1,)),
+    "ranked": (
+        {"questions": [RANKED]},
+        [(0, [[9, 9, 9]]), (1, [[1, 2, 3]]), (2, [[255, 0, 7]]), (0, [[3, 2, 1]])],
+        (1,),
+    ),
+}
+
+
+@functools.cache
+def _voted(kind):
+    settings, votes, _ = KINDS[kind]
+    held = Held(**settings)
+    for vote in votes:
+        held.cast(*vote)
+    return held
+
+
+def voted(kind, even=False, **hooks):
+    held = copy.copy(_voted(kind))
+    held.events, held.random, held.hooks, held.even = list(held.events), copy.copy(held.random), hooks, even
+    return held
+
+
+def finished(kind, owners=None, **hooks):
+    return belenios.audit(voted(kind, **hooks).finish(owners or KINDS[kind][2]).archive())
+
+
+def test_the_results(backend):
+    assert finished("weighted").result == [[0, 5, 2**40]]
+    assert finished("lists").result == [[[1, 0, 1], [1, 1]]]
+    assert sorted(*finished("ranked").result) == [[1, 2, 3], [3, 2, 1], [255, 0, 7]]
+
+
+@pytest.mark.parametrize("owners", [(1, 2, 3), (4, 3, 1), (2, 1, 4, 3)])
+def test_any_quorum_in_any_order_decrypts(owners):
+    assert finished("weighted", owners).result == [[0, 5, 2**40]]
+
+
+def test_an_election_without_ballots():
+    held = Held([BLANK, RANKED, LISTS]).finish()
+    assert belenios.audit(held.archive()).result == [[0, 0, 0], [], [[0, 0, 0], [0, 0]]]
+
+
+def test_many_batches_and_shuffles_give_the_same(monkeypatch):
+    two = [RANKED, BLANK, RANKED | {"value": {"answers": [""] * 30, "question": ""}}]
+    held = Held(two, singles=2)
+    for turn in range(5):
+        held.cast(turn % 3, [[turn, 0, 1], [0, turn % 2, 1 - turn % 2], [turn + 200] * 30])
+    archive = held.close().shuffle(2).shuffle(1).add("EndShuffles").decrypt(2).decrypt(1).publish().archive()
+    whole = belenios.audit(archive)
+    assert whole.result == held.result
+    monkeypatch.setattr("lanecurve.belenios._ballots.check._MOST_ROWS", 1)
+    with options(threads=2):
+        assert belenios.audit(archive) == whole
+
+
+def stuffed(sums):
+    sums[0][1] += Ciphertext(beta=BASE, m=1)
+
+
+def another_vote(after):
+    after[0] = Ciphertext(after[1].alpha, after[1].beta, m=after[1].m)
+
+
+def proof_at(*path, to):
+    return {"shuffle": at("proofs", 0, *path, to=to)}
+
+
+NOT_MADE = "the encrypted tally, question 1, is not made of the counted ballots"
+NOT_THE_RESULT = "the result, question 1 is not what the tally decrypts to"
+# The election, the hooks, and the type of the event with words of its one problem.
+FAILED = [
+    ("weighted", {"counted": lambda own: own[1:]}, "EncryptedTally", NOT_MADE),
+    ("weighted", {"counted": lambda own: [(6, own[0][1]), *own[1:]]}, "EncryptedTally", NOT_MADE),
+    ("weighted", {"counted": lambda own: [*own[:2], (1, own[2][1])]}, "EncryptedTally", NOT_MADE),
+    ("weighted", {"sums": stuffed}, "EncryptedTally", NOT_MADE),
+    ("lists", {"counted": lambda own: [own[0], own[0]]}, "EncryptedTally", NOT_MADE),
+    ("ranked", {"counted": lambda own: own[1:]}, "EncryptedTally", NOT_MADE),
+    ("ranked", {"counted": lambda own: [*own, own[0]]}, "EncryptedTally", NOT_MADE),
+    ("ranked", {"counted": lambda own: [own[1], *own[1:]]}, "EncryptedTally", NOT_MADE),
+    (
+        "lists",
+        {"sized": at("num_tallied", to=3)},
+        "EncryptedTally",
+        "number of counted ballots as 3, but it is 2",
+    ),
+    ("lists", {"sized": at("total_weight", to="3")}, "EncryptedTally", "weight of counted ballots as 3"),
+    *(
+        ("ranked", {"t": at(i, to=lambda t: t + BASE)}, "Shuffle", f"in the equations for {name}$")
+        for i, name in {
+            0: "t1",
+            1: "t2",
+            2: "t3",
+            3: "t4,1",
+            4: "t4,2",
+            5: "the chain",
+            7: "the chain",
+        }.items()
+    ),
+    ("ranked", {"shuffled": another_vote}, "Shuffle", "in the equations for t4,1 and t4,2$"),
+    ("ranked", proof_at(1, 0, to=plus(L)), "Shuffle", "is not a decimal number below"),
+    ("ranked", proof_at(1, 5, 2, to=plus(L)), "Shuffle", "is not a decimal number below"),
+    ("ranked", proof_at(3, 0, to=moved(ORDER_TWO)), "Shuffle", "is not a point of the group"),
+    ("ranked", proof_at(2, to=lambda own: own[1:]), "Shuffle", "has 2 elements, not 3"),
+    ("ranked", proof_at(0, 4, to=lambda own: own * 2), "Shuffle", "has 6 elements, not 3"),
+    ("lists", {"result": at("result", 0, 1, 1, to=2)}, "Result", NOT_THE_RESULT),
+    ("weighted", {"result": at("result", 0, 2, to=plus(1))}, "Result", NOT_THE_RESULT),
+    ("weighted", {"result": at("result", 0, 1, to=plus(L))}, "Result", "is not a decimal number below"),
+    ("weighted", {"result": at("result", 0, 1, to=5 - L)}, "Result", "is not a decimal number below"),
+    ("weighted", {"result": at("result", 0, 1, to=5.0)}, "Result", "is not a whole number"),
+    ("weighted", {"result": without("result", 0, 2)}, "Result", "has 2 elements, not 3"),
+    ("lists", {"result": at("result", to=lambda own: own * 2)}, "Result", "has 2 elements, not 1"),
+    ("lists", {"result": at("result", 0, to=[[1, 0], [1, 1, 1]])}, "Result", "has 2 elements, not 3"),
+    ("lists", {"result": at("winner", to="South")}, "Result", "has a field that"),
+    ("ranked", {"result": at("result", 0, 0, 1, to=lambda own: own + 1)}, "Result", NOT_THE_RESULT),
+    ("ranked", {"result": at("result", 0, 2, 0, to=lambda own: own + 256)}, "Result", NOT_THE_RESULT),
+    ("ranked", {"result": at("result", 0, to=lambda own: own[::-1])}, "Result", NOT_THE_RESULT),
+    ("ranked", {"result": without("result", 0, 0)}, "Result", "has 2 elements, not 3"),
+    ("weighted", {"owners": (1, 3)}, "Result", "needs a valid partial decryption from 2 of trustees 2 to 4"),
+    ("weighted", {"owners": (2, 3, 4)}, "Result", "needs a valid partial decryption from trustee 1"),
+    ("weighted", {"owners": (1, 2, 2, 3)}, "PartialDecryption", "trustee 2 has already sent"),
+    # Trustee 2 cheats, and 3 and 4 still give the result.
+    *(
+        ("weighted", {"owners": (2, 1, 3, 4), **hooks}, "PartialDecryption", words)
+        for hooks, words in [
+            ({"factor": lambda f: f + BASE}, "trustee 2's partial decryption does not hold for 1 of 3"),
+            ({"decryption_secret": lambda x: x + 1}, "does not hold for 3 of 3"),
+            ({"factor": lambda f: f + ORDER_TWO, "even": True}, "is not a point of the group"),
+            (
+                {"decryption": at("decryption_proofs", 0, 2, "response", to=plus(L))},
+                "is not a decimal number",
+            ),
+            ({"decryption": without("decryption_proofs", 0, 2)}, "has 2 elements, not 3"),
+            ({"decryption": at("decryption_factors", 0, to=lambda own: own * 2)}, "has 6 elements, not 3"),
+            ({"PartialDecryption_owner": at("owner", to=0)}, "owner, 0, is no trustee"),
+            ({"PartialDecryption_owner": at("owner", to=5)}, "owner, 5, is no trustee"),
+        ]
+    ),
+]
+
+
+@pytest.mark.parametrize(("kind", "hooks", "event", "words"), FAILED)
+def test_one_check_fails(kind, hooks, event, words):
+    hooks = dict(hooks)
+    owners = hooks.pop("owners", KINDS[kind][2])
+    held = voted(kind, **hooks).finish(owners)
+    ((height, reason),) = problems(belenios.audit(held.archive()))
+    assert (held.events[height][0], words in f"{reason}$") == (event, True), reason
+
+
+@pytest.mark.parametrize(
+    ("kind", "hooks", "words"),
+    [
+        ("lists", {"tally": at(0, 0, 0, "alpha", to=moved())}, NOT_MADE),
+        ("lists", {"tally": at(0, 1, 1, "beta", to=moved(ORDER_TWO))}, "beta is not a point of the group"),
+        ("lists", {"tally": lambda own: own * 2}, "the encrypted tally has 2 elements, not 1"),
+        ("ranked", {"Shuffle_owner": at("owner", to=2)}, "the shuffle's owner, 2, is no trustee"),
+        ("ranked", {"shuffle": without("proofs", 0)}, "proofs has 0 elements, not 1"),
+        ("ranked", {"shuffle": without("ciphertexts", 0, 0)}, "has 2 elements, not 3"),
+        ("ranked", {"shuffle": at("ciphertexts", 0, 0, "beta", to=moved(ORDER_TWO))}, "beta is not a point"),
+    ],
+)
+def test_a_tally_under_way_is_checked(kind, hooks, words):
+    held = voted(kind, **hooks).close()
+    audit = belenios.audit((held.shuffle(1) if kind == "ranked" else held).archive())
+    ((_, reason),) = problems(audit)
+    assert (audit.stage, words in reason) == ("tallying", True), reason
+
+
+def test_a_ballot_dropped_from_the_archive_no_longer_fits_the_tally():
+    audit = finished("weighted", events=without(4))  # the earlier ballot of its voter counts again
+    assert problems(audit) == [(5, NOT_MADE)]
+
+
+def test_ciphertexts_to_shuffle_may_come_in_any_order():
+    assert finished("ranked", sums=at(0, to=lambda own: own[::-1])).valid
+
+
+def test_answers_must_be_shuffled_before_they_are_decrypted():
+    held = voted("ranked").close().add("EndShuffles").decrypt(1).publish()
+    assert problems(belenios.audit(held.archive())) == [
+        (8, "non-homomorphic answers are decrypted without a shuffle")
+    ]
+
+
+def test_a_shuffled_ballot_has_weight_one():
+    held = Held([RANKED], [1, 2]).cast(0, [[1, 2, 3]])
+    assert belenios.audit(copy.deepcopy(held).finish().archive()).valid
+    ((_, reason),) = problems(belenios.audit(held.cast(1, [[1, 2, 3]]).finish().archive()))
+    assert "a weight other than 1" in reason
