@@ -8,9 +8,6 @@ import os
 import tarfile
 
 import pytest
-
-from lanecurve import belenios
-from lanecurve.ballots import BallotError
 from support.belenios import (
     PLAIN,
     RANKED,
@@ -24,6 +21,9 @@ from support.belenios import (
     problems,
     without,
 )
+
+from lanecurve import belenios
+from lanecurve.ballots import BallotError
 
 # Heights: 0 Setup, 1 and 2 Ballot, 3 EndBallots, 4 EncryptedTally, 5 Shuffle, 6 EndShuffles,
 # 7 PartialDecryption, 8 Result.
@@ -123,6 +123,23 @@ def test_every_member_must_have_the_hash_in_its_name():
         assert "does not have the hash in its name" in found[0][1]
 
 
+def test_a_damaged_event_does_not_close_the_election():
+    audit = belenios.audit(archive(3).replace(b'"type":"Ballot"', b'"type":"Result"', 1))
+    assert problems(audit)[0] == (1, "the event does not have the hash in its name")
+    assert (audit.stage, audit.counted) == ("voting", 1)
+
+
+def with_huge_ballot(after, filling):
+    return archive(
+        3, events=at(1, to=lambda own: ("Ballot", [own[1][0].replace(after, after + filling * 2**24, 1)]))
+    )
+
+
+def test_a_huge_ballot_of_another_form_is_only_invalid():
+    audit = belenios.audit(with_huge_ballot(b"{", b'"'))
+    assert ([height for height, _ in problems(audit)], audit.counted) == ([1], 1)
+
+
 def flipped(data, place):
     return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
@@ -149,7 +166,7 @@ def flipped(data, place):
         (lambda own: own + header(STRAY[0], 2**30 + 1), "larger than 1,073,741,824 bytes"),
         (lambda own: own + header(STRAY[0], 2**30), "ends inside a member"),
         (lambda own: own + pack([member(b" " * 4097, "event")]), "larger than 4,096 bytes"),
-        (lambda _: Held([PLAIN]).add("Ballot", bytes(2**24 + 1)).archive(), "ballot at height 1 is larger"),
+        (lambda _: with_huge_ballot(b'"response":"', b"0"), "ballot at height 1 is larger"),
     ],
 )
 def test_what_is_no_whole_archive_stops_the_audit(change, words):

@@ -3,10 +3,10 @@
 import tarfile
 
 import pytest
+from support import vectors
 
 from lanecurve import belenios
 from lanecurve.reference.belenios import verify_ballot
-from support import vectors
 
 RANKINGS = [[1, 3, 2], [2, 1, 3], [1, 3, 2], [2, 3, 1], [3, 1, 2], [1, 2, 3], [2, 1, 3], [3, 1, 2], [3, 1, 2]]
 # The stage, the superseded and counted ballots, their weight, and the result.
@@ -33,3 +33,4 @@ def test_the_reference_accepts_an_official_ballot(name):
     ballot = next(content for content in contents if content.startswith(b'{"election_uuid"'))
     assert verify_ballot(contents[1], ballot)
     assert not verify_ballot(contents[1] + b" ", ballot)
+    assert not verify_ballot(contents[1], b"[" * 200_000)

@@ -1,10 +1,6 @@
 """Each check of the setup, against an archive in which everything else was made to fit."""
 
 import pytest
-
-from lanecurve import belenios
-from lanecurve.ballots import BallotError
-from lanecurve.edwards25519 import BASE
 from support.belenios import (
     LISTS,
     ORDER_TWO,
@@ -20,6 +16,10 @@ from support.belenios import (
     spelt,
     without,
 )
+
+from lanecurve import belenios
+from lanecurve.ballots import BallotError
+from lanecurve.edwards25519 import BASE, IDENTITY
 
 
 def audit(questions=(PLAIN,), **options):
@@ -37,6 +37,20 @@ def in_set(*path, to):
 
 def unchanged(_):
     return None
+
+
+def unsigned_keys(value):
+    for key in value["verification_keys"]:
+        del key["signature"]
+
+
+def with_opposite(trustees):
+    """One more trustee, whose secret cancels the first."""
+    held = Held([])
+    key = spelt(-held.key)
+    trustees.append(
+        ["Single", {"pok": held.schnorr(f"pok|Ed25519|{key}|", -held.secrets[0]), "public_key": key}]
+    )
 
 
 FAILED = [
@@ -61,6 +75,7 @@ FAILED = [
         "trustee 4: the verification key's sig",
     ),
     (shared(threshold_set=without("verification_keys", 0, "signature")), "signature is missing"),
+    (shared(threshold_set=unsigned_keys), "signature is missing"),
     (shared(certs=at(1, "signature", "response", to=plus(1))), "trustee 3: the certificate's signature"),
     *(
         (shared(cert=at("context", name, to=value)), "trustee 2: the certificate is for another")
@@ -101,6 +116,7 @@ FAILED = [
     ({"election": at("public_key", to=moved(ORDER_TWO))}, "public_key is not a point of the group"),
     ({"election": at("uuid", to="Hc3XkQw7ZpTn40")}, "uuid is not 14 or more Base58"),
     ({"election": at("uuid", to="Hc3XkQw7ZpTn4")}, "uuid is not 14 or more Base58"),
+    ({"election": at("questions", 0, "type", to=None)}, "question 1, type is not a string"),
     ({"election": without("description")}, "description is missing"),
     ({"election": at("questions", 0, "min", to=3)}, "question 1 does not have 0 <= min <= max"),
     ({"election": at("questions", 0, "min", to=-1)}, "question 1 does not have 0 <= min <= max"),
@@ -134,6 +150,7 @@ UNFINISHED = [
     ({"header": at("version", to=2)}, "the archive has version 2"),
     ({"header": without("timestamp")}, "timestamp is missing"),
     ({"Setup": at("type", to="Recount")}, "the type Recount"),
+    ({"election": at("uuid", to="a" * 257)}, "uuid has more than 256 characters"),
     ({"weights": [L - 1, 1]}, "the weights add up to the group's order"),
     ({"election": at("questions", 0, "max", to=10**18)}, "10,000 allowed totals"),
     ({"questions": [PLAIN | {"answers": [""] * 5001}] * 2}, "10,000 answers"),
@@ -171,18 +188,17 @@ def test_a_sound_setup(options):
     assert (result.valid, result.notes, result.stage, result.ballots) == (True, [], "voting", 0)
 
 
-def test_trustees_from_before_the_extra_signatures_are_valid_with_a_note():
-    def unsigned_keys(value):
-        for key in value["verification_keys"]:
-            del key["signature"]
-
-    for options, versions in (
-        (shared(old=True), ["2.5.1", "3.0"]),
-        (shared(threshold_set=unsigned_keys), ["3.0"]),
-    ):
-        result = audit(**options)
-        assert result.valid
-        assert [note.split("before Belenios ")[1][:-1] for note in result.notes] == versions
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (shared(old=True), "Trustees 2 to 4 shared their key as before Belenios 2.5.1"),
+        ({"trustees": with_opposite, "key": lambda _: IDENTITY}, "anyone can read every ballot"),
+        ({"credential": lambda _: IDENTITY}, "anyone can vote with it"),
+    ],
+)
+def test_a_weak_setup_is_valid_with_a_note(options, words):
+    result = audit(**options)
+    assert (result.valid, [words in note for note in result.notes]) == (True, [True])
 
 
 def test_ballots_are_still_checked_beside_a_bad_trustee():

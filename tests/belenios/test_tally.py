@@ -4,9 +4,6 @@ import copy
 import functools
 
 import pytest
-
-from lanecurve import belenios, options
-from lanecurve.edwards25519 import BASE
 from support.belenios import (
     BLANK,
     LISTS,
@@ -21,6 +18,9 @@ from support.belenios import (
     problems,
     without,
 )
+
+from lanecurve import belenios, options
+from lanecurve.edwards25519 import BASE
 
 KINDS = {
     # The last vote replaces the first. Trustees 1, 2 and 4 decrypt.

@@ -66,8 +66,7 @@ class Nodes:
 
     @property
     def absent(self) -> bool:
-        """Whether every value is left out or null."""
-        return bool((self._values.kinds <= json.Kind.NULL).all())
+        return bool((self._values.kinds == json.Kind.ABSENT).all())
 
     def some_fields(self, *names: str) -> list["Nodes"]:
         """These fields of objects, which may have others. A missing one fails when it is read."""

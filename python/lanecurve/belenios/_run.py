@@ -21,7 +21,7 @@ from lanecurve.ballots._report import (
 )
 
 from ._archive import Archive, Event, Order, continuing, opened, read_events
-from ._ballots import Box, Job, batches, check_batch
+from ._ballots import BallotRules, Box, batches, check_batch
 from ._problems import Findings
 from ._report import Audit, Outcome, audit_of, audit_page, rejects_of
 from ._setup import Setup, read_setup
@@ -45,9 +45,8 @@ def run(
         check_outputs(
             list(outputs.values()), {a.name: a.descriptor for a in inputs if a.descriptor is not None}
         )
-        outcome = _Auditor(archive, previous).finish(
-            scheduler, stack.enter_context(progress(archive.size, "ballots"))
-        )
+        with progress(archive.size, "ballots") as tick:
+            outcome = _Auditor(archive, previous).finish(scheduler, tick)
     audit = audit_of(outcome, [each.summary() for each in inputs], trackers)
     contents: dict[str, Content] = {
         "rejects": json_lines(rejects_of(outcome.count)),
@@ -87,27 +86,27 @@ class _Auditor:
             self._event = self._next()
 
     def finish(self, scheduler: object, tick: Tick) -> Outcome:
-        setup, job = Setup(), None
+        setup, rules = Setup(), None
         for event in self._while("Setup"):
             setup = read_setup(event, self._findings)
         if setup.election and setup.credentials:
-            job = Job(setup.election, setup.credentials)
+            rules = BallotRules(setup.election, setup.credentials)
 
-        box, done = Box(job, self._findings), 0
+        box, done = Box(rules, self._findings), 0
         tasks = (functools.partial(check_batch, batch) for batch in batches(box.casts(self._while("Ballot"))))
         with closing(
-            thread_map(job, tasks) if scheduler is None else cluster_map(scheduler, job, tasks)
+            thread_map(rules, tasks) if scheduler is None else cluster_map(scheduler, rules, tasks)
         ) as results:
             for verdicts in results:
                 box.add(verdicts)
                 tick(done := done + len(verdicts.records), int(verdicts.records["event"][-1]))
 
         def expected() -> Expected | None:
-            if job is None:
+            if rules is None:
                 return None
             count = box.count()
             return Expected(
-                job.credentials.weights[count.voters()], *box.encrypted_tally(job, count, self._archive)
+                rules.credentials.weights[count.voters()], *box.encrypted_tally(rules, count, self._archive)
             )
 
         tally = Tally(setup, self._findings)

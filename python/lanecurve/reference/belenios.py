@@ -32,7 +32,7 @@ def verify_ballot(election: bytes, ballot: bytes) -> bool:
     """
     try:
         return _verify(json.loads(election), _fingerprint(election), json.loads(ballot))
-    except (ValueError, LookupError, TypeError, AttributeError):  # a value is missing or malformed
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):  # it is malformed
         return False
 
 

@@ -31,6 +31,7 @@ class Event(NamedTuple):
     height: int
     type: str
     hash: bytes  # in hex, like the names
+    is_intact: bool
     offset: int
     payload_name: bytes | None
     data: dict[bytes, Member]  # all since the event before, by name
@@ -100,7 +101,9 @@ def _parse(
         findings.add(height, f"the event should have height {expected}")
     if match[1] != parent:
         findings.add(height, "the event's parent is not the event before it")
-    return Event(height, kind, member.hash, member.offset, match[4], data, list(data))
+    return Event(
+        height, kind, member.hash, member.hash == member.name, member.offset, match[4], data, list(data)
+    )
 
 
 def continuing(events: Iterator[Event], previous: Archive, findings: Findings) -> Iterator[Event]:

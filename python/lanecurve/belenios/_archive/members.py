@@ -119,7 +119,8 @@ class Archive:
 
 def _whole_entries(data: bytes, offset: int) -> tuple[list[_Entry], int, int]:
     """The members that lie whole in `data`, where they end, and how far the next is known to reach."""
-    entries, at = [], 0
+    entries: list[_Entry] = []
+    at = 0
     while (start := at + _BLOCK) <= len(data):
         if not (match := _HEADER.match(data, at)):
             if data.startswith(bytes(_BLOCK), at):

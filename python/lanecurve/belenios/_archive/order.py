@@ -37,12 +37,12 @@ class Order:
         return _STAGES.get(self._last, "tallying")
 
     def refusal(self, event: Event) -> str | None:
-        """Why an event comes too late to count. One that comes early is a problem, but is still checked."""
+        """Why an event is too misplaced to count. An intact one that is early is a problem, but counts."""
         last = self._last
         if last not in _AFTER[event.type]:
             where = f"cannot follow {last}" if last else "cannot come before Setup"
             reason = f"the event {event.type} {where}"
-            if last and TYPES.index(event.type) <= TYPES.index(last):
+            if not event.is_intact or (last and TYPES.index(event.type) <= TYPES.index(last)):
                 return reason
             self._findings.add(event.height, reason)
         self._last = event.type

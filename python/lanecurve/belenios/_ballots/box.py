@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve._types import Bytes, Integers
+from lanecurve.ballots import BallotError
 from lanecurve.edwards25519 import Points
 
 from .._archive import Archive, Event
 from .._problems import Failed, Findings
-from .check import RECORD, Cast, Job, Verdicts, batches, no_sums, sums_again
+from .check import MAX_BALLOT_BYTES, RECORD, BallotRules, Cast, Verdicts, batches, no_sums, sums_again
+from .parse import MISFIT
 
 CATEGORIES = ("invalid", "superseded", "counted")
 INVALID, SUPERSEDED, COUNTED = range(3)
@@ -42,9 +44,9 @@ class Count:
 
 
 class Box:
-    def __init__(self, job: Job | None, findings: Findings) -> None:
-        """Without a job, the setup could not be read, and no ballot can be accepted."""
-        self._job, self._findings = job, findings
+    def __init__(self, rules: BallotRules | None, findings: Findings) -> None:
+        """Without rules, the setup could not be read, and no ballot can be accepted."""
+        self._rules, self._findings = rules, findings
         self._checked: list[NDArray[np.void]] = [np.empty(0, RECORD)]
         self._refused: list[tuple[int, int, int, int, bytes, int]] = []
         self._reasons: dict[int, str] = {}
@@ -68,10 +70,16 @@ class Box:
             if event.untaken:
                 with self._findings.at(event.height):
                     event.ensure_all_taken()
-            if self._job:
-                yield Cast(event.offset, event.height, member.offset, member.digest, member.content)
-            else:
+            if not self._rules:
                 self.refuse(event, "the ballot cannot be checked, as the setup could not be read")
+            elif len(member.content) <= MAX_BALLOT_BYTES:
+                yield Cast(event.offset, event.height, member.offset, member.digest, member.content)
+            elif member.content.count(b'"') != self._rules.form.skeleton.count(b'"'):
+                self.refuse(event, MISFIT)
+            else:  # with enough leading zeros, it could be valid
+                raise BallotError(
+                    f"the ballot at height {event.height} is larger than {MAX_BALLOT_BYTES:,} bytes"
+                )
 
     def add(self, verdicts: Verdicts) -> None:
         """Batches come in the archive's order."""
@@ -99,7 +107,7 @@ class Box:
         categories[backwards] = np.where(last == backwards, COUNTED, SUPERSEDED)
         return Count(records, categories, others, self._reasons)
 
-    def encrypted_tally(self, job: Job, count: Count, archive: Archive) -> tuple[Points, Bytes]:
+    def encrypted_tally(self, rules: BallotRules, count: Count, archive: Archive) -> tuple[Points, Bytes]:
         """The weighted sums of the counted ballots, and their ciphertexts to shuffle, as in `Verdicts`.
 
         No ballot's ciphertexts were kept for the sums, so those that turned out not to count are read again.
@@ -110,10 +118,10 @@ class Box:
             Cast(event, height, offset, bytes(digest), archive.reread(offset, size, bytes(digest)))
             for event, height, offset, size, digest, _ in count.records[sound][~counts]
         )
-        sums = no_sums(job) if self._sums is None else self._sums
+        sums = no_sums(rules) if self._sums is None else self._sums
         for batch in batches(withdrawn):
-            sums -= sums_again(batch, job)
-        none = np.empty((0, len(job.form.knowledge), 64), np.uint8)
+            sums -= sums_again(batch, rules)
+        none = np.empty((0, len(rules.form.knowledge), 64), np.uint8)
         return sums, np.concatenate([none, *self._to_shuffle])[counts]
 
 

@@ -10,7 +10,6 @@ from lanecurve import edwards25519
 from lanecurve._columns import Run
 from lanecurve._groups import FixedPoint
 from lanecurve._types import Bytes, Integers
-from lanecurve.ballots import BallotError
 from lanecurve.edwards25519 import IDENTITY, Points
 
 from .._setup import Credentials, Election
@@ -30,8 +29,8 @@ _MOST_ROWS = 1024
 _LANES = 8
 
 
-class Job:
-    """What every batch needs."""
+class BallotRules:
+    """What a ballot is checked against."""
 
     def __init__(self, election: Election, credentials: Credentials) -> None:
         self.election, self.credentials = election, credentials
@@ -48,7 +47,7 @@ class Cast(NamedTuple):
     content: bytes
 
 
-class Batch(NamedTuple):
+class BallotTexts(NamedTuple):
     records: NDArray[np.void]
     data: bytes  # the ballots, end to end
 
@@ -64,57 +63,55 @@ class Verdicts(NamedTuple):
     to_shuffle: Bytes  # (accepted ballots, non-homomorphic questions, 64): the encodings of alpha and beta
 
 
-def batches(ballots: Iterable[Cast]) -> Iterator[Batch]:
+def batches(ballots: Iterable[Cast]) -> Iterator[BallotTexts]:
     """Batches that stay in the cache, and fill the lanes unless the ballots are huge."""
     records: list[tuple[int, int, int, int, bytes, int]] = []
     contents: list[bytes] = []
     size = 0
     for event, height, offset, digest, content in ballots:
-        if len(content) > MAX_BALLOT_BYTES:
-            raise BallotError(f"the ballot at height {height} is larger than {MAX_BALLOT_BYTES:,} bytes")
         records.append((event, height, offset, len(content), digest, -1))
         contents.append(content)
         size += len(content)
         full = size >= _BATCH_BYTES and len(records) % _LANES == 0
         if full or size >= MAX_BALLOT_BYTES or len(records) == _MOST_ROWS:
-            yield Batch(np.array(records, RECORD), b"".join(contents))
+            yield BallotTexts(np.array(records, RECORD), b"".join(contents))
             records, contents, size = [], [], 0
     if records:
-        yield Batch(np.array(records, RECORD), b"".join(contents))
+        yield BallotTexts(np.array(records, RECORD), b"".join(contents))
 
 
-def check_batch(batch: Batch, job: Job) -> Verdicts:
+def check_batch(batch: BallotTexts, rules: BallotRules) -> Verdicts:
     refusals = Refusals()
-    ballots = parse(job.election, job.form, job.credentials, batch.texts(), refusals)
+    ballots = parse(rules.election, rules.form, rules.credentials, batch.texts(), refusals)
     if len(ballots):
-        for holds, reason in Proofs(job.election, job.key, job.form, ballots).verdicts():
+        for holds, reason in Proofs(rules.election, rules.key, rules.form, ballots).verdicts():
             refusals.unless(holds, ballots.rows, reason)
     accepted = np.flatnonzero(refusals.spared(ballots.rows))
     records = batch.records.copy()
     records["voter"][ballots.rows[accepted]] = ballots.voters[accepted]
-    alphas = np.array([job.form.alphas[proof.choice] for proof in job.form.knowledge], np.int64)
+    alphas = np.array([rules.form.alphas[proof.choice] for proof in rules.form.knowledge], np.int64)
     pairs = np.concatenate([ballots.encodings[alphas], ballots.encodings[alphas + 1]], axis=2)
     return Verdicts(
-        records, refusals.reasons, _weighted_sums(job, ballots, accepted), pairs.swapaxes(0, 1)[accepted]
+        records, refusals.reasons, _weighted_sums(rules, ballots, accepted), pairs.swapaxes(0, 1)[accepted]
     )
 
 
-def sums_again(batch: Batch, job: Job) -> Points:
+def sums_again(batch: BallotTexts, rules: BallotRules) -> Points:
     """What `check_batch` added up for ballots that it accepted."""
-    ballots = parse(job.election, job.form, job.credentials, batch.texts(), Refusals())
-    return _weighted_sums(job, ballots, np.arange(len(batch.records)))
+    ballots = parse(rules.election, rules.form, rules.credentials, batch.texts(), Refusals())
+    return _weighted_sums(rules, ballots, np.arange(len(batch.records)))
 
 
-def no_sums(job: Job) -> Points:
-    return edwards25519.concatenate([IDENTITY])[np.zeros(2 * len(job.form.added), np.int64)]
+def no_sums(rules: BallotRules) -> Points:
+    return edwards25519.concatenate([IDENTITY])[np.zeros(2 * len(rules.form.added), np.int64)]
 
 
-def _weighted_sums(job: Job, ballots: Ballots, chosen: Integers) -> Points:
+def _weighted_sums(rules: BallotRules, ballots: Ballots, chosen: Integers) -> Points:
     """Double and add, over the bits of all the weights at once: one sum when every weight is 1."""
-    alphas = np.array(job.form.alphas, np.int64)[job.form.added]
+    alphas = np.array(rules.form.alphas, np.int64)[rules.form.added]
     firsts = np.append(alphas, alphas + 1)[:, None] * len(ballots)
-    bits = np.unpackbits(job.credentials.weights[ballots.voters[chosen]], axis=1, bitorder="little")
-    sums = no_sums(job)
+    bits = np.unpackbits(rules.credentials.weights[ballots.voters[chosen]], axis=1, bitorder="little")
+    sums = no_sums(rules)
     for bit in reversed(range(np.flatnonzero(bits.any(axis=0)).max(initial=-1) + 1)):
         sums += sums
         if len(having := chosen[bits[:, bit] == 1]):

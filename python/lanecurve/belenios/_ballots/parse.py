@@ -17,6 +17,8 @@ from .._spelling import read_encodings, read_scalars, spelt
 from . import form as forms
 from .form import Form
 
+MISFIT = "the ballot is not compact JSON with exactly the fields, choices and proofs that the questions need"
+
 _QUOTE = ord('"')
 _BEFORE_SIGNED_HASH = b',"signature":{"hash":"'
 
@@ -66,16 +68,11 @@ class _Values:
     def run(self, numbers: list[int]) -> Run:
         return Run(self.data, self.starts[numbers].ravel(), self.lengths[numbers].ravel())
 
-    def fixed(self, number: int, width: int) -> Bytes:
-        """The first bytes of one value, which run on past a shorter one."""
-        return self.data.take(self.starts[number, :, None] + np.arange(width), mode="clip")
-
     def equal(self, number: int, expected: bytes | Bytes) -> Flags:
         wanted = np.frombuffer(expected, np.uint8) if isinstance(expected, bytes) else expected
         width = wanted.shape[-1]
-        same: Flags = self.lengths[number] == width
-        if same.any():  # or a long uuid would cost its length for every short ballot
-            same &= (self.fixed(number, width) == wanted).all(axis=1)
+        found = self.data.take(self.starts[number, :, None] + np.arange(width), mode="clip")
+        same: Flags = (self.lengths[number] == width) & (found == wanted).all(axis=1)
         return same
 
 
@@ -178,7 +175,4 @@ def parse(
 def _refuse_misfits(texts: Run, rows: Integers, refusals: Refusals) -> None:
     faults = json.scan(Run(texts.data, texts.starts[rows], texts.lengths[rows])).faults
     refusals.unless(faults != json.Fault.NOT_JSON, rows, "the ballot is not a JSON object")
-    reason = (
-        "the ballot is not compact JSON with exactly the fields, choices and proofs that the questions need"
-    )
-    refusals.unless(np.zeros(len(rows), bool), rows, reason)
+    refusals.unless(np.zeros(len(rows), bool), rows, MISFIT)

@@ -1,7 +1,9 @@
 """The second stage: the Setup event, with the election, its trustees and its credentials."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lanecurve import edwards25519
 from lanecurve.ballots import BallotError
 
 from .._archive import Event, Member
@@ -61,4 +63,14 @@ def read_setup(event: Event, findings: Findings) -> Setup:
         if not certificate.absent:
             check_certificate(small(certificate, "the credentials' certificate"), election, setup.credentials)
         event.ensure_all_taken()
+    findings.notes += _weaknesses(setup)
     return setup
+
+
+def _weaknesses(setup: Setup) -> Iterator[str]:
+    """Keys that the specification allows, but whose secret is no secret."""
+    neutral = edwards25519.IDENTITY.encode()
+    if setup.election and (setup.election.key.encodings == neutral).all():
+        yield "The election's key is the neutral point, so anyone can read every ballot."
+    if setup.credentials and setup.credentials.voters_of(neutral[None])[0] >= 0:
+        yield "One credential is the neutral point, so anyone can vote with it."

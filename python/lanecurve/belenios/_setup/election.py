@@ -13,6 +13,7 @@ from .._problems import ensure
 from .._spelling import Elements, fingerprint_of
 
 GROUP = "Ed25519"
+MAX_UUID_LENGTH = 256
 MAX_QUESTIONS = 1000
 MAX_LISTS = 1000
 MAX_ANSWERS = 10_000  # over all questions; also the limit on the totals that their min and max allow
@@ -65,6 +66,8 @@ def read_election(member: Member) -> Election:
         raise BallotError(f"the election is in the group {quoted(group.text())}; only {GROUP} can be audited")
     description.text()
     ensure(_UUID.fullmatch(uuid.text()), "the election's uuid is not 14 or more Base58 characters")
+    if len(uuid.text()) > MAX_UUID_LENGTH:
+        raise BallotError(f"the election's uuid has more than {MAX_UUID_LENGTH} characters")
     read: list[Question] = []
     answers = totals = lists = 0
     for node in questions.items_up_to(MAX_QUESTIONS).named("the election").each("question"):

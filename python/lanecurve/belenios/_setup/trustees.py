@@ -14,7 +14,7 @@ from lanecurve.edwards25519 import Points
 from .._archive import Member
 from .._documents import Nodes
 from .._problems import Findings, ensure
-from .._spelling import Elements, fingerprint_of, spelt
+from .._spelling import Elements, L, fingerprint_of, spelt
 from .election import GROUP
 from .signatures import compact, has_signed, knows_secret, read_signed, spelling
 
@@ -106,18 +106,25 @@ class _Reader:
             )
         ]
         if is_old:
-            self._note(owners, "have not signed each other's certificates, as before Belenios 2.5.1")
+            self._findings.notes.append(
+                f"Trustees {owners[0]} to {owners[-1]} shared their key as before Belenios 2.5.1, without "
+                "signing that they agreed. The count is proved, but not that decryption needed "
+                f"{threshold} of them."
+            )
         else:
             self._check_agreement(owners, signers, certificates, coefficients, signatures.items(size))
         joint = edwards25519.sum(
             edwards25519.concatenate([row.points for row in coefficients]),
             groups=np.tile(np.arange(threshold), size),
         )
-        self._check_shares(owners, signers, keys.items(size), joint)
+        for owner, signer, share in zip(owners, signers, keys.items(size).each("number"), strict=True):
+            key, signature = self._add_key(owner, share)
+            self._check_share(owner, owner - owners[0] + 1, key, joint)
+            # This signature is the only sign that a trustee accepted the others' polynomials. Without it, the
+            # last to publish could have chosen the whole key.
+            signed = (is_old and signature.absent) or has_signed(signer, spelling(key).encode(), signature)
+            self._check(signed, owner, "the verification key's signature does not hold")
         self.trustees.key += joint[0]
-
-    def _note(self, owners: range, remark: str) -> None:
-        self._findings.notes.append(f"Trustees {owners[0]} to {owners[-1]} {remark}.")
 
     def _signer(self, owner: int, cert: Nodes, expected: tuple[str, int, int, int] | None) -> Elements:
         """Check a certificate, and return the key that its owner signs with."""
@@ -158,20 +165,11 @@ class _Reader:
             holds = has_signed(signer, message, signature)
             self._check(holds, owner, "the signature over all the certificates does not hold")
 
-    def _check_shares(self, owners: range, signers: list[Elements], keys: Nodes, joint: Points) -> None:
-        """Each verification key is the sum of the polynomials, in the exponent, at its owner's index."""
-        shares = [self._add_key(owner, node) for owner, node in zip(owners, keys.each("number"), strict=True)]
-        unsigned = all(signature.absent for _, signature in shares)
-        if unsigned:  # the keys still follow from the signed polynomials
-            self._note(owners, "have not signed their verification keys, as before Belenios 3.0")
-        for index, (owner, signer, (key, signature)) in enumerate(
-            zip(owners, signers, shares, strict=True), 1
-        ):
-            powers = scalars.from_ints([index**k for k in range(len(joint))])
-            follows = edwards25519.msm_vartime(powers, joint) == key.points[0]
-            self._check(follows, owner, "the verification key does not follow from the polynomials")
-            signed = unsigned or has_signed(signer, spelling(key).encode(), signature)
-            self._check(signed, owner, "the verification key's signature does not hold")
+    def _check_share(self, owner: int, index: int, key: Elements, joint: Points) -> None:
+        """A verification key is the sum of the polynomials, in the exponent, at its owner's index."""
+        powers = scalars.from_ints([pow(index, k, L) for k in range(len(joint))])
+        follows = edwards25519.msm_vartime(powers, joint) == key.points[0]
+        self._check(follows, owner, "the verification key does not follow from the polynomials")
 
 
 def _fingerprint(text: bytes) -> str:
