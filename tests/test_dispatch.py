@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import lanecurve
-from lanecurve._core import ffi, lib
+from lanecurve._engine import kernels
 
-AVX2, AVX512, IFMA = 1, 2, 4
+AVX2, AVX512, IFMA, SHA = 1, 2, 4, 8
 IS_X86 = platform.machine() == "x86_64"
 BASELINE = {"x86_64": ["sse2", "portable"], "aarch64": ["neon", "portable"], "arm64": ["neon", "portable"]}
 
@@ -21,13 +21,10 @@ WIDE = [
 
 
 def offered(features):
-    names = []
-    while table := lib.lc_backend_at(features, len(names)):
-        names.append(ffi.string(table.name).decode())
-    return names
+    return [backend.name for backend in kernels.supported_backends(features)]
 
 
-@pytest.mark.parametrize("features", range(8))
+@pytest.mark.parametrize("features", range(16))
 def test_a_back_end_is_offered_only_with_all_that_it_needs(features):
     wide = [name for name, needs, _ in WIDE if IS_X86 and features & needs == needs]
     real = wide + BASELINE.get(platform.machine(), ["portable"])
@@ -35,8 +32,9 @@ def test_a_back_end_is_offered_only_with_all_that_it_needs(features):
 
 
 def test_the_package_offers_what_this_cpu_has():
-    assert lanecurve.backends() == offered(lib.lc_cpu_features())
+    assert lanecurve.backends() == offered(kernels.cpu_features())
     if platform.system() == "Linux":
         flags = set(Path("/proc/cpuinfo").read_text().split())
         for i, (name, _, _) in enumerate(WIDE):
             assert (name in lanecurve.backends()) == all(needs <= flags for _, _, needs in WIDE[i:])
+        assert bool(kernels.cpu_features() & SHA) == ("sha_ni" in flags and "avx2" in lanecurve.backends())

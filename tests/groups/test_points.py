@@ -66,6 +66,7 @@ def test_poison_spreads_and_equals_nothing(group, spoiled):
         group.double_mul_vartime(zero, points, zero, base),
         group.double_mul_vartime(zero, base, zero, points),
         points[::-1],
+        copy.copy(points),
         copy.deepcopy(points),
         pickle.loads(pickle.dumps(points)),
     ]
@@ -229,3 +230,7 @@ def test_concatenate_takes_a_sequence_of_its_own_points(group):
     for part in (other.BASE, bytes(32)):
         with pytest.raises(TypeError, match=r"sequence_of_points\[1\] must be"):
             group.concatenate([group.BASE, part])
+
+
+def test_a_function_shows_its_group(group):
+    assert repr(group.mul).endswith(f"of {group.__name__.removeprefix('lanecurve.')}>")

@@ -116,3 +116,9 @@ def test_a_bad_scalar_raises_naming_its_row_and_not_its_value():
         scalars.reduce([bytes(64), bytes(32)])
     with pytest.raises(TypeError, match="S array"):
         scalars.invert(np.array([b"short"], "S32"))
+
+
+def test_a_masked_integer_is_refused():
+    assert scalars.to_ints(scalars.from_ints(np.ma.array([1, 2], mask=False))) == [1, 2]
+    with pytest.raises(ValueError, match="some are masked"):
+        scalars.from_ints(np.ma.array([1, 2], mask=[False, True]))

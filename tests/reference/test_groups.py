@@ -134,3 +134,8 @@ def test_ristretto_maps_bytes_as_libsodium_does():
     rng = random.Random(1)
     for data in (bytes(64), b"\xff" * 64, scalar(1) + scalar(P - 1), *(rng.randbytes(64) for _ in range(20))):
         assert ristretto255.from_uniform_bytes(data).encode() == sodium.from_uniform_bytes(data)
+
+
+def test_a_point_shows_its_group_and_poison_but_no_value():
+    assert repr(edwards25519.BASE) == "<edwards25519 point>"
+    assert repr(ristretto255.decode(None).value) == "<ristretto255 point, poisoned>"

@@ -151,3 +151,9 @@ ONE = Limbs.from_ints([1])
 def test_wrong_calls(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_folding_twice_changes_nothing():
+    a = Limbs.from_ints([P - 2])
+    folded = a.columns(a).fold()
+    assert (folded.fold().to_ints(), folded.fold().bounds) == ([4], folded.bounds)
