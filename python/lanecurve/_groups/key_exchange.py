@@ -8,7 +8,6 @@ from .. import _columns
 from .._columns import Column
 from .._engine import Chunk, chunked, kernels, result, single
 from .._types import Bytes, Checked, Flags
-from .operands import ROOT_CHUNK
 
 _CHUNK = 512
 
@@ -20,6 +19,7 @@ def _secrets(name: str, value: object) -> Column:
     return _columns.trusted(name, value, (32,), secret=True)
 
 
+@chunked(_CHUNK)
 def _apply(chunk: Chunk, kernel: _Kernel, *columns: Column) -> tuple[Bytes, Flags]:
     """Run the kernel on a chunk, and refuse the rows that are missing or have the wrong length."""
     given = [column.rows(chunk.start, chunk.stop) for column in columns]
@@ -31,9 +31,9 @@ def _apply(chunk: Chunk, kernel: _Kernel, *columns: Column) -> tuple[Bytes, Flag
     return values, ok
 
 
-def _checked(kernel: _Kernel, *columns: Column, chunk_rows: int = _CHUNK) -> Checked:
+def _checked(kernel: _Kernel, *columns: Column) -> Checked:
     count = _columns.common_count(*columns)
-    values, ok = chunked(chunk_rows)(_apply)(count, kernel, *columns)
+    values, ok = _apply(count, kernel, *columns)
     return Checked(result(count, values), result(count, ok))
 
 
@@ -78,7 +78,7 @@ def _public_keys(chunk: Chunk, secret_keys: Column) -> Bytes:
 
 def x25519_from_ed25519_public_keys(keys: object) -> Checked:
     column = _columns.untrusted("keys", keys, 32)
-    return _checked(kernels.x25519_from_ed25519_public_keys, column, chunk_rows=ROOT_CHUNK)
+    return _checked(kernels.x25519_from_ed25519_public_keys, column)
 
 
 def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
