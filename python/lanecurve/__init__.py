@@ -10,10 +10,10 @@ import importlib as _importlib
 import types as _module_types
 import typing as _typing
 
-from ._columns import join, to_bytes
+from ._columns import to_bytes
 from ._engine import backends, options
 from ._messages import Messages
-from ._text import decode, encode, to_arrow
+from ._text import decode, encode, join, to_arrow
 from ._types import Checked, InvalidSignature
 from ._version import __version__
 
@@ -45,7 +45,22 @@ _MODULES = (
     "x25519",
 )
 
-if not _typing.TYPE_CHECKING:  # or a type checker would accept any misspelt name
+if _typing.TYPE_CHECKING:
+    from . import ballots as ballots
+    from . import belenios as belenios
+    from . import bench as bench
+    from . import ed25519 as ed25519
+    from . import edwards25519 as edwards25519
+    from . import hashes as hashes
+    from . import kummer as kummer
+    from . import reference as reference
+    from . import ristretto255 as ristretto255
+    from . import scalars as scalars
+    from . import x25519 as x25519
+else:  # hidden from type checkers, which would then accept any misspelt name
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_MODULES})
 
     def __getattr__(name: str) -> _module_types.ModuleType:
         """Import a public module when it is first named, to keep `import lanecurve` quick."""

@@ -2,12 +2,12 @@
 
 A column passes forward through three stages:
 
-    forms.py        recognises what was passed, and chooses a source: sources.py, texts.py or arrow.py
+    forms.py        recognises what was passed, and chooses a source: sources.py, strings.py or arrow.py
     a source        reads any range of rows as a `Run`: one buffer, with a start and a length for each row
     arguments.py    judges the rows, and hands them to C as `Rows` (one width) or `Spans` (any lengths)
-    or output.py    hands them back to the user, as a list, an Arrow array or joined `Messages`
+    or output.py    hands them back to the user, as a list or an Arrow array
 
-runs.py cuts and copies runs for all of them.
+runs.py cuts and copies runs for all of them. mistakes.py and lookalikes.py word the errors.
 """
 
 from .._checks import describe, is_masked_array
@@ -28,17 +28,18 @@ from .arguments import (
     untrusted,
 )
 from .lookalikes import looks_like
-from .output import arrow_array, join, pieces, to_bytes
+from .mistakes import not_bytes
+from .output import Piece, arrow_array, lengths_of, pieces, to_bytes
 from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, take_rows, windows
 from .sources import Source
-from .texts import Reading
-from .values import not_bytes
+from .strings import Reading
 
 __all__ = [
     "MISSING",
     "Column",
     "Counted",
     "MessageColumn",
+    "Piece",
     "Reading",
     "Rows",
     "Run",
@@ -53,7 +54,7 @@ __all__ = [
     "end_to_end",
     "fitted",
     "is_masked_array",
-    "join",
+    "lengths_of",
     "looks_like",
     "malformed_hint",
     "messages",

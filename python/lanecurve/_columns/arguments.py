@@ -13,10 +13,10 @@ from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
 from .forms import source_of
 from .lookalikes import SAMPLE_BYTES
-from .runs import cuts, frozen, greatest, least
+from .mistakes import length_hint
+from .runs import cuts, frozen, least
 from .sources import Source
-from .texts import Reading
-from .values import length_hint
+from .strings import Reading
 
 
 class Rows(NamedTuple):
@@ -104,8 +104,6 @@ class MessageColumn(_Argument):
             expected = "bytes" if self._width is None else f"{self._width} bytes"
             present = self._present(good, start, lengths, expected)
             lengths *= good
-        if least(starts) < 0 or greatest(starts + lengths) > len(run.data):
-            raise ValueError(f"{self.name} has rows that lie outside its buffer")
         return Spans(run.data, starts, lengths, present)
 
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from .._checks import byte_view, describe, is_masked_array, is_missing, listed
 from .._messages import Messages
 from .._types import Checked, Flags, KeyPairs
+from .mistakes import DECODE_HINT, not_bytes
 from .sources import Items, Masked, Matrix, Objects, Ragged, Single, Source
-from .texts import Padded, Reading, Texts
-from .values import DECODE_HINT, not_bytes
+from .strings import Padded, Reading, Texts
 
 _UINT8 = np.dtype(np.uint8)
 _EXPECTED = "bytes, a uint8 array or a column of bytes"

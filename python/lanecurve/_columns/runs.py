@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._messages import MISSING as MISSING
-from .._messages import Run as Run
+from .._messages import Run
 from .._types import Bytes, Flags, Integers
 
 PIECE_BYTES = 1 << 22  # the most that is copied at a time, unless one row is longer

@@ -4,6 +4,7 @@ A source holds no state that reading changes, so threads may share it. It only r
 `arguments.py` decides whether a missing or wrong-length row is an error.
 """
 
+import struct
 from collections.abc import Iterator
 from typing import Any, Protocol
 
@@ -12,8 +13,8 @@ import numpy as np
 from .._checks import byte_view, is_missing
 from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
+from .mistakes import not_bytes
 from .runs import PIECE_BYTES, cuts, end_to_end, evenly_spaced, fitted
-from .values import not_bytes
 
 
 class Source:
@@ -173,11 +174,11 @@ class Objects(Source):
             lengths = self._settle(items, start)
         else:
             sizes = list(map(len, items))
-            if sizes and sizes.count(sizes[0]) == len(sizes) and sizes[0] * len(sizes) <= PIECE_BYTES:
+            if sizes and sizes[0] * len(sizes) <= PIECE_BYTES and sizes == sizes[:1] * len(sizes):
                 data = np.frombuffer(b"".join(items), np.uint8)
                 yield evenly_spaced(data, len(sizes), sizes[0], sizes[0], True)
                 return
-            lengths = np.fromiter(sizes, np.int64, len(sizes))
+            lengths = np.frombuffer(struct.pack(f"{len(sizes)}q", *sizes), np.int64)  # beats np.fromiter
         for cut in cuts(lengths):
             part = items if cut.stop - cut.start == len(items) else items[cut]
             joined = part[0] if len(part) == 1 else b"".join(part)

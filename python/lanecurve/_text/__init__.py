@@ -1,13 +1,14 @@
 """Untrusted text: encodings of bytes, JSON, and the containers that keys come in.
 
-`decode`, `encode`, `to_arrow` and the two `load_` functions are public, and take any column. The others are
-for the file readers: they take a `Run`, and do their work in C without the GIL.
+`decode`, `encode`, `join`, `to_arrow` and the two `load_` functions are public, and take any column. The
+others are for the file readers: they take a `Run`, and do their work in C without the GIL.
 """
 
 from . import json
 from .codecs import ENCODINGS, decode_fixed, decode_run, is_utf8
 from .decoding import decode
 from .encoding import encode, to_arrow
+from .joining import join
 from .keys import load_public_keys, public_keys
 from .secret_keys import load_secret_keys
 
@@ -18,6 +19,7 @@ __all__ = [
     "decode_run",
     "encode",
     "is_utf8",
+    "join",
     "json",
     "load_public_keys",
     "load_secret_keys",

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._checks import describe as describe
-from .._checks import is_masked_array as is_masked_array
+from .._checks import describe
 from .lookalikes import looks_like
 
 DECODE_HINT = (
