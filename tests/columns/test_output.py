@@ -16,6 +16,7 @@ from support.forms import FIXED, RAGGED, matrix, messages
 
 from lanecurve import Checked, Messages, decode, ed25519, edwards25519, join, scalars, to_arrow, to_bytes
 from lanecurve._columns import output
+from lanecurve._text import joining
 
 
 def random_rows(count, *, width=None, seed=0):
@@ -42,6 +43,7 @@ def joined(*columns, separator=b""):
 def small_pieces(monkeypatch):
     monkeypatch.setattr(output, "_PIECE_ROWS", 17)
     monkeypatch.setattr(output, "_PIECE_BYTES", 250)
+    monkeypatch.setattr(joining, "_STEP_ROWS", 17)
 
 
 @every_form
@@ -92,6 +94,15 @@ def test_columns_longer_than_a_piece():
     assert to_bytes(join(np.asfortranarray(matrix(keys)), rows, separator=b".")) == joined(
         keys, rows, separator=b"."
     )
+
+
+@pytest.mark.usefixtures("small_pieces")
+@pytest.mark.parametrize("order", [1, -1])
+def test_rows_that_grow_or_shrink_along_the_column(order):
+    rows = [bytes([i % 256]) * (i**3 // 5000) for i in range(300)][::order]
+    assert to_bytes(join(rows, b"", rows)) == joined(rows, rows)
+    array = to_arrow(rows)
+    assert (array.to_pylist(), array.buffers()[2].size) == (rows, sum(map(len, rows)))
 
 
 @pytest.mark.parametrize(

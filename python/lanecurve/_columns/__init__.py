@@ -29,17 +29,17 @@ from .arguments import (
 )
 from .lookalikes import looks_like
 from .mistakes import not_bytes
-from .output import Piece, arrow_array, lengths_of, pieces, to_bytes
+from .output import Collector, arrow_array, pieces, to_bytes
 from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, take_rows, windows
 from .sources import Source
 from .strings import Reading
 
 __all__ = [
     "MISSING",
+    "Collector",
     "Column",
     "Counted",
     "MessageColumn",
-    "Piece",
     "Reading",
     "Rows",
     "Run",
@@ -54,7 +54,6 @@ __all__ = [
     "end_to_end",
     "fitted",
     "is_masked_array",
-    "lengths_of",
     "looks_like",
     "malformed_hint",
     "messages",

@@ -1,27 +1,57 @@
 """Any column as a list, as an Arrow array, or in pieces for the codecs."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias, overload
+from typing import Any, overload
 
 import numpy as np
 
 from .._checks import require
 from .._messages import MISSING, Run
-from .._types import ColumnLike, Integers, OneValue
+from .._types import Bytes, ColumnLike, Integers, OneValue
 from .arguments import binary
 from .runs import copy_rows, cuts, end_to_end, greatest, least, packed, take_rows
 from .sources import Source
 
-_PIECE_ROWS = 16384
+_PIECE_ROWS = 8192
 _PIECE_BYTES = 1 << 20  # work on a piece may pass over it many times, so it should stay in a cache
 _LARGEST_32_BIT_OFFSET = 2**31 - 1
 
-Piece: TypeAlias = tuple[slice, Run]  # some rows of a column, and which they are
+
+class Collector:
+    """Makes room for `count` rows, end to end in one new buffer, a few rows at a time."""
+
+    def __init__(self, count: int) -> None:
+        self._data = np.empty(0, np.uint8)
+        self._starts, self._lengths = np.empty(count, np.int64), np.empty(count, np.int64)
+        self._rows = self._size = 0
+
+    def room_for(self, lengths: Integers) -> tuple[Bytes, Integers]:
+        """Return the buffer, and the places at which the caller must write the next rows."""
+        places, total = end_to_end(lengths)
+        places += self._size
+        rows, size = self._rows + len(lengths), self._size + total
+        if size > len(self._data):
+            # Expect the other rows to be like these, within bounds. Unwritten pages cost nothing.
+            expected = size * len(self._starts) // rows * 9 // 8
+            capacity = (
+                size if rows == len(self._starts) else max(min(expected, 32 * size), 2 * len(self._data))
+            )
+            larger = np.empty(capacity, np.uint8)
+            larger[: self._size] = self._data[: self._size]
+            self._data = larger
+        self._starts[self._rows : rows], self._lengths[self._rows : rows] = places, lengths
+        self._rows, self._size = rows, size
+        return self._data, places
+
+    def finished(self) -> Run:
+        """Give back the spare room, and return the rows. No view of the buffer may be left."""
+        self._data.resize(self._size, refcheck=False)
+        return Run(self._data, self._starts, self._lengths, True)
 
 
-def pieces(source: Source, count: int = 1) -> Iterator[Piece]:
-    """Cover a whole column, in order, with small runs. A single value fills `count` rows."""
-    count = count if source.count is None else source.count
+def pieces(source: Source) -> Iterator[tuple[slice, Run]]:
+    """Cover a whole column, in order, with small runs, each with its rows. A single value is one row."""
+    count = 1 if source.count is None else source.count
     first = 0
     for start in range(0, count, _PIECE_ROWS):
         for run in source.runs(start, min(start + _PIECE_ROWS, count)):
@@ -29,10 +59,6 @@ def pieces(source: Source, count: int = 1) -> Iterator[Piece]:
                 last = first + cut.stop - cut.start
                 yield slice(first, last), run.part(cut)
                 first = last
-
-
-def lengths_of(column: list[Piece]) -> Integers:
-    return np.concatenate([np.empty(0, np.int64), *(run.lengths for _, run in column)])
 
 
 @overload
@@ -73,12 +99,12 @@ def arrow_array(source: Source, convert: Callable[[Run], Run] | None = None, tex
     Its type is binary, or string if `text` promises that the rows are UTF-8; from 2 GiB, the large kind.
     """
     pa = require("pyarrow", "tables")
-    column = [(rows, run if convert is None else convert(run)) for rows, run in pieces(source)]
-    lengths = lengths_of(column)
-    starts, total = end_to_end(lengths)
-    data = np.empty(total, np.uint8)
-    for rows, run in column:
-        copy_rows(data, starts[rows], run)
+    collector = Collector(1 if source.count is None else source.count)
+    for _, run in pieces(source):
+        run = run if convert is None else convert(run)
+        copy_rows(*collector.room_for(run.lengths), run)
+    data, starts, lengths, _ = collector.finished()
+    total = len(data)
     large = total > _LARGEST_32_BIT_OFFSET
     offsets = np.append(starts, total).astype(np.int64 if large else np.int32, copy=False)
     present = lengths != MISSING

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import byte_view, describe
-from .._columns import MISSING, Piece, Run, binary, common_count, end_to_end, lengths_of, messages, pieces
+from .._columns import MISSING, Collector, Run, Source, binary, common_count, messages
 from .._engine import kernels
 from .._messages import Messages
 from .._types import Checked, ColumnLike, OneValue
 
+_STEP_ROWS = 4096  # few enough that what is read from lists is still in a cache when it is copied
 _NotChecked: TypeAlias = OneValue | list[Any] | NDArray[Any] | Messages
 
 
@@ -39,10 +40,13 @@ def join(*parts: ColumnLike, separator: OneValue = b"") -> Messages | Checked | 
         raise TypeError(f"separator must be bytes, got {describe(separator)}")
     named = [messages(f"parts[{at}]", part) for at, part in enumerate(parts)]
     count = common_count(*named)
+    gap = [binary("separator", between)] if len(between) else []
+    sources = [source for part in named for source in (*gap, part.source)][len(gap) :]
     rows = 1 if count is None else count
-    gap = [list(pieces(binary("separator", between), rows))] if len(between) else []
-    columns = [column for part in named for column in (*gap, list(pieces(part.source, rows)))]
-    run = _joined(columns[len(gap) :], rows)
+    collector = Collector(rows)
+    for start in range(0, rows, _STEP_ROWS):
+        _append(collector, sources, start, min(start + _STEP_ROWS, rows))
+    run = collector.finished()
     result = Messages._of(run)
     if not any(isinstance(part, Checked) for part in parts):
         return result[0] if count is None else result
@@ -50,19 +54,18 @@ def join(*parts: ColumnLike, separator: OneValue = b"") -> Messages | Checked | 
     return Checked(result[0], ok[0]) if count is None else Checked(result, ok)
 
 
-def _joined(columns: list[list[Piece]], count: int) -> Run:
-    """Return each row's parts end to end, in a new buffer. A row that is missing in any column is missing."""
-    sizes = [lengths_of(column) for column in columns]
-    lengths, missing = np.zeros(count, np.int64), np.zeros(count, np.bool_)
-    for size in sizes:
-        lengths += size
-        missing |= size == MISSING
-    lengths[missing] = MISSING
-    starts, total = end_to_end(lengths)
-    data, places = np.empty(total, np.uint8), starts.copy()
-    for column, size in zip(columns, sizes, strict=True):
-        size[missing] = 0
-        for rows, run in column:
+def _append(collector: Collector, sources: list[Source], start: int, stop: int) -> None:
+    """Write each row's parts end to end. A row that is missing from any source is missing."""
+    columns = [list(source.runs(start, stop)) for source in sources]
+    sizes = np.concatenate([run.lengths for runs in columns for run in runs]).reshape(len(sources), -1)
+    missing = np.flatnonzero(sizes.min(axis=0) == MISSING)
+    lengths = sizes.sum(axis=0)
+    lengths[missing], sizes[:, missing] = MISSING, 0
+    data, places = collector.room_for(lengths)
+    for runs, size in zip(columns, sizes, strict=True):
+        first = 0
+        for run in runs:
+            rows = slice(first, first + len(run.starts))
             kernels.copy_rows(data, places[rows], Run(run.data, run.starts, size[rows]))
+            first = rows.stop
         places += size
-    return Run(data, starts, lengths, True)
