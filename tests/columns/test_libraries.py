@@ -77,3 +77,16 @@ def test_nanoarrow_with_any_number_of_chunks(wrap, sizes):
 def test_arrow_numbers_are_not_taken_for_one_value():
     with pytest.raises(TypeError, match="column of bytes"):
         to_bytes(nanoarrow.Array(np.arange(32, dtype=np.uint8)))
+
+
+def test_a_stream_that_fails_says_why():
+    def batches():
+        raise OSError("the disk is gone")
+        yield
+
+    with pytest.raises(ValueError, match=r"values could not be read as Arrow data.*the disk is gone"):
+        to_bytes(pa.RecordBatchReader.from_batches(pa.schema([("key", pa.binary())]), batches()))
+
+
+def test_views_of_empty_and_missing_rows_alone():
+    assert to_bytes(pa.array([b"", None, b"", bytes(20)], pa.binary_view())[:3]) == [b"", None, b""]

@@ -85,6 +85,8 @@ WRONG_KEYS = {
     "records": (lambda keys: np.zeros(11, [("key", "V32")]), TypeError, "dtype"),
     "transposed": (lambda keys: matrix(keys).T, ValueError, r"\(n, 32\).*\(32, 11\)"),
     "three axes": (lambda keys: matrix(keys)[None], ValueError, r"\(1, 11, 32\)"),
+    "void on two axes": (lambda keys: np.zeros((11, 1), "V32"), ValueError, "one dimension"),
+    "void of no width": (lambda keys: np.zeros(11, "V0"), ValueError, "got 0 bytes"),
     "narrow void": (lambda keys: np.zeros(11, "V31"), ValueError, "got 31 bytes"),
     "narrow arrow": (lambda keys: pa.nulls(11, pa.binary(31)), ValueError, "got 31 bytes"),
     "lists of integers": (lambda keys: matrix(keys).tolist(), TypeError, r"\[0\].*list"),
@@ -143,6 +145,13 @@ def test_digests_must_be_64_bytes(even):
     assert verdicts.tolist() == [0, 1, 1, 1]
     with pytest.raises(ValueError, match="row 1 has 63 bytes, expected 64"):
         ed25519.sign(seed, [digest, digest[1:]], variant="ph-digest")
+    with pytest.raises(ValueError, match="messages must have 64 bytes a row"):
+        ed25519.sign(seed, np.zeros((2, 32), np.uint8), variant="ph-digest")
+
+
+def test_an_array_of_secrets_names_both_widths():
+    with pytest.raises(ValueError, match="secret_keys must have 32 or 64 bytes a row"):
+        ed25519.public_key(np.zeros((2, 33), np.uint8))
 
 
 def _damaged(kind, *words):

@@ -115,3 +115,28 @@ def test_long_arrow_chunks_are_read_in_place():
     assert np.shares_memory(pieces[2][2].data, np.frombuffer(chunks[3].buffers()[2], np.uint8))
     data, _, present = _columns.untrusted("k", column, 32).rows(3, 3990)
     assert [bytes(row) if here else None for row, here in zip(data, present, strict=True)] == rows[3:3990]
+
+
+def test_private_rows_are_picked_from_a_large_buffer():
+    data = bytearray(b"vote" + bytes(1 << 20) + b"yes")
+    column = Messages(data, [0, 4, len(data) - 3, len(data)])[[2, 0]]
+    [(_, _, spans)] = _columns.messages("m", column).spans(0, 2, private=True)
+    data[0] = data[-1] = 0
+    assert (unpack(spans), len(spans.data)) == ([b"yes", b"vote"], 7)
+
+
+def test_rows_outside_the_column_are_an_error():
+    with pytest.raises(IndexError, match="rows 1 to 3 are outside k"):
+        _columns.untrusted("k", [b"a", b"b"], 1).rows(1, 3)
+
+
+def test_rows_of_every_length_are_copied_to_places_in_any_order():
+    rng = np.random.default_rng(0)
+    lengths = rng.permutation(np.arange(-1, 300))
+    data, starts = rng.integers(1, 256, 1000, np.uint8), rng.integers(0, 700, len(lengths))
+    places = 301 * rng.permutation(len(lengths))
+    target, expected = np.zeros((2, 301 * len(lengths)), np.uint8)
+    for place, start, length in zip(places, starts, np.maximum(lengths, 0), strict=True):
+        expected[place : place + length] = data[start : start + length]
+    _columns.copy_rows(target, places, _columns.Run(data, starts, lengths))
+    assert np.array_equal(target, expected)

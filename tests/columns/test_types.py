@@ -1,4 +1,5 @@
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -75,3 +76,26 @@ def test_invalid_signature_is_short_and_survives_pickling(signed):
     assert (error.rows.tolist(), error.verdicts.tolist()) == (list(range(2, 13)), [1] + [6] * 10)
     assert str(error).startswith("11 invalid signatures: row 2 (MALFORMED), row 3 (MISMATCH)")
     assert str(error).endswith("row 6 (MISMATCH) and 6 more")
+
+
+def test_messages_refuse_an_index_of_two_dimensions():
+    with pytest.raises(IndexError, match="one dimension"):
+        Messages(b"ab", [0, 1, 2])[np.zeros((1, 1), int)]
+
+
+def test_a_pickle_in_a_later_format_is_refused():
+    rebuild, (version, *rest) = Messages(b"a", [0, 1]).__reduce__()
+    with pytest.raises(ValueError, match="needs a newer lanecurve"):
+        rebuild(version + 1, *rest)
+
+
+def test_a_notebook_does_not_show_the_values():
+    for result in (decode("secret", "utf8"), ed25519.generate(1)):
+        shown = []
+        result._repr_pretty_(SimpleNamespace(text=shown.append), False)
+        assert shown == [repr(result)]
+
+
+def test_invalid_signature_needs_a_verdict_for_each_row():
+    with pytest.raises(ValueError, match="each of 2 rows, got 1"):
+        InvalidSignature([0, 1], [6])

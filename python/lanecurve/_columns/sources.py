@@ -80,8 +80,7 @@ class Matrix(Source):
             yield evenly_spaced(block.ravel(), len(block), width, width, copied)
 
     def rows(self, start: int, stop: int, width: int) -> tuple[Bytes, Integers | None]:
-        if width != self.array.shape[1]:
-            return super().rows(start, stop, width)
+        assert width == self.width  # a column of another width is refused whole
         return np.ascontiguousarray(self.array[start:stop]), None
 
 
