@@ -21,8 +21,6 @@
 #endif
 #include "hash/sha2_compress.h"
 
-typedef sha2_input sha512_input;
-
 /* Writes `count` digests of 64 bytes. */
 OUTLINE void sha512_rows(uint8_t *digests, const sha2_input *in, size_t count) {
     const sha2_method lanes = {8, LANES, true, sha512_compress_lanes, sha512_compress_one, .few = 1};

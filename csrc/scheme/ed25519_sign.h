@@ -14,7 +14,7 @@ typedef struct {
 
 /* Expands up to a block of seeds into the scratch. */
 OUTLINE void ed25519_expand(const uint8_t *seeds, size_t stride, size_t count, sign_scratch *s) {
-    sha512_rows(s->expanded[0], &(sha512_input){.head = {{seeds, stride, 32}}}, count);
+    sha512_rows(s->expanded[0], &(sha2_input){.head = {{seeds, stride, 32}}}, count);
     for (size_t i = 0; i < count; i++) base_clamped_scalar(&s->secret[i], s->expanded[i]);
 }
 
@@ -29,8 +29,7 @@ OUTLINE void ed25519_encode_multiples(uint8_t *rows, size_t stride, const sc *k,
 OUTLINE void ed25519_sign_block(uint8_t *signatures, uint8_t *keys, bool derive, size_t step,
                                 const lc_domain *domain, const lc_messages *messages, size_t count,
                                 const lc_secret_base *base, sign_scratch *s) {
-    sha512_input nonces = {{{domain->bytes, 0, domain->size}, {s->expanded[0] + 32, 64 * step, 32}},
-                           *messages};
+    sha2_input nonces = {{{domain->bytes, 0, domain->size}, {s->expanded[0] + 32, 64 * step, 32}}, *messages};
     sha512_rows(s->digest[0], &nonces, count);
     for (size_t i = 0; i < count; i++) sc_reduce_bytes(&s->nonce[i], s->digest[i], 8);
     if (derive && count == 1) { /* A and R share the lanes and an inversion */

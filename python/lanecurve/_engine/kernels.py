@@ -588,7 +588,7 @@ def add_points(worker: Worker, p: Bytes, q: Bytes, *, subtract: bool = False) ->
 def sum_points(worker: Worker, points: Bytes, ends: Integers) -> Bytes:
     """Sum i is of the rows from ends[i - 1], or 0, up to ends[i]."""
     out = _new_points(runs := len(ends))
-    _require((np.diff(ends, prepend=0) > 0).all(), "runs that are not empty")
+    _require(not runs or (ends[0] > 0 and (ends[1:] > ends[:-1]).all()), "runs that are not empty")
     _require(not runs or len(points) in (1, ends[-1]), "runs that cover the points")
     worker._call(worker._c.group.sum, runs, out, _points(points), _integers(ends, runs), runs)
     return out
