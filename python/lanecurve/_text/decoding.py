@@ -8,13 +8,13 @@ import numpy as np
 from .. import _columns
 from .._columns import MISSING, Reading, Run, Source, fitted, pieces
 from .._messages import Messages
-from .._types import Checked, ColumnLike
+from .._types import Checked, ColumnLike, EncodingName
 from .codecs import checked_encoding, decode_fixed, decode_unlimited
 
 _WIDEST_QUICK = 1 << 15  # the base58 of a row this wide is within the limit of `decode_fixed`
 
 
-def decode(texts: ColumnLike, encoding: str, *, width: int | None = None) -> Checked:
+def decode(texts: ColumnLike, encoding: EncodingName, *, width: int | None = None) -> Checked:
     """Decode a column of text from "hex", "base64", "base64url", "base58", "multibase" or "utf8".
 
     Returns `Checked(value, ok)`. With `width`, `value` is a uint8 array (n, width); without, it is
