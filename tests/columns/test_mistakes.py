@@ -10,7 +10,7 @@ import pytest
 from nacl.signing import SigningKey
 from support.forms import matrix
 
-from lanecurve import Checked, Messages, ed25519
+from lanecurve import Checked, Messages, decode, ed25519
 
 
 def test_a_signature_ending_in_zero_survives_an_s_array():
@@ -118,6 +118,12 @@ WRONG_KEYS = {
 def test_a_wrong_call_names_the_argument(even, form, error, words):
     with pytest.raises(error, match=f"public_keys.*{words}"):
         ed25519.verify(form(even.keys), even.messages, even.signatures)
+
+
+@pytest.mark.parametrize("form", [np.array, pd.Series, pl.Series, pa.array, lambda rows: None])
+def test_a_decoder_says_that_it_takes_text(form):
+    with pytest.raises(TypeError, match=r"texts must .*text or bytes"):
+        decode(form([1]), "hex")
 
 
 def test_forms_that_mislead_are_refused(even):

@@ -176,7 +176,7 @@ def _narrowed(run: Run, slack: int) -> Run:
 class Arrow(Source):
     """Any object that exports Arrow binary or string data: sliced, chunked, with nulls or a dictionary."""
 
-    def __init__(self, name: str, value: Any, *, from_polars: bool) -> None:
+    def __init__(self, name: str, value: Any, expected: str, *, from_polars: bool) -> None:
         self.name = name
         if type(value).__module__.startswith("pyarrow") and hasattr(value, "validate"):
             try:
@@ -191,7 +191,7 @@ class Arrow(Source):
         self.textual = values.format in _TEXT
         if self.width is None and values.format not in (*_OFFSETS, "vz", "vu", "n"):
             shown = getattr(value, "type", None) or getattr(value, "dtype", None) or repr(values.format)
-            raise TypeError(f"{name} must be a column of bytes, got Arrow data of type {shown}")
+            raise TypeError(f"{name} must be a column of {expected}, got Arrow data of type {shown}")
         self.chunks = [chunk for chunk in chunks if chunk.length]
         if from_polars and self.width is not None and self.kind.child is not None:
             # Many releases of Polars slice an Array's items, yet still give the offset of the slice. Taking

@@ -15,7 +15,6 @@ from .sources import Items, Masked, Matrix, Objects, Ragged, Single, Source
 from .strings import Padded, Reading, Texts
 
 _UINT8 = np.dtype(np.uint8)
-_EXPECTED = "bytes, a uint8 array or a column of bytes"
 
 
 def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
@@ -56,7 +55,15 @@ def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
         return Single(view)
     if isinstance(value, Iterable) and not isinstance(value, str | memoryview | np.generic):
         return _objects(name, listed(value), text)
-    raise not_bytes(name, value, _EXPECTED)
+    raise not_bytes(name, value, _expected(text))
+
+
+def _contents(text: Reading | None) -> str:
+    return "bytes" if text is None else "text or bytes"
+
+
+def _expected(text: Reading | None) -> str:
+    return f"{_contents(text)}, a uint8 array or a column of {_contents(text)}"
 
 
 def _objects(name: str, items: Items, text: Reading | None) -> Source:
@@ -72,7 +79,7 @@ def _array(name: str, array: NDArray[Any], text: Reading | None) -> Source:
             return Single(array.data)
         raise ValueError(f"{name} must have one row of bytes for each value, got shape {array.shape}")
     if dtype.kind not in ("OSV" if text is None else "OSVUT") or dtype.names is not None:
-        raise not_bytes(name, array, _EXPECTED)
+        raise not_bytes(name, array, _expected(text))
     if array.ndim != 1:
         raise ValueError(f"{name} must have one dimension if its dtype is {dtype}, got shape {array.shape}")
     if dtype.kind in "OT":
@@ -132,7 +139,7 @@ def _arrow(name: str, value: Any, text: Reading | None) -> Source:
     polars_type = _polars_type(value)
     if polars_type in ("Categorical", "Enum"):  # before 1.35, Polars exports the codes without their values
         value = value.cast(str)
-    source = Arrow(name, value, from_polars=polars_type is not None)
+    source = Arrow(name, value, _contents(text), from_polars=polars_type is not None)
     if source.textual and text is None:
         raise TypeError(f"{name} must be a column of bytes, got a column of strings: {DECODE_HINT}")
     return source
@@ -164,5 +171,5 @@ def _pandas(name: str, value: Any, text: Reading | None) -> Source:
         # pandas gives a column with no value in it a float dtype.
         return _objects(name, plain, text)
     if plain.dtype.kind not in "OSV":
-        raise TypeError(f"{name} must hold bytes, got a {describe(value)} of dtype {value.dtype}")
+        raise TypeError(f"{name} must hold {_contents(text)}, got a {describe(value)} of dtype {value.dtype}")
     return _array(name, plain, text)
