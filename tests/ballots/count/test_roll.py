@@ -13,6 +13,7 @@ from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected
 
 from lanecurve import ballots
 from lanecurve.ballots._count.roll import NOT_ON_ROLL, KeyIndex, as_strings
+from lanecurve.ballots._count.roll_assembly import _distinct_keys
 
 COLUMNS = ["public_key", "voter", "weight"]
 ENTRIES = [[key(0), "ann", 5], [key(1), "ann", 5], [key(2), "bo", 7], [key(3), "", 0], [key(4), "", 2]]
@@ -195,6 +196,17 @@ def test_keys_that_start_alike_are_told_apart():
     listed = np.array([1, 2, 4, 7, 8, 9, 10])
     voters = KeyIndex(as_strings(keys[listed]), listed).voters_of(keys[::-1])[::-1]
     assert voters.tolist() == [row if row in listed else NOT_ON_ROLL for row in range(12)]
+
+
+def test_entries_whose_keys_start_alike_are_sorted_and_merged():
+    keys = np.random.default_rng(1).integers(0, 2, (300, 32), np.uint8)
+    keys[:, 1:7] = keys[:, 8:29] = 0
+    keys[::3, 2] = np.arange(1, 101)
+    _, firsts, of_entry = np.unique(as_strings(keys), return_index=True, return_inverse=True)
+    assert [part.tolist() for part in _distinct_keys(as_strings(keys))] == [
+        firsts.tolist(),
+        firsts[of_entry].tolist(),
+    ]
 
 
 TWO = table([vote(0, "y"), vote(1, "n")])

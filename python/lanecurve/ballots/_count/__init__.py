@@ -1,12 +1,17 @@
 """From verdicts to totals.
 
-roll_reader.py, roll_cells.py   read the roll (roll.py), and stop at any doubt in it
-questions.py                    reads the file of questions
-votes.py, answers.py            read the votes in one batch of ballots, on any thread or machine
-box.py                          keeps the votes until all are in
-duplicates.py                   decides which of a voter's ballots counts
-totals.py                       adds up the winners, for the whole and for each group
-causes.py                       names the likely cause when nearly nothing counts
+Before the ballots are read:
+    roll_reader.py -> roll_cells.py -> roll_assembly.py -> roll.py    the roll; any doubt in it stops the run
+    questions.py                                                      the file of questions
+
+For each batch of ballots, on any thread or machine:
+    votes.py, answers.py    read the votes
+
+Once all are in:
+    box.py                  has kept the votes
+    duplicates.py           decides which of a voter's ballots counts
+    totals.py               adds up the winners, for the whole and for each group
+    causes.py               names the likely cause when nearly nothing counts
 """
 
 from .box import Box, Count

@@ -52,7 +52,7 @@ def read_answers(question: Question, values: json.Values) -> Answers:
         is_blank |= (sizes == 0) | _is_empty(values, among=sizes < 0)
 
     known = [option.encode(errors="surrogatepass") for option in question.options]
-    options = np.minimum(indices_in(known, json.strings(names, integers=True)), option_count)
+    options = indices_in(known, json.strings(names, integers=True))
     is_good[owners[options == option_count]] = False
     if question.type in ("approval", "ranked"):  # the scanner has refused objects that repeat a name
         is_good[_repeaters(owners, options, option_count + 1)] = False

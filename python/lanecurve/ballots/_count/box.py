@@ -14,6 +14,7 @@ from .._reasons import Reason
 from .._row_index import RowIndex
 from .answers import Answers
 from .duplicates import UndecidableError, resolve
+from .growing import GrowingArray
 from .roll import Roll, describe_key
 from .totals import ChoiceTotals, QuestionTotals, Winners
 from .votes import Abstentions, Choices, Counting, Orders, Votes
@@ -36,28 +37,13 @@ class Count:
     groups: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
-class _GrowingArray:
-    """Grows in place, where joining pieces would need twice the memory."""
-
-    def __init__(self) -> None:
-        self._data = bytearray()
-        self._dtype: Any = np.int64
-
-    def extend(self, values: NDArray[Any]) -> None:
-        self._data += np.ascontiguousarray(values).view(np.uint8).data
-        self._dtype = values.dtype
-
-    def array(self) -> NDArray[Any]:
-        return np.frombuffer(self._data, self._dtype)
-
-
 class _Pile:
     """Who cast some ballots, where they lie in the files, and their order fields."""
 
     def __init__(self, rows: RowIndex) -> None:
         self.size = 0
         self._rows = rows
-        self._columns: dict[str, _GrowingArray] = defaultdict(_GrowingArray)
+        self._columns: dict[str, GrowingArray] = defaultdict(GrowingArray)
         self._huge_orders: dict[int, int] = {}
 
     def add(self, ballots: Votes | Abstentions, first_position: int) -> None:
@@ -91,7 +77,7 @@ class Box:
         if cells > _MOST_GROUP_TOTALS:
             raise BallotError(f"--by would give {cells:,} totals, past the limit of {_MOST_GROUP_TOTALS:,}")
         self._votes, self._abstentions = _Pile(rows), _Pile(rows)
-        self._digests = _GrowingArray()
+        self._digests = GrowingArray()
         self._marks: deque[tuple[int, Choices | list[Answers]]] = deque()  # with the number of votes in each
         self._elections: dict[bytes, int] = {}
 
@@ -133,7 +119,7 @@ class Box:
 
     def _displace(self) -> tuple[Bytes, Integers]:
         """For each vote, why it does not count (or 0), and the vote that takes its place."""
-        digests, self._digests = self._digests.array(), _GrowingArray()
+        digests, self._digests = self._digests.array(), GrowingArray()
         orders = None if self._settings.order_field is None else _comparable(self._votes.orders())
         try:
             replayed, superseded = resolve(self.voters, digests, orders, self._settings)

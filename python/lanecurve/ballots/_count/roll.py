@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve import ed25519
+from lanecurve._columns import Run
 from lanecurve._types import Bytes, Flags, Integers
 
-from .._arrow import Array, pa
 from .._errors import BallotError, quoted
 from .._row_index import RowIndex
 from .roll_cells import tidy_name
-from .texts import array_of, distinct, take
+from .texts import bytes_of, indices_in
 
 NOT_ON_ROLL = -1
 
@@ -63,7 +63,7 @@ class Groups:
 class Roll:
     index: KeyIndex
     entries: Integers  # the first entry of each of the index's keys
-    names: Array  # for each entry, in UTF-8; empty for a key that is its own voter
+    names: Run  # for each entry, in UTF-8; empty for a key that is its own voter
     weights: NDArray[Any]  # for each entry; Python's integers where a total could pass 63 bits
     weighted: bool  # False if the roll gave no weights, so that all are 1
     groups: Groups | None
@@ -99,7 +99,7 @@ class Roll:
 
     def names_of(self, voters: Integers) -> list[str | None]:
         """None stands for a voter without a name, and for NOT_ON_ROLL."""
-        names = take(self.names, np.maximum(voters, 0)).to_pylist()
+        names = bytes_of(self.names.part(voters))
         return [
             name.decode() if name and voter != NOT_ON_ROLL else None
             for name, voter in zip(names, voters.tolist(), strict=True)
@@ -110,13 +110,13 @@ class Roll:
         tidy = [tidy_name(name).encode(errors="replace") for name in names]
         owned: dict[bytes, list[bytes]] = {name: [] for name in tidy if name}
         known = list(owned)
-        owners = distinct(pa.concat_arrays([array_of(known), self.names]))[1][len(known) :][self.index.voters]
+        owners = indices_in(known, self.names)[self.index.voters]
         for at in np.flatnonzero(owners < len(known)).tolist():
             owned[known[owners[at]]].append(self.index.keys[at : at + 1].tobytes())
         return [owned.get(name, []) for name in tidy]
 
     def describe(self, voter: int) -> str:
-        name = self.names[voter].as_py()
+        name = bytes_of(self.names.part([voter]))[0]
         return f"voter {quoted(name)}" if name else describe_key(self.index.keys[self.index.voters == voter])
 
     def check_keys(self, signers: Integers | None = None) -> None:

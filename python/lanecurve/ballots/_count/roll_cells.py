@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lanecurve._columns import MISSING, Run
 from lanecurve._text import json
+from lanecurve._types import Flags
 
-from .._arrow import Array, pa
 from .._errors import quoted
-from .texts import array_of, matches, numbers
+from .._read import run_of
+from .texts import bytes_of, integers, matches
 
 # What programs write for "no value". As a name, it would give all who lack one a single vote.
 _NO_VALUE = r"NULL|null|\(null\)|None|NaN|NaT|N/A|n/a|\\N|<NA>|<null>|undefined|#(?:N/A|NULL!|REF!|VALUE!)"
@@ -41,20 +43,20 @@ class BadCellError(Exception):
         self.index, self.fault = int(index), fault
 
 
-def voter_names(cells: Array, is_binary: bool) -> Array:
+def voter_names(cells: Run, is_binary: bool) -> Run:
     """Names that look the same must be the same, or a no-break space would give someone two votes."""
     names = _tidied(cells, is_binary, keep_invisible=False)
     for index in np.flatnonzero(matches(names, _NO_VALUE))[:1].tolist():
-        raise BadCellError(index, no_name(names[index].as_py()))
+        raise BadCellError(index, no_name(bytes_of(names.part([index]))[0]))
     return names
 
 
-def group_names(cells: Array, is_binary: bool) -> Array:
+def group_names(cells: Run, is_binary: bool) -> Run:
     """These are published, so they keep the joiners that some scripts need."""
     return _tidied(cells, is_binary, keep_invisible=True)
 
 
-def doubtful_names(names: Array) -> NDArray[np.bool_]:
+def doubtful_names(names: Run) -> Flags:
     return matches(names, _PERHAPS_NO_VALUE)
 
 
@@ -74,11 +76,11 @@ def tidy_name(text: str, *, keep_invisible: bool = False) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _tidied(cells: Array, is_binary: bool, keep_invisible: bool) -> Array:
+def _tidied(cells: Run, is_binary: bool, keep_invisible: bool) -> Run:
     untidy = np.flatnonzero(~matches(cells, _PLAIN_NAME)).tolist()
     if not untidy:
         return cells
-    names = cells.to_pylist()
+    names = bytes_of(cells)
     for index in untidy:
         name = names[index]
         if is_binary:  # such as a UUID, in which every byte counts
@@ -90,15 +92,23 @@ def _tidied(cells: Array, is_binary: bool, keep_invisible: bool) -> Array:
         except UnicodeDecodeError:
             fault = f"{quoted(name)} is not UTF-8; give --roll-encoding, such as cp1252"
             raise BadCellError(index, fault) from None
-    return array_of(names)
+    return run_of([*names])
 
 
-def weights_of(cells: Array) -> NDArray[Any]:
-    """int64 if all fit, else Python's integers."""
+def weights_of(cells: Run, missing: int) -> NDArray[Any]:
+    """int64 if all fit, else Python's integers. A null cell gives `missing`."""
+    weights = np.full(len(cells.lengths), missing, np.int64)
+    given = np.flatnonzero(cells.lengths != MISSING)
+    cells = cells.part(given)
     if matches(cells, "[0-9]{1,18}").all():
-        return numbers(cells.cast(pa.large_string()).cast(pa.int64()))
-    weights = [_weight(index, cell.strip()) for index, cell in enumerate(cells.to_pylist())]
-    return np.array(weights, np.int64 if max(weights) < 1 << 63 else object)
+        weights[given] = integers(cells)
+        return weights
+    found = [
+        _weight(index, cell.strip()) for index, cell in zip(given.tolist(), bytes_of(cells), strict=True)
+    ]
+    weights = weights.astype(np.int64 if max(found) < 1 << 63 else object)
+    weights[given] = np.array(found, weights.dtype)
+    return weights
 
 
 def _weight(index: int, text: bytes) -> int:

@@ -1,62 +1,73 @@
-"""Telling many short texts apart, with Arrow's hash tables.
+"""Telling many short texts apart, with Arrow's hash tables and patterns. A missing text counts as empty.
 
 Arrays go in and out by their buffers. pyarrow's own conversions would import pandas, which is slow to load.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from lanecurve._checks import require
 from lanecurve._columns import MISSING, Run, packed
 from lanecurve._types import Flags, Integers
 
-from .._arrow import Array, pa, pc
+from .._read import run_of
 
 
-def as_array(texts: Run) -> Array:
-    """A large_binary array that owns its memory. A missing row becomes an empty one."""
-    texts = packed(texts)
+def distinct(texts: Run) -> tuple[Integers, Integers]:
+    """The row where each different text first appears, in order, and each row's index among those."""
+    codes = _codes(_as_array(texts))
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1)), codes
+
+
+def indices_in(known: Sequence[bytes], texts: Run) -> Integers:
+    """Each text's index in `known`, which has no text twice. Other and missing rows get len(known)."""
+    too_long = texts.lengths > max(map(len, known), default=0)  # spares copying them
+    texts = texts._replace(lengths=np.where(too_long, MISSING, texts.lengths))
+    both = require("pyarrow", "tables").concat_arrays([_as_array(run_of([*known])), _as_array(texts)])
+    return np.where(texts.lengths == MISSING, len(known), np.minimum(_codes(both)[len(known) :], len(known)))
+
+
+def matches(texts: Run, pattern: str) -> Flags:
+    """Which texts the pattern, in RE2's syntax and on bytes, matches whole."""
+    found = _compute().match_substring_regex(_as_array(texts), f"^(?:{pattern})$")
+    return _numbers(found.cast("int8")).astype(bool)
+
+
+def lowered(texts: Run) -> Run:
+    """UTF-8 texts in lower case."""
+    array = _compute().utf8_lower(_as_array(texts).view("large_string"))
+    offsets = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1)
+    return Run(np.frombuffer(array.buffers()[2], np.uint8), offsets[:-1], np.diff(offsets))
+
+
+def integers(texts: Run) -> Integers:
+    """Texts of up to 18 digits, as numbers."""
+    return _numbers(_as_array(texts).view("large_string").cast("int64"))
+
+
+def bytes_of(texts: Run) -> list[bytes]:
+    values: list[bytes] = _as_array(texts).to_pylist()
+    return values
+
+
+def _compute() -> Any:
+    return require("pyarrow.compute", "tables")
+
+
+def _as_array(texts: Run) -> Any:
+    pa, texts = require("pyarrow", "tables"), packed(texts)
     buffers = [None, pa.py_buffer(np.append(texts.starts, len(texts.data))), pa.py_buffer(texts.data)]
     return pa.Array.from_buffers(pa.large_binary(), len(texts.starts), buffers)
 
 
-def array_of(values: Sequence[bytes]) -> Array:
-    lengths = np.fromiter(map(len, values), np.int64, len(values))
-    return as_array(Run(np.frombuffer(b"".join(values), np.uint8), lengths.cumsum() - lengths, lengths))
+def _codes(array: Any) -> Integers:
+    # Arrow's own pool would keep the table's memory, where NumPy cannot use it.
+    pool = require("pyarrow", "tables").system_memory_pool()
+    return _numbers(_compute().dictionary_encode(array, memory_pool=pool).indices)
 
 
-def take(texts: Array, rows: Integers) -> Array:
-    return texts.take(
-        pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
-    )
-
-
-def distinct(texts: Array) -> tuple[Array, Integers]:
-    """The different texts, in the order that they first appear, and each row's index among them."""
-    coded = texts.dictionary_encode()
-    return coded.dictionary, numbers(coded.indices)
-
-
-def indices_in(known: Sequence[bytes], texts: Run) -> Integers:
-    """Each text's index in `known`, which holds no text twice. Other rows get len(known) or more."""
-    too_long = texts.lengths > max(map(len, known))  # spares copying them
-    texts = texts._replace(lengths=np.where(too_long, MISSING, texts.lengths))
-    indices = distinct(pa.concat_arrays([array_of(known), as_array(texts)]))[1][len(known) :]
-    indices[texts.lengths == MISSING] = len(known)
-    return indices
-
-
-def matches(texts: Array, pattern: str) -> Flags:
-    """Which texts the pattern, in RE2's syntax, matches whole."""
-    return numbers(pc.match_substring_regex(texts, f"^(?:{pattern})$").cast(pa.int8())).astype(bool)
-
-
-def numbers(array: Array) -> Integers:
-    """A copy of an array of signed integers that has no nulls."""
-    values = np.frombuffer(array.buffers()[1] or b"", f"i{array.type.bit_width // 8}")
-    return values[array.offset :][: len(array)].astype(np.int64)
-
-
-def first_rows(codes: Integers) -> Integers:
-    """For codes from `distinct`, the row where each first appears."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+def _numbers(array: Any) -> Integers:
+    values = np.frombuffer(array.buffers()[1] or b"", f"i{array.type.bit_width // 8}", len(array))
+    return values.astype(np.int64)

@@ -12,7 +12,7 @@ from lanecurve._types import Flags, Integers
 
 from .answers import SPOILED, Answers
 from .questions import Question
-from .texts import as_array, distinct, first_rows
+from .texts import bytes_of, distinct
 from .votes import Choices
 
 Weights = NDArray[Any]  # int64, or Python's integers where a sum could overflow
@@ -113,12 +113,11 @@ class _Rankings:
     def add(self, options: NDArray[Any], sizes: Integers, weights: Weights) -> None:
         width, starts = self._INDEX.itemsize, sizes.cumsum() - sizes
         spelt = Run(options.astype(self._INDEX).view(np.uint8), starts * width, sizes * width)
-        rankings, codes = distinct(as_array(spelt))
-        weights = sums_by(codes, weights, len(rankings))
-        self._weights.update(dict(zip(rankings.to_pylist(), weights.tolist(), strict=True)))
+        firsts, codes = distinct(spelt)
+        weights = sums_by(codes, weights, len(firsts))
+        self._weights.update(dict(zip(bytes_of(spelt.part(firsts)), weights.tolist(), strict=True)))
 
         # Visit every place of every distinct ranking, and pair it with each later place in turn.
-        firsts = first_rows(codes)
         starts, sizes = starts[firsts], sizes[firsts]
         ends, weights = np.repeat(starts + sizes, sizes), np.repeat(weights, sizes)
         later = np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(len(ends))

@@ -17,7 +17,7 @@ from .._verify import Ballots
 from .answers import Answers, read_answers
 from .questions import Question
 from .roll import NOT_ON_ROLL, KeyIndex, as_strings
-from .texts import as_array, distinct, first_rows, indices_in
+from .texts import bytes_of, distinct, indices_in
 
 _REASON_OF_FAULT = np.zeros(len(json.Fault), np.uint8)
 _REASON_OF_FAULT[1:] = Reason.VOTE_NOT_JSON
@@ -143,8 +143,9 @@ def _judge(
 
 
 def _choices(values: json.Values) -> Choices:
-    names, codes = distinct(as_array(json.strings(values, integers=True)))
-    return Choices(names.to_pylist(), codes.astype(np.min_scalar_type(len(names))))
+    names = json.strings(values, integers=True)
+    firsts, codes = distinct(names)
+    return Choices(bytes_of(names.part(firsts)), codes.astype(np.min_scalar_type(len(firsts))))
 
 
 def _orders(values: json.Values | None, which: Integers | slice) -> Orders | None:
@@ -170,5 +171,5 @@ def _first_elections(values: json.Values) -> dict[bytes, int]:
 def _first_two(texts: Run, indices: Integers) -> list[tuple[int, bytes]]:
     if not len(indices):
         return []
-    names, codes = distinct(as_array(texts))
-    return list(zip(indices[first_rows(codes)[:2]].tolist(), names[:2].to_pylist(), strict=True))
+    firsts = distinct(texts)[0][:2]
+    return list(zip(indices[firsts].tolist(), bytes_of(texts.part(firsts)), strict=True))
