@@ -122,7 +122,7 @@ def test_a_wrong_call_names_the_argument(even, form, error, words):
 
 @pytest.mark.parametrize("form", [np.array, pd.Series, pl.Series, pa.array, lambda rows: None])
 def test_a_decoder_says_that_it_takes_text(form):
-    with pytest.raises(TypeError, match=r"texts must .*text or bytes"):
+    with pytest.raises(TypeError, match=r"texts.* must .*(text or|str,) bytes"):
         decode(form([1]), "hex")
 
 
