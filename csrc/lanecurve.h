@@ -131,13 +131,14 @@ typedef struct {
     void (*verify_tabled_vartime)(uint8_t *verdicts, const lc_hashed *rows, const int64_t *key_index,
                                   size_t count, const lc_key_tables *tables, unsigned rules,
                                   const lc_public_base *base, void *scratch);
-    /* All steps for up to LC_FEW_ROWS dense rows, whose messages lie end to end. `tables` may be NULL.
-     * Returns false, with every row undecided, if a key seems to have more than most_repeats rows. */
+    /* All steps for up to LC_FEW_ROWS dense rows, whose messages lie end to end. `tables` may be NULL. So may
+     * `weights`, or else they are LC_WEIGHT_BITS secret random bits a row, with which one equation is tried
+     * first. Returns false, with every row undecided, if a key seems to have more than most_repeats rows. */
     bool (*verify_few_vartime)(uint8_t *verdicts, const uint8_t *keys, const uint8_t *signatures,
                                const uint8_t *messages, const int64_t *lengths, size_t count,
                                const uint8_t *domain, size_t domain_size, const lc_key_tables *tables,
-                               size_t most_repeats, unsigned rules, const lc_public_base *base,
-                               void *scratch);
+                               const uint8_t *weights, size_t most_repeats, unsigned rules,
+                               const lc_public_base *base, void *scratch, void *work);
 } lc_ed25519;
 
 /* ---- One equation for many Ed25519 rows, all of which passed the screen ---- */
@@ -251,8 +252,12 @@ typedef struct {
 
 /* ---- One row ---- */
 
-/* The same results as the kernels above give for one row: a signature, or a product and its ok. */
+/* The same results as the kernels above give for one row: a verdict, a signature, or a product and its ok. */
 typedef struct {
+    uint8_t (*verify_vartime)(const uint8_t *key, const uint8_t *signature, const uint8_t *domain,
+                              size_t domain_size, const uint8_t *message, int64_t length,
+                              const lc_key_tables *tables, unsigned rules, const lc_public_base *base,
+                              void *scratch);
     /* The secret is a seed, or 64 bytes of seed and public key. Returns 0 unless that key is wrong. */
     uint64_t (*sign)(uint8_t *signature, const uint8_t *secret, size_t secret_size, const uint8_t *domain,
                      size_t domain_size, const uint8_t *message, int64_t length, const lc_secret_base *base,

@@ -92,6 +92,7 @@ const lc_backend BACKEND = {
         },
     .single =
         {
+            .verify_vartime = single_verify_vartime,
             .sign = single_sign,
             .x25519 = single_x25519,
             .kummer = single_kummer,

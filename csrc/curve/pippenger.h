@@ -106,6 +106,7 @@ INLINE void pippenger_take(ge_addends *r, pippenger_cursor *cursors, bool shared
         if (c->size) {
             c->link = c->next[c->link / 2];
             c->size--;
+            __builtin_prefetch(&c->next[c->link / 2]);
         }
     }
 }

@@ -91,6 +91,10 @@ INLINE void limbs_mul_small(vec *restrict r, const vec *a, uint32_t k, const vec
     ifma_carry(r, c);
 }
 
+/* Two chains of squarings fit the registers, which saves a fifth of their time on Zen 5. Inlining the
+ * products into the point formulas gains under 1% there. */
+#define FE_SQUARES_IN_REGISTERS true
+
 #include "field/p25519.h"
 
 #endif

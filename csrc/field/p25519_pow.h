@@ -19,11 +19,35 @@
 static const uint64_t FE_SQRT_MINUS_1[4] = {0xc4ee1b274a0ea0b0, 0x2f431806ad2fe478, 0x2b4d00993dfbd7a7,
                                             0x2b8324804fc1df0b};
 
+#ifndef FE_SQUARES_IN_REGISTERS
+#define FE_SQUARES_IN_REGISTERS false
+#endif
+
+/* r = a^(2^squarings), for all FE_CHAINS chains, with no call or copy between two squarings. */
+INLINE void fe_sqr_in_registers(fe *r, const fe *a, int squarings) {
+    fe now[FE_CHAINS], next;
+    UNROLLED(int c = 0; c < FE_CHAINS; c++) now[c] = a[c];
+    for (int i = 0; i < squarings; i++) {
+        UNROLLED(int c = 0; c < FE_CHAINS; c++) {
+            CHECK(FE_MUL_FITS(now[c].mag, now[c].mag));
+            limbs_sqr(next.limb, now[c].limb, false, NULL);
+            CHECKED(fe_set_mag(&next, 1);)
+            now[c] = next;
+        }
+    }
+    UNROLLED(int c = 0; c < FE_CHAINS; c++) r[c] = now[c];
+}
+
 /* r = a^(2^squarings) b, for each chain. */
 OUTLINE void fe_sqr_then_mul(fe *r, const fe *a, int squarings, const fe *b, int chains) {
     fe t[2][FE_CHAINS];
-    for (int i = 0; i < squarings; i++, a = t[i & 1]) {
-        for (int c = 0; c < chains; c++) fe_sqr_apart(&t[~i & 1][c], &a[c]);
+    if (FE_SQUARES_IN_REGISTERS && chains == FE_CHAINS) {
+        fe_sqr_in_registers(t[0], a, squarings);
+        a = t[0];
+    } else {
+        for (int i = 0; i < squarings; i++, a = t[i & 1]) {
+            for (int c = 0; c < chains; c++) fe_sqr_apart(&t[~i & 1][c], &a[c]);
+        }
     }
     for (int c = 0; c < chains; c++) fe_mul(&r[c], &a[c], &b[c]);
 }

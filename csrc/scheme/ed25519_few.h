@@ -3,17 +3,25 @@
 #ifndef LC_SCHEME_ED25519_FEW_H
 #define LC_SCHEME_ED25519_FEW_H
 
+#include "scheme/ed25519_equation.h"
 #include "scheme/ed25519_hash.h"
 #include "scheme/ed25519_keys.h"
 #include "scheme/ed25519_verify.h"
+#include "scheme/group_codecs.h"
 
 typedef struct {
-    verify_scratch inner;
+    union {
+        verify_scratch verify;
+        terms_scratch terms;
+    } inner;
     lc_hashed rows[LC_FEW_ROWS], chosen[LC_FEW_ROWS];
     int64_t starts[LC_FEW_ROWS], key_index[LC_FEW_ROWS];
     size_t place[LC_FEW_ROWS]; /* of each chosen row */
     uint8_t verdicts[LC_FEW_ROWS], encodings[2 * LC_FEW_ROWS][32];
     lc_decoded points[2 * LC_FEW_ROWS];
+    ge_niels_row terms[2][LC_FEW_ROWS];
+    uint8_t weights[LC_FEW_ROWS][32], torsion_free[LC_WEIGHT_BITS];
+    lc_point bit_sums[LC_WEIGHT_BITS];
 } few_scratch;
 
 /* Whether some key may have more than `most` rows. One byte of each is enough for a choice of method. */
@@ -40,9 +48,40 @@ OUTLINE void few_decide_tabled(uint8_t *verdicts, size_t count, const lc_key_tab
     for (size_t i = 0; i < chosen; i++) verdicts[s->place[i]] = s->verdicts[i];
 }
 
-/* Decides the rows that are still undecided. Keys and commitments are decoded together, to fill the lanes. */
-OUTLINE void few_decide_rest(uint8_t *verdicts, size_t count, unsigned rules, const lc_public_base *base,
-                             few_scratch *s) {
+/* Screens the rows, and accepts all that are left if their equation holds. Returns whether it did. */
+OUTLINE bool few_decide_together(uint8_t *verdicts, const lc_signed *in, size_t count, const uint8_t *weights,
+                                 unsigned rules, const lc_public_base *base, few_scratch *s, void *work) {
+    enum { WEIGHT_BYTES = LC_WEIGHT_BITS / 8 };
+    static const uint8_t zero[32];
+    const lc_weighted weighted = {*in,  s->terms[0], s->terms[1], (const uint8_t *)s->weights, LC_WEIGHT_BITS,
+                                  rules};
+    lc_point total;
+    ed25519_screen_vartime(verdicts, in, count, rules);
+    memset(s->weights, 0, 32 * count); /* a weight of 0 leaves a refused row out */
+    for (size_t i = 0; i < count; i++) {
+        if (verdicts[i] == LC_UNDECIDED) memcpy(s->weights[i], weights + WEIGHT_BYTES * i, WEIGHT_BYTES);
+    }
+    equation_terms_vartime(s->terms[0], s->terms[1], in, count, count, rules, &s->inner);
+    equation_sums_vartime(&total, s->bit_sums, &weighted, &(int64_t){0}, &(int64_t){(int64_t)count}, 1, base,
+                          work);
+    if (memcmp(total.x, zero, 32) || memcmp(total.y, total.z, 32)) return false;
+    if (!(rules & LC_COFACTORED)) {
+        group_is_torsion_free(s->torsion_free, &(lc_column){(const uint8_t *)s->bit_sums, sizeof total},
+                              LC_WEIGHT_BITS);
+        for (size_t bit = 0; bit < LC_WEIGHT_BITS; bit++) {
+            if (!s->torsion_free[bit]) return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (verdicts[i] == LC_UNDECIDED) verdicts[i] = LC_VALID;
+    }
+    return true;
+}
+
+/* Decides the rows that are still undecided. Keys and commitments are decoded together, to fill the lanes.
+ * With so few rows, a search after a failed equation would save little. */
+OUTLINE void few_decide_rest(uint8_t *verdicts, size_t count, const uint8_t *weights, unsigned rules,
+                             const lc_public_base *base, few_scratch *s, void *work) {
     size_t chosen = 0;
     for (size_t i = 0; i < count; i++) {
         if (verdicts[i] != LC_UNDECIDED) continue;
@@ -54,17 +93,19 @@ OUTLINE void few_decide_rest(uint8_t *verdicts, size_t count, unsigned rules, co
         memcpy(s->encodings[i], s->chosen[i].key, 32);
         memcpy(s->encodings[chosen + i], s->chosen[i].signature, 32);
     }
+    if (!chosen) return;
     const lc_signed in = {s->chosen, s->key_index, s->points, s->points + chosen};
     ed25519_decode_vartime(s->points, (const uint8_t *)s->encodings, 32, 2 * chosen);
-    ed25519_verify_halved_vartime(s->verdicts, &in, chosen, rules, base, &s->inner);
+    if (!weights || !few_decide_together(s->verdicts, &in, chosen, weights, rules, base, s, work))
+        ed25519_verify_halved_vartime(s->verdicts, &in, chosen, rules, base, &s->inner);
     for (size_t i = 0; i < chosen; i++) verdicts[s->place[i]] = s->verdicts[i];
 }
 
 static bool ed25519_verify_few_vartime(uint8_t *verdicts, const uint8_t *keys, const uint8_t *signatures,
                                        const uint8_t *messages, const int64_t *lengths, size_t count,
                                        const uint8_t *domain, size_t domain_size, const lc_key_tables *tables,
-                                       size_t most_repeats, unsigned rules, const lc_public_base *base,
-                                       void *scratch) {
+                                       const uint8_t *weights, size_t most_repeats, unsigned rules,
+                                       const lc_public_base *base, void *scratch, void *work) {
     few_scratch *s = scratch;
     memset(verdicts, LC_UNDECIDED, count);
     if (count > most_repeats && few_may_repeat(keys, count, most_repeats)) return false;
@@ -73,7 +114,7 @@ static bool ed25519_verify_few_vartime(uint8_t *verdicts, const uint8_t *keys, c
                       &(lc_domain){domain, domain_size}, &(lc_messages){messages, s->starts, lengths}, count,
                       &s->inner);
     if (tables) few_decide_tabled(verdicts, count, tables, rules, base, s);
-    few_decide_rest(verdicts, count, rules, base, s);
+    few_decide_rest(verdicts, count, weights, rules, base, s, work);
     return true;
 }
 

@@ -3,7 +3,7 @@ import collections
 import pytest
 
 import lanecurve
-from lanecurve._ed25519 import auto, each, verifying
+from lanecurve._ed25519 import auto, each, few
 from lanecurve._ed25519.equation import FULL_BITS, Equation
 from lanecurve._engine import kernels, thresholds
 
@@ -24,6 +24,7 @@ def paths(monkeypatch):
         monkeypatch.setattr(owner, name, wrapper)
 
     spy(kernels.Direct, "verify", lambda verdicts, *_: {"few": 0 if verdicts is None else len(verdicts)})
+    spy(kernels.Direct, "verify", lambda _, *call: {"weights of few": len(call[5]) // 16})
     spy(kernels, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
     spy(kernels, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
     spy(each, "_verify_frequent", lambda _, job, batch, width: {f"width {width}": 1})
@@ -42,17 +43,22 @@ def one_thread():
 @pytest.fixture
 def in_chunks(monkeypatch):
     """Columns of a few rows do not take the short way."""
-    monkeypatch.setattr(verifying, "_FEW_ROWS", 0)
+    monkeypatch.setattr(few, "MOST_ROWS", 0)
 
 
 @pytest.fixture
-def always_equation(monkeypatch, in_chunks):
-    """method="auto" tries the equation on any number of rows, with no sample first."""
+def small_equations(monkeypatch):
+    """method="auto" tries the equation on any number of rows, whatever came before."""
     monkeypatch.setattr(thresholds, "EQUATION", thresholds.Equation(1, 0))
+
+
+@pytest.fixture
+def always_equation(monkeypatch, in_chunks, small_equations):
+    """Every column goes to a chunk's equation, with no sample first."""
     monkeypatch.setattr(auto, "_after_sampling", lambda job, batch: (batch, 0))
 
 
-@pytest.fixture(params=["as shipped", "in_chunks", "always_equation"])
+@pytest.fixture(params=["as shipped", "small_equations", "in_chunks", "always_equation"])
 def any_way(request):
     """The shipped choice of method, and then each of the others by force."""
     if request.param != "as shipped":

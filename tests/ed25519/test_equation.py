@@ -1,6 +1,7 @@
 """method="auto" on batches large enough for the randomised equation."""
 
 import functools
+import itertools
 import os
 import random
 
@@ -54,9 +55,9 @@ def test_one_equation_clears_valid_rows_of_any_order(backend, rules, paths):
 
 def test_the_equation_starts_at_its_threshold(backend, paths):
     fewest = thresholds.EQUATION.fewest_rows
-    for size in (fewest - 1, fewest):
+    for size in (fewest - 1, fewest, 257):
         assert not check(cases.honest(size)).any()
-    assert paths == {"few": fewest - 1, "equation": fewest, "keys": fewest}
+    assert paths == {"few": 2 * fewest - 1, "weights of few": fewest, "equation": 257, "keys": 257}
 
 
 def check_fault(fault, signer, rules, paths):
@@ -95,10 +96,11 @@ def test_without_the_torsion_test_those_faults_would_pass(fault, monkeypatch):
         check(among_honest(FAULTS[fault](None)))
 
 
-def test_with_equal_weights_cancelling_errors_would_pass(monkeypatch):
+@pytest.mark.parametrize("rows", [256, SIZE])
+def test_with_equal_weights_cancelling_errors_would_pass(rows, monkeypatch):
     monkeypatch.setattr(os, "urandom", lambda size: b"\1" * size)
     with pytest.raises(AssertionError):
-        check(among_honest(FAULTS["pair in S"](None)))
+        check(among_honest(FAULTS["pair in S"](None), rows))
 
 
 @pytest.mark.parametrize("kind", ["torsion_2", "wrong_scalar"])
@@ -199,16 +201,24 @@ def test_a_sample_spares_a_batch_of_bad_rows_the_equation(paths):
     keys, messages, signatures = cases.columns(cases.honest(4099))
     verdicts = ed25519.diagnose(keys, messages[1:] + messages[:1], signatures)
     assert (verdicts == ed25519.Verdict.MISMATCH).all()
-    assert paths == {"halved": 4099 + 4099 // 128}
+    assert paths == {"halved": 4099 + 32}
 
 
-def test_small_calls_leave_the_equation_while_they_have_bad_rows(paths):
+@pytest.mark.parametrize(("size", "path"), [(256, "weights of few"), (300, "equation")])
+def test_small_calls_leave_the_equation_while_they_have_bad_rows(size, path, paths):
     for _ in range(5):
-        check(among_honest(cases.rows("wrong_scalar", 9), 256))
-    assert paths["equation"] == 256
+        check(among_honest(cases.rows("wrong_scalar", 9), size))
+    assert paths[path] == size
     for _ in range(8):
-        check(cases.honest(256))
-    assert paths["equation"] >= 3 * 256
+        check(cases.honest(size))
+    assert paths[path] >= 3 * size
+
+
+@pytest.mark.parametrize("rules", oracles.RULES)
+def test_every_fault_among_a_few_rows(backend, rules, paths, small_equations):
+    for fault, signer in itertools.product(FAULTS.values(), SIGNERS.values()):
+        check(among_honest(fault(signer), 131), rules)
+    assert paths["weights of few"] == paths["few"] == 131 * len(FAULTS) * len(SIGNERS)
 
 
 def test_a_large_call_trusts_its_own_sample_over_the_history(paths):
@@ -233,13 +243,14 @@ def test_many_copies_of_one_row(kind, copies):
     check(among_honest(cases.rows(kind, 1, seed=9) * copies))
 
 
-def test_weights_are_fresh_from_the_operating_system(monkeypatch):
+@pytest.mark.parametrize("rows", [256, SIZE])
+def test_weights_are_fresh_from_the_operating_system(rows, monkeypatch):
     drawn = []
     urandom = os.urandom
     monkeypatch.setattr(os, "urandom", lambda size: drawn.append(size) or urandom(size))
     for calls in (1, 2):
-        check(cases.honest(SIZE))
-        assert drawn.count(16 * SIZE) == calls
+        check(cases.honest(rows))
+        assert drawn.count(16 * rows) == calls
 
 
 def test_each_never_uses_the_equation(paths):

@@ -146,7 +146,12 @@ WRONG_CALLS = {
     "too many bits": lambda w: sums(w, bits=129),
     "a range past the rows": lambda w: sums(w, ranges=((0,), (3,))),
     "an empty range": lambda w: sums(w, ranges=((1,), (1,))),
-    "a few short keys": lambda w: single.direct(w.backend).verify(b"k", bytes(64), b"", [0], b"", 0, None, 9),
+    "a few short keys": lambda w: single.direct(w.backend).verify(
+        (b"k", bytes(64), b"", [0]), b"", 0, None, b"", 9
+    ),
+    "a short weight": lambda w: single.direct(w.backend).verify(
+        (bytes(32), bytes(64), b"", [0]), b"", 0, None, b"z", 9
+    ),
 }
 
 

@@ -2,7 +2,8 @@
 
 `signing` makes keys and signatures. For verdicts, `verifying` hashes a chunk of rows into a `batch`, and
 hands that to a method: `each`, which decides row by row, or `auto`, which tries one `equation` for all the
-rows and has `search` look for the bad ones. `prepared` holds tables for known keys.
+rows and has `search` look for the bad ones. Small calls go to `few` instead, and `prepared` holds tables for
+known keys.
 """
 
 from .prepared import PreparedKeys, prepare

@@ -7,7 +7,7 @@ All else here chooses between the two, and changes no verdict.
 import numpy as np
 
 from .._engine import kernels, random_rows, thresholds
-from .._types import Flags, Verdict
+from .._types import Bytes, Flags, Verdict
 from . import search
 from .batch import Batch, Job
 from .each import screened, verify_each
@@ -16,10 +16,14 @@ from .equation import FULL_BITS, Equation, Tests, draw_weights
 # Past this a key's table is so quick that a failed equation would waste too much.
 MOST_REPEATS = 30
 
-# A first sample costs about 1% of the equation's time. A full chunk's misses 1% of bad rows one time in 13.
+# A first sample costs up to 2% of the equation's time. The largest misses 2% of bad rows one time in 13.
 _ROWS_PER_SAMPLED_ROW = 128
-_SMALLEST_SAMPLE = 8
+_SMALLEST_SAMPLE, _LARGEST_FIRST_SAMPLE = 8, 128
 _LARGE_SAMPLE = 1024  # tells whether the share of bad rows is above or below the threshold
+
+
+def _mismatch_share(verdicts: Bytes) -> float:
+    return int(np.count_nonzero(verdicts == int(Verdict.MISMATCH))) / len(verdicts)
 
 
 class _History:
@@ -27,9 +31,9 @@ class _History:
 
     bad_share = 0.0
 
-    def note(self, share: float) -> None:
+    def note(self, verdicts: Bytes) -> None:
         # The cap lets a few good chunks outweigh one that was all bad.
-        self.bad_share = (self.bad_share + min(share, 0.05)) / 2
+        self.bad_share = (self.bad_share + min(_mismatch_share(verdicts), 0.05)) / 2
 
 
 HISTORY = _History()
@@ -48,13 +52,13 @@ def verify_auto(job: Job, batch: Batch) -> None:
         _verify_together(job, screened(job, rest.with_commitments(job.worker, "commitments")))
     else:
         verify_each(job, rest)
-    HISTORY.note(np.count_nonzero(job.verdicts[batch.places] == int(Verdict.MISMATCH)) / batch.size)
+    HISTORY.note(job.verdicts[batch.places])
 
 
 def _after_sampling(job: Job, batch: Batch) -> tuple[Batch, float]:
     """Decide a random sample row by row. Return the rows that are left, and their likely bad share."""
     if thresholds.EQUATION.pays(batch.size, HISTORY.bad_share):
-        size = batch.size // _ROWS_PER_SAMPLED_ROW
+        size = min(batch.size // _ROWS_PER_SAMPLED_ROW, _LARGEST_FIRST_SAMPLE)
         # So few rows are not worth taking out of the batch.
         if size < _SMALLEST_SAMPLE or not _sample(job, batch, size)[1]:
             return batch, 0
@@ -71,7 +75,7 @@ def _sample(job: Job, batch: Batch, size: int) -> tuple[Flags, float]:
     sample, sampled = batch.take(rows), np.zeros(batch.size, np.bool_)
     verify_each(job, sample)
     sampled[rows] = True
-    return sampled, np.count_nonzero(job.verdicts[sample.places] == int(Verdict.MISMATCH)) / size
+    return sampled, _mismatch_share(job.verdicts[sample.places])
 
 
 def _verify_together(job: Job, batch: Batch) -> None:

@@ -8,8 +8,9 @@ import numpy as np
 from .. import _columns, _engine
 from .._checks import one_of
 from .._columns import Column, MessageColumn
-from .._engine import Chunk, chunked, kernels, single, thresholds
+from .._engine import Chunk, chunked, kernels, single
 from .._types import Bytes, Integers, Verdict
+from . import few
 from .auto import verify_auto
 from .batch import Batch, Job
 from .each import verify_each, verify_tabled
@@ -20,8 +21,6 @@ from .variants import Variant
 CHUNK = kernels.constant("LC_MOST_TERMS")
 
 _METHODS = {"auto": verify_auto, "each": verify_each}
-_FEW_ROWS = kernels.constant("LC_FEW_ROWS")
-_FEW_REPEATS = 24  # in a small call, a key's table must also repay the steps of a chunk
 
 
 class _Request(NamedTuple):
@@ -52,10 +51,12 @@ def diagnose(
     if not (prepared is None or isinstance(prepared, PreparedKeys)):
         raise TypeError(f"prepared must come from ed25519.prepare, got {type(prepared).__name__}")
     if chosen.signs_any_message:
-        may_use_equation = decide is verify_auto and prepared is None
-        most_rows = min(thresholds.EQUATION.fewest_rows - 1, _FEW_ROWS) if may_use_equation else _FEW_ROWS
-        few = single.few_rows(public_keys, messages, signatures, most_rows)
-        if few and (verdicts := _diagnose_few(few, chosen.domain, rule_set, prepared)) is not None:
+        domain, flags = chosen.domain, rule_set.flags
+        verdicts: Bytes | None = few.verify_one(public_keys, messages, signatures, domain, flags, prepared)
+        if verdicts is None and _engine.current_progress() is False:  # only chunks report progress
+            rows = single.few_rows(public_keys, messages, signatures, few.MOST_ROWS)
+            verdicts = rows and few.verify_few(rows, domain, flags, decide is verify_auto, prepared)
+        if verdicts is not None:
             return verdicts
     columns = (
         _columns.untrusted("public_keys", public_keys, 32),
@@ -64,21 +65,6 @@ def diagnose(
     )
     count = _columns.common_count(*columns)
     return _engine.result(count, _diagnose(count, _Request(*columns, chosen, rule_set, decide, prepared)))
-
-
-def _diagnose_few(
-    few: single.FewRows, domain: bytes, rules: Rules, prepared: PreparedKeys | None
-) -> Bytes | None:
-    """None if the call is better off in a chunk: for a frequent key's table, or to report its progress."""
-    if not few.is_single and _engine.current_progress() is not False:
-        return None
-    backend, tables, most_repeats = _engine.current_backend(), None, _FEW_REPEATS
-    if prepared is not None:
-        tables, most_repeats = prepared._tables_for(backend), _FEW_ROWS
-    elif len(few.lengths) == 1:
-        backend = _engine.for_one_row(backend)
-    verdicts = single.direct(backend).verify(*few[:4], domain, rules.flags, tables, most_repeats)
-    return verdicts[0] if few.is_single and verdicts is not None else verdicts
 
 
 @chunked(CHUNK)

@@ -782,14 +782,20 @@ class CsvScanner:
 # ---- Small calls ----
 
 
+# Keys, signatures and messages, each column end to end, and the length of each message.
+FewRows: TypeAlias = tuple[bytes, bytes, bytes, list[int]]
+
+
 class Direct:
     """One thread's kernels for a few rows of `bytes`, with every pointer made in advance."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         kernels = backend._c.single
-        self._verify, self._sign = backend._c.ed25519.verify_few_vartime, kernels.sign
-        self._no_tables, self._most_rows = _core().ffi.NULL, constant("LC_FEW_ROWS")
+        self._verify_one, self._sign = kernels.verify_vartime, kernels.sign
+        self._verify = backend._c.ed25519.verify_few_vartime
+        self._null = self._work = _core().ffi.NULL
+        self._most_rows = constant("LC_FEW_ROWS")
         self._failed = _new_verdicts(self._most_rows)
         self._exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
         self._public_keys = {
@@ -801,26 +807,48 @@ class Direct:
         self._public_base: Any = None
         self._secret_base: Any = None
 
-    def verify(
+    def verify_one(
         self,
-        keys: bytes,
-        signatures: bytes,
-        messages: bytes,
-        lengths: list[int],
+        key: bytes,
+        signature: bytes,
+        message: bytes,
         domain: bytes,
         rules: int,
         tables: KeyTables | None,
+    ) -> int:
+        _require(len(key) == 32 and len(signature) == 64, "a key and a signature")
+        base = self._public_base = self._public_base or _pointer(self._backend._base("public"))
+        known = self._null if tables is None else tables._for(self._backend)
+        verdict: int = self._verify_one(
+            key, signature, domain, len(domain), message, len(message), known, rules, base, self._scratch
+        )
+        return verdict
+
+    def verify(
+        self,
+        rows: FewRows,
+        domain: bytes,
+        rules: int,
+        tables: KeyTables | None,
+        weights: bytes,
         most_repeats: int,
     ) -> Bytes | None:
-        """The verdicts of rows that lie end to end; or None if a key seems to have over `most_repeats`."""
-        count = len(lengths)
+        """The verdicts, or None if a key seems to have over `most_repeats` rows. With `weights`, which are
+        secret and random, one equation is tried first."""
+        keys, signatures, messages, lengths = rows
+        count, null = len(lengths), self._null
         fits = 0 < count <= self._most_rows and len(keys) == 32 * count and len(signatures) == 64 * count
         _require(fits and min(lengths) >= 0 and sum(lengths) == len(messages), "whole rows")
+        if weights:
+            _require(8 * len(weights) == count * constant("LC_WEIGHT_BITS"), "a weight for each row")
+            self._work = self._work or _pointer(aligned(self._backend._c.work_size))
         base = self._public_base = self._public_base or _pointer(self._backend._base("public"))
-        known = self._no_tables if tables is None else tables._for(self._backend)
         verdicts = self._failed[:count].copy()
-        rows = self._pointer(verdicts), keys, signatures, messages, lengths, count
-        decided = self._verify(*rows, domain, len(domain), known, most_repeats, rules, base, self._scratch)
+        decided = self._verify(
+            self._pointer(verdicts), keys, signatures, messages, lengths, count, domain, len(domain),
+            null if tables is None else tables._for(self._backend), weights or null, most_repeats, rules,
+            base, self._scratch, self._work,
+        )  # fmt: skip
         return verdicts if decided else None
 
     def _base_for_secrets(self) -> Any:

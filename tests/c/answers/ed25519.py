@@ -165,11 +165,21 @@ def tabled_verdict(row, rules):
     return reason if oracles.cryptography_accepts(*row) else UNDECIDED
 
 
-def verify_few(p, rows, rules, tables=None, prefix=b"", verdicts=None, most_repeats=256):
+def verify_few(p, rows, rules, tables=None, prefix=b"", verdicts=None, most_repeats=256, weights=None):
     keys, texts, signatures = cases.columns(rows)
     verdicts = verdicts or oracles.quick_reasons(rows, rules).tolist()
     columns = *map(b"".join, (keys, signatures, texts)), p.integers(list(map(len, texts))), len(rows)
-    how = prefix, len(prefix), tables, most_repeats, RULES[rules], "public_base", "scratch"
+    how = (
+        prefix,
+        len(prefix),
+        tables,
+        weights,
+        most_repeats,
+        RULES[rules],
+        "public_base",
+        "scratch",
+        "buckets",
+    )
     p.call(
         "ed25519.verify_few_vartime",
         Output(bytes(verdicts)),
@@ -182,8 +192,9 @@ def verify_few(p, rows, rules, tables=None, prefix=b"", verdicts=None, most_repe
 def write_few(p, rows):
     for batch, rules in zip(p.batches(rows, 256), itertools.cycle(RULES)):
         verify_few(p, batch, rules)
-    for row in rows[1::3]:  # a row alone is spread over the lanes
-        verify_few(p, [row], "zip215")
+    passing = [*cases.honest(6), *cases.rows("commitment_off_curve", 1), *cases.rows("mixed_order_both", 2)]
+    for odd in ((), cases.cancelling_torsion(), cases.cancelling_scalars()):
+        verify_few(p, [*passing, *odd], "strict", weights=random.Random(1).randbytes(16 * 11))
     verify_few(p, rows[:1] * 3, "strict", verdicts=[UNDECIDED] * 3, most_repeats=2)
     signature = reference.sign(bytes(32), b"yes", variant="ctx", context=b"poll")
     verify_few(p, [cases.Row(oracles.public_key(bytes(32)), b"yes", signature)], "strict", None, POLL, [0])

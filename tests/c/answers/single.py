@@ -3,14 +3,23 @@
 import functools
 import random
 
+from support import ed25519_cases as cases
 from support import oracles
 
 from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer
 
-from .ed25519 import LENGTHS, POLL
+from .ed25519 import LENGTHS, POLL, RULES
 from .exchange import kummer_rows, x25519_checked, x25519_rows
 from .program import Output
+
+
+def write_verifying(p):
+    rows = [*cases.honest(5), *(row for kind in cases.KINDS for row in cases.rows(kind, 1))]
+    for rules in ("strict", "zip215"):
+        for (key, message, signature), verdict in zip(rows, oracles.quick_reasons(rows, rules), strict=True):
+            arguments = key, signature, b"", 0, message, len(message), None, RULES[rules]
+            p.call("single.verify_vartime", *arguments, "public_base", "scratch", returns=int(verdict))
 
 
 def write_signing(p):
@@ -28,6 +37,7 @@ def write_signing(p):
 
 
 def write(p):
+    write_verifying(p)
     write_signing(p)
     for entry, rows, exchange in (
         ("single.x25519", x25519_rows(), x25519_checked),
