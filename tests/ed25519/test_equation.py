@@ -114,16 +114,15 @@ def test_a_bad_row_in_every_lane_and_tail(backend, kind, paths, always_equation)
 
 @pytest.fixture
 def seeded_locator(monkeypatch):
-    """A weight of zero makes the locator miss, once in 2^16 times. That must not fail a test of its work."""
-    draw, rng = auto.draw_weights, np.random.default_rng(1)
+    """Two bad rows escape the locator together one time in 128. That must not fail a test of its work."""
+    draw = search.draw_weights
 
     def seeded(worker, count, bits):
         weights = draw(worker, count, bits)
-        if bits == search.LOCATOR_BITS:
-            weights[:, :2] = rng.integers(1, 256, (count, 2))
+        weights[:, 0] = np.arange(count) * 74 % 256  # rows less than 128 apart get different weights
         return weights
 
-    monkeypatch.setattr(auto, "draw_weights", seeded)
+    monkeypatch.setattr(search, "draw_weights", seeded)
 
 
 @pytest.mark.parametrize(

@@ -92,9 +92,7 @@ def _verify_together(job: Job, batch: Batch) -> None:
         job.verdicts[batch.places] = Verdict.VALID
         return
 
-    short_weights = draw_weights(worker, batch.size, search.LOCATOR_BITS)
-    locator = Equation(worker, terms, short_weights, search.LOCATOR_BITS, failed)
-    decided = search.decide_suspects(job, batch, locator)
+    decided = search.decide_suspects(job, batch, search.locator_for(equation, failed))
     bad = np.flatnonzero(decided & (job.verdicts[batch.places] != int(Verdict.VALID)))
     if bad.size and not decided.all():
         bad_terms = kernels.EquationTerms(worker, batch.take(bad).signed(worker), job.rules.flags)

@@ -10,14 +10,21 @@ from .._engine import random_rows, thresholds
 from .._types import Flags, Integers
 from .batch import Batch, Job
 from .each import verify_each
-from .equation import Equation
+from .equation import Equation, Tests, draw_weights
 
-LOCATOR_BITS = 16  # it misses a bad row once in 2^16 times
+LOCATOR_BITS = 8  # two bad rows that are made to cancel escape it one time in 128
 
 _BLOCK = 2048  # rows that are searched in one turn at least, and the largest group
 _SMALLEST_GROUP = 64
 _LEAF = 32  # halving fewer rows costs more than it saves
 _BAD_ROWS_PER_GROUP = 0.3  # the least work, by a flat optimum
+
+
+def locator_for(equation: Equation, failed: Tests) -> Equation:
+    """The same terms under weights of its own. They are odd, so that no bad row alone can escape."""
+    weights = draw_weights(equation.worker, equation.terms.count, LOCATOR_BITS)
+    weights[:, 0] |= 1
+    return equation._replace(weights=weights, bits=LOCATOR_BITS, tests=failed)
 
 
 def decide_suspects(job: Job, batch: Batch, locator: Equation) -> Flags:
