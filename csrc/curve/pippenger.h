@@ -19,10 +19,8 @@
 typedef uint16_t pippenger_link;
 _Static_assert(2 * LC_MOST_TERMS - 1 <= UINT16_MAX, "a link reaches every point");
 
-typedef struct {
-    pippenger_link first;
-    uint16_t size;
-} pippenger_list;
+/* The link to a bucket's first point in the low 16 bits, and its number of points above them. */
+typedef uint32_t pippenger_list;
 
 /* A bucket's name is its digit times LANES, plus its window's place in the step. */
 typedef struct {
@@ -66,6 +64,7 @@ OUTLINE pippenger_plan pippenger_choose(size_t count, unsigned bits, bool is_sig
 OUTLINE void pippenger_list_window(pippenger_list *list, pippenger_link *next, const uint8_t *scalars,
                                    size_t count, const pippenger_plan *plan, unsigned window) {
     memset(list, 0, (pippenger_top_digit(plan) + 1) * sizeof *list);
+    next[0] = 0; /* an empty list leads here */
     if (window >= plan->windows) return;
     /* One load holds the window and the bit below it, which Booth's digit needs. */
     const unsigned width = plan->width, low = window * width,
@@ -77,37 +76,34 @@ OUTLINE void pippenger_list_window(pippenger_list *list, pippenger_link *next, c
         const uint64_t bits = load64(scalars + 32 * i + byte) << up >> down & mask;
         const sc_digit digit = is_signed ? sc_booth_digit(bits, width) : (sc_digit){bits >> 1, 0};
         const pippenger_list old = list[digit.size];
-        next[i] = old.first;
-        list[digit.size] =
-            (pippenger_list){(pippenger_link)(2 * i - digit.negative), (uint16_t)(old.size + 1)};
+        next[i] = (pippenger_link)old;
+        list[digit.size] = (old | UINT16_MAX) + 1 + (uint32_t)(2 * i - digit.negative);
     }
 }
 
-/* What is left of one bucket's list. */
+/* A place in one bucket's list. Past the end, links still lead to some point. */
 typedef struct {
     const pippenger_link *next;
     size_t link, size;
 } pippenger_cursor;
 
 INLINE pippenger_cursor pippenger_open(const pippenger_buckets *buckets, size_t name) {
-    const pippenger_list *list = &buckets->list[name % LANES][name / LANES];
-    return (pippenger_cursor){buckets->next[name % LANES], list->first, list->size};
+    const pippenger_list list = buckets->list[name % LANES][name / LANES];
+    return (pippenger_cursor){buckets->next[name % LANES], list & UINT16_MAX, list >> 16};
 }
 
 /* Gives each lane the next point of its own cursor or, if `shared`, of the first; or else the identity. */
-INLINE void pippenger_take(ge_addends *r, pippenger_cursor *cursors, bool shared, const ge_niels_row *points,
-                           const ge_niels_row *identity) {
+INLINE void pippenger_take(ge_addends *r, pippenger_cursor *cursors, bool shared, size_t turn,
+                           const ge_niels_row *points, const ge_niels_row *identity) {
     UNROLLED(size_t lane = 0; lane < LANES; lane++) {
         pippenger_cursor *c = &cursors[shared ? 0 : lane];
-        const ge_niels_row *row = c->size ? &points[c->link / 2] : identity;
-        r->row[lane] = row->at;
-        r->negative[lane] = 0 - (c->link & 1);
+        const size_t link = c->link, taken = shared ? turn * LANES + lane : turn;
+        const ge_niels_row *row = &points[link / 2];
         prefetch_row(row, sizeof *row);
-        if (c->size) {
-            c->link = c->next[c->link / 2];
-            c->size--;
-            __builtin_prefetch(&c->next[c->link / 2]);
-        }
+        r->row[lane] = (taken < c->size ? row : identity)->at;
+        r->negative[lane] = 0 - (link & 1);
+        c->link = c->next[link / 2];
+        __builtin_prefetch(&c->next[c->link / 2]);
     }
 }
 
@@ -117,7 +113,7 @@ INLINE void pippenger_add_up(ge *r, pippenger_cursor *cursors, bool shared, size
     ge_addends addends[2];
     for (size_t turn = 0; turn <= turns; turn++) {
         /* One turn ahead, so that the points arrive in time. */
-        if (turn < turns) pippenger_take(&addends[turn & 1], cursors, shared, points, identity);
+        if (turn < turns) pippenger_take(&addends[turn & 1], cursors, shared, turn, points, identity);
         if (turn == 1) ge_from_niels_rows_vartime(r, &addends[0]);
         if (turn > 1) {
             ge_completed sum;
