@@ -10,7 +10,7 @@ import numpy as np
 from .._types import Integers
 
 # A table of each width repays a point that has so many rows.
-_TABLE_WIDTHS = np.array([0, 4, 5, 6, 7, 8, 9, 10], np.int64)
+TABLE_WIDTHS = np.array([0, 4, 5, 6, 7, 8, 9, 10], np.int64)
 TABLE_ROWS = (11, 59, 182, 432, 905, 2910, 5150)
 
 
@@ -29,4 +29,4 @@ EQUATION = Equation(128, 200)
 
 def table_widths(rows: Integers | int) -> Any:
     """The best width of table for points that so many rows multiply, or 0 for no table."""
-    return _TABLE_WIDTHS[np.searchsorted(TABLE_ROWS, rows, side="right")]
+    return TABLE_WIDTHS[np.searchsorted(TABLE_ROWS, rows, side="right")]
