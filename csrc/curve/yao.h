@@ -53,6 +53,18 @@ OUTLINE void yao_sort_vartime(yao_scratch *s, uint8_t at_least[YAO_LARGEST + 1],
     }
 }
 
+/* Lane l of r is lane l of from[l]. */
+OUTLINE void yao_merge_lanes(ge *restrict r, const ge *const from[LANES]) {
+    *r = *from[0];
+    UNROLLED(size_t lane = 1; lane < LANES; lane++) {
+        uint64_t only[LANES] = {0};
+        only[lane] = UINT64_MAX;
+        const vec mask = v_load(only);
+        fe_select(&r->x, mask, &from[lane]->x, &r->x), fe_select(&r->y, mask, &from[lane]->y, &r->y);
+        fe_select(&r->z, mask, &from[lane]->z, &r->z), fe_select(&r->t, mask, &from[lane]->t, &r->t);
+    }
+}
+
 /* r = k P, for the point that was prepared and a scalar below 2^253 in each lane. */
 OUTLINE void yao_mul_vartime(ge *r, yao_scratch *s, const sc k[LANES]) {
     uint8_t at_least[LANES][YAO_LARGEST + 1];
@@ -68,12 +80,10 @@ OUTLINE void yao_mul_vartime(ge *r, yao_scratch *s, const sc k[LANES]) {
         ge_finish(&s->total[step + 1], &sum);
     }
     for (unsigned size = 1; size <= YAO_LARGEST; size++) {
-        ge inner = s->total[at_least[0][size]];
-        for (size_t lane = 1; lane < LANES; lane++) {
-            uint64_t only[LANES];
-            EACH_LANE(other) only[other] = other == lane ? UINT64_MAX : 0;
-            ge_select(&inner, v_load(only), &s->total[at_least[lane][size]], &inner);
-        }
+        const ge *own[LANES];
+        ge inner;
+        EACH_LANE(lane) own[lane] = &s->total[at_least[lane][size]];
+        yao_merge_lanes(&inner, own);
         if (size == 1) {
             *r = inner;
         } else {

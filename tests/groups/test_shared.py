@@ -8,7 +8,7 @@ import pytest
 
 from lanecurve import edwards25519 as group
 from lanecurve import scalars
-from lanecurve._groups import FixedPoint, mul_shared_vartime
+from lanecurve._groups import FixedPoint, encode_shared_products_vartime
 
 L = 2**252 + 27742317777372353535851937790883648493
 # No digits, one, and every digit of one size, which leaves all other sizes without any.
@@ -28,18 +28,17 @@ def test_every_tail_with_torsion_and_both_tables(backend):
         points = group.mul_base(some_scalars(rng, 1, count)[0]) + order_four
         c, a, b = (some_scalars(rng, uses, count) for _ in range(3))
         b[0, :-1] = 0  # a vector is skipped only if all its lanes are zero
-        ours = mul_shared_vartime(c, points, [(a, fixed), (b, None)])
+        ours = encode_shared_products_vartime(c, points, [(a, fixed), (b, None)])
         c, a, b = (column.reshape(-1, 32) for column in (c, a, b))
         expected = group.mul(c, group.concatenate([points] * uses)) + group.mul(a, key) + group.mul_base(b)
-        assert len(ours) == uses * count
-        assert (ours == expected).all()
+        assert np.array_equal(ours, expected.encode().reshape(uses, count, 32))
 
 
 def test_wrong_calls_raise():
     two, ones = group.concatenate([group.BASE] * 2), np.ones((1, 2, 32), np.uint8)
     with pytest.raises(ValueError, match="a scalar for each use"):
-        mul_shared_vartime(ones[:, :1], two, [])
+        encode_shared_products_vartime(ones[:, :1], two, [])
     with pytest.raises(ValueError, match="below the group order"):
-        mul_shared_vartime(ones, two, [(ones * 255, None)])
+        encode_shared_products_vartime(ones, two, [(ones * 255, None)])
     with pytest.raises(ValueError, match="failed decoding"):
-        mul_shared_vartime(ones, group.decode([None, None]).value, [])
+        encode_shared_products_vartime(ones, group.decode([None, None]).value, [])

@@ -29,7 +29,7 @@ from .scalars import (
     reduce_scalars,
     scalars_from_decimal,
 )
-from .shared import FixedPoint, mul_shared_vartime
+from .shared import FixedPoint, encode_shared_products_vartime
 
 __all__ = [
     "FixedPoint",
@@ -38,10 +38,10 @@ __all__ = [
     "box_keys",
     "combine_scalars",
     "decode_scalars",
+    "encode_shared_products_vartime",
     "exchange",
     "invert_scalars",
     "is_torsion_free",
-    "mul_shared_vartime",
     "points_from_uniform",
     "random_scalars",
     "reduce_scalars",

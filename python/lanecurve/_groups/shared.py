@@ -7,7 +7,7 @@ import numpy as np
 
 from .._engine import Chunk, Worker, chunked, kernels, pinned_worker
 from .._types import Bytes
-from .points import P, Points
+from .points import Points
 
 _PRODUCTS_A_CHUNK = 1024
 _PRODUCTS_A_THREAD = 128
@@ -35,7 +35,7 @@ class FixedPoint:
 
 
 def _multiply(
-    chunk: Chunk, scalars: Bytes, points: Bytes, tabled: list[tuple[Bytes, kernels.Table | None]]
+    chunk: Chunk, scalars: Bytes, points: Points, tabled: list[tuple[Bytes, kernels.Table | None]]
 ) -> Bytes:
     def own(column: Bytes) -> Bytes:
         rows = np.ascontiguousarray(column[:, chunk.start : chunk.stop]).reshape(-1, 32)
@@ -44,15 +44,20 @@ def _multiply(
         return rows
 
     products = [kernels.Product(own(column), None, table) for column, table in tabled]
-    out = kernels.mul_shared(chunk, own(scalars), points[chunk.start : chunk.stop], products, len(scalars))
-    return out.reshape(len(scalars), chunk.size, points.shape[1]).swapaxes(0, 1)
+    out = kernels.mul_shared(
+        chunk, own(scalars), points._rows[chunk.start : chunk.stop], products, len(scalars)
+    )
+    encodings = kernels.encode_points(chunk, points._group, out)
+    return encodings.reshape(len(scalars), chunk.size, 32).swapaxes(0, 1)
 
 
-def mul_shared_vartime(scalars: Bytes, points: P, plus: Sequence[tuple[Bytes, FixedPoint | None]]) -> P:
-    """Row u * n + i is scalars[u, i] times point i of n, plus each [u, i] of `plus` times its point.
+def encode_shared_products_vartime(
+    scalars: Bytes, points: Points, plus: Sequence[tuple[Bytes, FixedPoint | None]]
+) -> Bytes:
+    """At [u, i], the encoding of scalars[u, i] times point i, plus each [u, i] of `plus` times its point.
 
     All scalars are (uses, n, 32), and None stands for the base point. A vector of zeros in `plus` costs
-    nothing. With two uses, a product takes about two thirds of the time of `double_mul_base_vartime`.
+    nothing. With two uses, a product takes about three quarters of the time of `double_mul_base_vartime`.
     """
     operand, uses = points._operand("P", points), len(scalars)
     operand.refuse_poison("multiply")
@@ -63,7 +68,5 @@ def mul_shared_vartime(scalars: Bytes, points: P, plus: Sequence[tuple[Bytes, Fi
     )
     with pinned_worker() as worker:
         tabled = [(column, point._table(worker) if point else None) for column, point in plus]
-        out = chunked(rows, rows_per_thread=rows_per_thread)(_multiply)(
-            len(points), scalars, operand.all_rows, tabled
-        )
-    return points._of(uses * len(points), np.ascontiguousarray(out.swapaxes(0, 1)).reshape(-1, out.shape[2]))
+        out = chunked(rows, rows_per_thread=rows_per_thread)(_multiply)(len(points), scalars, points, tabled)
+    return out.swapaxes(0, 1)

@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -47,13 +47,8 @@ class Member(NamedTuple):
         return binascii.unhexlify(self.hash)
 
 
-class _Entry(NamedTuple):
-    """What a header says. `start` is where the content starts in the bytes at hand."""
-
-    name: bytes
-    start: int
-    size: int
-    checksum: int
+# What a header says: the name, where the content starts in the bytes at hand, its size, and the checksum.
+_Entry: TypeAlias = tuple[bytes, int, int, int]
 
 
 class Archive:
@@ -133,7 +128,7 @@ def _whole_entries(data: bytes, offset: int) -> tuple[list[_Entry], int, int]:
             raise BallotError(f"the member {quoted(name.rstrip(bytes(1)))} is {flaw}")
         if (end := start + size + -size % _BLOCK) > len(data):
             return entries, at, end
-        entries.append(_Entry(name, start, size, int(match[3], 8)))
+        entries.append((name, start, size, int(match[3], 8)))
         at = end
     return entries, at, start
 

@@ -14,7 +14,7 @@ from lanecurve.edwards25519 import IDENTITY, Points
 
 from .._setup import Credentials, Election
 from .form import form_of
-from .parse import Ballots, Refusals, parse
+from .parse import PADDING, Ballots, Refusals, parse
 from .proofs import Proofs
 
 MAX_BALLOT_BYTES = 16 << 20
@@ -24,7 +24,7 @@ RECORD = np.dtype(
     [("event", "i8"), ("height", "i8"), ("offset", "i8"), ("size", "i8"), ("digest", "V32"), ("voter", "i8")]
 )
 
-_BATCH_BYTES = 1 << 20
+_BATCH_BYTES = 2 << 20
 _MOST_ROWS = 1024
 _LANES = 8
 
@@ -49,7 +49,7 @@ class Cast(NamedTuple):
 
 class BallotTexts(NamedTuple):
     records: NDArray[np.void]
-    data: bytes  # the ballots, end to end
+    data: bytes  # the ballots, end to end, and the padding
 
     def texts(self) -> Run:
         sizes: Integers = self.records["size"].copy()
@@ -74,10 +74,10 @@ def batches(ballots: Iterable[Cast]) -> Iterator[BallotTexts]:
         size += len(content)
         full = size >= _BATCH_BYTES and len(records) % _LANES == 0
         if full or size >= MAX_BALLOT_BYTES or len(records) == _MOST_ROWS:
-            yield BallotTexts(np.array(records, RECORD), b"".join(contents))
+            yield BallotTexts(np.array(records, RECORD), b"".join([*contents, PADDING]))
             records, contents, size = [], [], 0
     if records:
-        yield BallotTexts(np.array(records, RECORD), b"".join(contents))
+        yield BallotTexts(np.array(records, RECORD), b"".join([*contents, PADDING]))
 
 
 def check_batch(batch: BallotTexts, rules: BallotRules) -> Verdicts:

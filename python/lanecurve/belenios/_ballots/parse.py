@@ -18,6 +18,7 @@ from . import form as forms
 from .form import Form
 
 MISFIT = "the ballot is not compact JSON with exactly the fields, choices and proofs that the questions need"
+PADDING = bytes(7)  # after the texts, so that a word can be read from any byte of them
 
 _QUOTE = ord('"')
 _BEFORE_SIGNED_HASH = b',"signature":{"hash":"'
@@ -77,18 +78,18 @@ class _Values:
 
 
 def _words(data: Bytes, starts: Integers) -> NDArray[np.uint64]:
-    """The eight bytes from each start, with zeros past the end."""
-    overlapping: NDArray[np.uint64] = np.ndarray(len(data), np.uint64, data.tobytes() + bytes(7), strides=1)
+    """The eight bytes from each start. The data ends with PADDING."""
+    overlapping: NDArray[np.uint64] = np.ndarray(len(data) - len(PADDING), np.uint64, data, strides=1)
     return overlapping[starts]
 
 
 def _match(form: Form, texts: Run) -> tuple[Integers, _Values]:
     """The rows that are the skeleton with something between each value's quotes. They lie end to end."""
-    skeleton = np.frombuffer(form.skeleton, np.uint8)
+    skeleton = np.frombuffer(form.skeleton + PADDING, np.uint8)
     marks = np.flatnonzero(skeleton == _QUOTE)
     opening = np.flatnonzero(np.diff(marks) == 1)  # the quotes that start a value: no name is empty
     piece_starts = np.append(0, marks[opening + 1])
-    piece_lengths = np.diff(piece_starts, append=len(skeleton))
+    piece_lengths = np.diff(piece_starts, append=len(form.skeleton))
 
     quotes, ends = np.flatnonzero(texts.data == _QUOTE), texts.starts + texts.lengths
     first = quotes.searchsorted(texts.starts)
@@ -148,7 +149,8 @@ def parse(
         (voters >= 0) & values.equal(forms.CREDENTIAL, spelt(encodings[0])),
         "the credential is not on the list",
     )
-    points, in_group = edwards25519.decode(read)
+    points, in_group = edwards25519.decode(read, subgroup=False)
+    in_group[count:] &= points[count:].is_torsion_free()  # a listed credential was tested with the setup
     check_all(in_group, form.points, "a point is not in the group")
 
     scalars, reduced = read_scalars(values.run(form.scalars))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lanecurve import edwards25519, scalars
-from lanecurve._groups import FixedPoint, mul_shared_vartime
+from lanecurve._groups import FixedPoint, encode_shared_products_vartime
 from lanecurve._types import Bytes, Flags
 from lanecurve.edwards25519 import IDENTITY, Points
 
@@ -83,11 +83,11 @@ class Proofs:
         challenge, first, second = self._ballots.scalars[proof.challenge : proof.challenge + 3]
         alpha, beta = (self._half(proof.ciphertext, half) for half in (_ALPHA, _BETA))
         sent = self._ballots.points_at([proof.commitment])
-        with_key = mul_shared_vartime(first[None], beta, [(second[None], self._key)])
+        with_key = edwards25519.mul(second, self._election.key.points[0])
         commitments = [
             self._ballots.encodings[proof.commitment],
             edwards25519.double_mul_base_vartime(second, first, alpha).encode(),
-            (with_key + mul_shared_vartime(challenge[None], sent, [])).encode(),
+            (edwards25519.double_mul_vartime(first, beta, challenge, sent) + with_key).encode(),
         ]
         text = self._spelling(proof.answer), b"|", listed(np.stack(commitments, axis=1))
         return (sent != IDENTITY) & _same(challenges(b"nonzero", *self._voter, b"|", *text), challenge)
@@ -118,11 +118,11 @@ class Proofs:
                 for half in (_ALPHA, _BETA)
             )
             halves = (
-                mul_shared_vartime(c, alpha, [(r, None)]),
-                mul_shared_vartime(c, beta, [(r, self._key), (minus_cm, None)]),
+                encode_shared_products_vartime(c, alpha, [(r, None)]),
+                encode_shared_products_vartime(c, beta, [(r, self._key), (minus_cm, None)]),
             )
-            for half, points in enumerate(halves):
-                commitments[chosen, :, half] = points.encode().reshape(len(chosen), len(ballots), 32)
+            for half, encodings in enumerate(halves):
+                commitments[chosen, :, half] = encodings.reshape(len(chosen), len(ballots), 32)
         return commitments
 
     def _disjunctions(self) -> Iterator[tuple[Flags, str]]:
