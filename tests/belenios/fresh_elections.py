@@ -14,7 +14,7 @@ import tarfile
 import pytest
 from support import vectors
 from support.belenios import BLANK, LISTS, PLAIN, RANKED, UUID, Held, flat, shaped
-from support.belenios_ballots import ALLOWED, FALSE_CLAIMS, GOOD, POINT, election
+from support.belenios_ballots import ALLOWED, FALSE_CLAIMS, GOOD, POINT, answer, election
 from support.belenios_large import large_election
 
 from lanecurve import belenios
@@ -66,10 +66,10 @@ def test_an_election_that_the_tool_holds(name, tmp_path):
     assert (audit.valid, audit.notes, audit.ballots, audit.counted) == (True, [], ballots, len(last))
     assert audit.weight == sum(weights[voter] for voter in last)
 
-    def answer(command):
+    def printed(command):
         return json.loads(official(archive, tmp_path, audit.election["uuid"], command).stdout)
 
-    sums, ours = answer("compute-checksums"), audit.fingerprints
+    sums, ours = printed("compute-checksums"), audit.fingerprints
     shared = [trustee for quorum in sums["trustees_threshold"] for trustee in quorum["trustees"]]
     keys = [own["checksum"] for own in sums["trustees"]] + [own["verification_key"] for own in shared]
     assert (audit.fingerprint, ours["credentials"]) == (
@@ -80,7 +80,7 @@ def test_an_election_that_the_tool_holds(name, tmp_path):
     assert ours["certificates"] == [in_base64(own["pki_key"]) for own in shared]
     assert ours["shuffles"] == [in_base64(own["checksum"]) for own in sums.get("shuffles", [])]
     assert ours["encrypted_tally"] == in_base64(sums.get("encrypted_tally"))
-    trackers = [in_base64(own["hash"]) for own in answer("compute-ballot-summary")]
+    trackers = [in_base64(own["hash"]) for own in printed("compute-ballot-summary")]
     assert list(belenios.audit(archive, find=trackers).found.values()) == ["counted"] * len(last)
     if not settings.get("finish", True):
         assert (audit.stage, audit.result) == ("voting", None)
@@ -107,6 +107,19 @@ def test_the_tool_accepts_the_elections_of_the_other_tests(tmp_path):
     held.hooks["sums"] = lambda sums: sums[3].sort(key=lambda one: ordered.index(one.json()["alpha"]))
     for archive in (held.finish((1, 2, 4)).archive(), large_election(12, 7)[0]):
         assert "all checks passed" in official(archive, tmp_path, UUID, "verify").stderr
+
+
+def test_where_the_audit_is_stricter_than_the_tool(tmp_path):
+    """As docs/belenios.md lists them."""
+    unshuffled = Held([RANKED]).cast(0, [[1, 2, 3]]).close().decrypt(1).publish().archive()
+    assert "all checks passed" in official(unshuffled, tmp_path, UUID, "verify").stderr
+    assert not belenios.audit(unshuffled).valid
+    for hooks in (answer("extra", to=1), answer("overall_proof", 0, "response", to="+{}".format)):
+        held = election("plain")
+        (tmp_path / "ballot").write_bytes(ballot := held.ballot(1, [GOOD["plain"]], **hooks)[0])
+        done = official(held.archive(), tmp_path, UUID, "verify-ballot", "--ballot", "ballot")
+        assert "ballot is valid" in done.stderr
+        assert belenios.audit(held.add("Ballot", ballot).archive()).invalid == 1
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Archives that the official tool made, with the results that it published."""
 
+import doctest
 import tarfile
+from pathlib import Path
 
 import pytest
 from support import vectors
@@ -34,3 +36,9 @@ def test_the_reference_accepts_an_official_ballot(name):
     assert verify_ballot(contents[1], ballot)
     assert not verify_ballot(contents[1] + b" ", ballot)
     assert not verify_ballot(contents[1], b"[" * 200_000)
+
+
+def test_the_manuals_example(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    results = doctest.testfile("docs/belenios.md", module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted) == (0, 4)

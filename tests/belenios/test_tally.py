@@ -99,7 +99,7 @@ def proof_at(*path, to):
 
 
 NOT_MADE = "the encrypted tally, question 1, is not made of the counted ballots"
-NOT_THE_RESULT = "the result, question 1 is not what the tally decrypts to"
+NOT_THE_RESULT = "the result, question 1, is not what the tally decrypts to"
 # The election, the hooks, and the type of the event with words of its one problem.
 FAILED = [
     ("weighted", {"counted": lambda own: own[1:]}, "EncryptedTally", NOT_MADE),
@@ -129,7 +129,7 @@ FAILED = [
             7: "the chain",
         }.items()
     ),
-    ("ranked", {"shuffled": another_vote}, "Shuffle", "in the equations for t4,1 and t4,2$"),
+    ("ranked", {"shuffled": another_vote}, "Shuffle", "in the equations for t4,1; t4,2$"),
     ("ranked", proof_at(1, 0, to=plus(L)), "Shuffle", "is not a decimal number below"),
     ("ranked", proof_at(1, 5, 2, to=plus(L)), "Shuffle", "is not a decimal number below"),
     ("ranked", proof_at(3, 0, to=moved(ORDER_TWO)), "Shuffle", "is not a point of the group"),

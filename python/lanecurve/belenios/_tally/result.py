@@ -16,7 +16,7 @@ _PADDING_BITS = 14  # below a non-homomorphic answer's numbers, which take a byt
 
 def check_result(question: Question, plaintexts: Points, values: Nodes) -> list[Any]:
     """Return one question's result as nested lists. `values` is as `by_question` gives it."""
-    wrong = f"{values.place} is not what the tally decrypts to"
+    wrong = f"{values.place}, is not what the tally decrypts to"
     if isinstance(question, Homomorphic | Lists):
         counts = values.weights()
         ensure((edwards25519.mul_base(counts) == plaintexts).all(), wrong)

@@ -96,5 +96,5 @@ def check_shuffle(
         == opened(msm_vartime(u, before.alpha.points), s4, -BASE) + msm_vartime(s_prime, after.alpha.points),
         "the chain": (t_hat.points == t_hat_again).all(),
     }
-    wrong = " and ".join(name for name, same in holds.items() if not same)
+    wrong = "; ".join(name for name, same in holds.items() if not same)
     ensure(not wrong, f"{proof.place} does not hold, in the equations for {wrong}")
