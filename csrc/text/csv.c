@@ -29,10 +29,14 @@ static ending read_row(record *r, const source *s, bool one_line, size_t *mixed_
 /* Whether the lines of a record might be rows of their own. */
 static bool is_in_doubt(const record *r, ending how, const lc_csv_dialect *d) {
     if (d->line_breaks != LC_CSV_UNLESS_IN_DOUBT || !r->cursor.spans_lines) return false;
-    return r->cursor.hides_row || how == BROKEN || (how == ENDED && r->cursor.field != d->width);
+    return r->cursor.is_suspect || how == BROKEN || (how == ENDED && r->cursor.field != d->width);
 }
 
-static bool has_encoded_cells(const lc_csv_dialect *d, const lc_csv_rows *rows) {
+/* Whether the record just read has the table's width, and room for a key and a signature in their cells. */
+static bool is_whole_row(const record *r, ending how, const source *s) {
+    const lc_csv_dialect *d = s->dialect;
+    const lc_csv_rows *rows = s->rows;
+    if (how != ENDED || r->cursor.field != d->width) return false;
     for (size_t field = 0; field < d->width; field++) {
         if (!d->encoded[field] || d->columns[field] < 0) continue;
         if (rows->lengths[(size_t)d->columns[field] * rows->capacity + rows->count] < SHORTEST_ENCODED)
@@ -51,8 +55,20 @@ static ending read_damaged_line(record *r, const record *start, const source *s,
     how = read_row(&next, s, true, &mixed_end);
     if (next.at - start->at > s->dialect->row_limit) return ENDED;
     if (how == UNFINISHED) return how;
-    bool is_whole = how == ENDED && next.cursor.field == s->dialect->width;
-    return is_whole && has_encoded_cells(s->dialect, s->rows) ? BROKEN : ENDED;
+    return is_whole_row(&next, how, s) ? BROKEN : ENDED;
+}
+
+/* A stray quote can pair with the opening quote of a later row. The two make a record of several lines, and
+ * the rest of that later row follows with a quote left over. */
+static void watch_for_leftovers(lc_csv_state *state, const record *r, ending how, const source *s) {
+    if (r->cursor.spans_lines) {
+        state->spanning_line = state->row_line;
+    } else if (state->spanning_line && (how == BROKEN || r->cursor.is_suspect)) {
+        state->stop = LC_CSV_IN_DOUBT;
+        state->row_line = state->spanning_line;
+    } else if (state->spanning_line && is_whole_row(r, how, s)) {
+        state->spanning_line = 0;
+    }
 }
 
 /* Add a row, whose cells were set as it was read. Returns whether it keeps them. */
@@ -107,6 +123,7 @@ void lc_csv_scan(lc_csv_rows *rows, lc_csv_state *state, const lc_csv_dialect *d
         } else if (how == BROKEN && d->line_breaks == LC_CSV_QUOTED) {
             state->stop = LC_CSV_BROKEN;
         }
+        if (d->line_breaks == LC_CSV_UNLESS_IN_DOUBT && !state->stop) watch_for_leftovers(state, &r, how, &s);
         if (state->stop) break;
 
         bool is_blank = how == ENDED && !r.cursor.has_text && !is_huge;

@@ -44,13 +44,15 @@ typedef struct {
     size_t field;
     uint8_t place;
     bool spaced, any_line_end, one_line; /* how it is being read */
-    bool spans_lines, hides_row, has_other_line_end, has_text;
+    bool spans_lines, has_other_line_end, has_text;
+    bool is_suspect; /* if it spans lines: it may be rows that stray quotes have joined */
 } lc_csv_cursor;
 
 /* Carried from call to call. It starts as zeros, but for `line`. */
 typedef struct {
-    int64_t line;     /* of the next byte */
-    int64_t row_line; /* where the last row began, which is the one to blame if `stop` is set */
+    int64_t line;          /* of the next byte */
+    int64_t row_line;      /* where the last row began, which is the one to blame if `stop` is set */
+    int64_t spanning_line; /* where the last row of several lines began; 0 once a whole line has followed */
     uint8_t stop;
     bool in_huge_row; /* the text goes on with the rest of a row that was given as too large */
     lc_csv_cursor cursor;

@@ -34,7 +34,7 @@ static bool could_be_encoded(const uint8_t *text, size_t size) {
 }
 
 /* Whether the text between the quotes of `field`, taken as plain lines, has one that fits the table and has a
- * key or a signature in its place. The first line goes on from `field`, and the last must lead up to it. */
+ * key or a signature in its place. The first line goes on from `field`, and the last is only begun. */
 static bool hides_row(const lc_csv_dialect *d, const uint8_t *text, size_t size, size_t field) {
     size_t place = field, start = 0;
     bool has_encoded = false;
@@ -57,7 +57,7 @@ static bool hides_row(const lc_csv_dialect *d, const uint8_t *text, size_t size,
         at += mark;
         start = at;
     }
-    return has_encoded && place == field;
+    return has_encoded && place < d->width;
 }
 
 #endif

@@ -66,7 +66,7 @@ static size_t line_end_at(const source *s, size_t at, bool any) {
     while (end < s->size && end - at < LC_CSV_LOOKAHEAD - 1 && s->text[end] == '\r') end++;
     if (end > at && end == s->size) return end - at;
     if (end > at && s->text[end] == '\n') return end + 1 - at;
-    return any || s->text[at] == s->dialect->newline;
+    return any || at + 1 == s->size || s->text[at] == s->dialect->newline;
 }
 
 /* Move past a delimiter, if one is next. */
@@ -120,8 +120,8 @@ INLINE void read_quoted(record *r, const source *s) {
         copy_byte(r, s);
     }
     c->spans_lines |= has_line_end;
-    if (has_line_end && s->dialect->line_breaks == LC_CSV_UNLESS_IN_DOUBT && !c->hides_row)
-        c->hides_row = hides_row(s->dialect, s->text + start, r->at - start, c->field);
+    if (has_line_end && s->dialect->line_breaks == LC_CSV_UNLESS_IN_DOUBT && !c->is_suspect)
+        c->is_suspect = hides_row(s->dialect, s->text + start, r->at - start, c->field);
     r->at += c->place == AFTER_QUOTES;
 }
 
@@ -171,6 +171,7 @@ static ending read_record(record *r, const source *s) {
         } else if (c->spaced && c->field == 0 && delimiter_at(d, s->text + r->at, s->size - r->at)) {
             return NOT_SPACED;
         } else if (c->place == IN_PLAIN && !(byte == '"' && is_strict)) {
+            c->is_suspect |= byte == '"'; /* no correct writer leaves one here */
             copy_byte(r, s);
         } else if (byte == ' ' || byte == '\t') {
             r->at++;

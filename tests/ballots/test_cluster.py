@@ -1,23 +1,27 @@
 """A real Dask cluster, of two worker processes on loopback, gives what one machine gives."""
 
+import bz2
 import gzip
 import io
 import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 
 import distributed
+import pyarrow.feather
 import pytest
 from support.elections import (
-    child_environment,
     csv_text,
     forged,
     jsonl_text,
     key,
+    local_cluster,
     mixed,
     parquet_bytes,
+    signed,
     table,
     vote,
     write,
@@ -39,11 +43,7 @@ TALLY = {"election": "e", "duplicates": "last", "order_field": "n"}
 
 @pytest.fixture(scope="module")
 def client():
-    environment = {"PYTHONPATH": child_environment()["PYTHONPATH"]}
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, env=environment, **LOOPBACK) as cluster,
-        distributed.Client(cluster, set_as_default=False) as client,
-    ):
+    with local_cluster() as client:
         yield client
 
 
@@ -96,6 +96,52 @@ def test_tables_and_standard_input_are_sent_to_the_workers(client, monkeypatch, 
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(csv_text(mixed() * 20).encode())))
     assert main(["verify", "-", "--json", "--scheduler", client.scheduler.address]) == 1
     assert json.loads(capsys.readouterr().out) == ballots.verify(source).counts
+
+
+def test_other_peoples_files_give_one_machines_result(client):
+    records = [{"n": i, "auth": {"key": key(i), "sig": signed(i, f"{i % 50}.x")[2]}} for i in range(60)]
+    nested = pyarrow.Table.from_pylist(records)
+    names = [
+        write("box/kind=x/a.json.bz2", bz2.compress(json.dumps(records).encode())),
+        write("box/kind=x/b.parquet", parquet_bytes(nested, row_group_size=7)),
+        "box/kind=x/c.arrow",
+    ]
+    pyarrow.feather.write_feather(nested, names[2])
+    options = {"key_column": "auth.key", "signature_column": "auth.sig", "message_template": "{n}.{kind}"}
+    local = ballots.verify(names, **options)
+    assert local.counts["valid"] == 150
+    assert everything(ballots.verify(names, scheduler=client, **options)) == everything(local)
+
+
+def test_the_likely_cause_is_named_as_on_one_machine(client):
+    write("a.parquet", parquet_bytes([[key(1), "79", signed(1, "y")[2]]] * 50, row_group_size=7))
+    assert str(ballots.verify("a.parquet", scheduler=client)) == str(ballots.verify("a.parquet"))
+
+
+def test_parquet_that_changes_between_its_reading_and_its_hashing_stops_the_run(client, monkeypatch):
+    data = parquet_bytes([signed(1, "yes")] * 50, compression="none", row_group_size=7)
+    before, split = os.stat(write("a.parquet", data)), lanecurve.ballots._read.split_row_groups
+
+    def split_and_swap(*arguments):
+        runs = split(*arguments)
+        write("a.parquet", data.replace(b"yes", b"no!"))
+        os.utime("a.parquet", ns=(before.st_atime_ns, before.st_mtime_ns))
+        return runs
+
+    monkeypatch.setattr("lanecurve.ballots._read.split_row_groups", split_and_swap)
+    with pytest.raises(ballots.BallotError, match=r"a\.parquet: the file changed"):
+        ballots.verify("a.parquet", scheduler=client)
+
+
+def test_a_scheduler_without_the_package_is_named(client, monkeypatch):
+    def without_lanecurve(function):
+        script = "import pickle, sys; sys.modules['lanecurve'] = None; print(pickle.load(sys.stdin.buffer)())"
+        sent = distributed.protocol.pickle.dumps(function)
+        assert subprocess.check_output([sys.executable, "-c", script], input=sent) == b"None\n"
+
+    monkeypatch.setattr(client, "run_on_scheduler", without_lanecurve)
+    with pytest.raises(ballots.BallotError, match="the scheduler lacks lanecurve"):
+        ballots.verify(table(mixed()), scheduler=client)
 
 
 def test_a_workers_error_is_the_local_one(client):

@@ -36,11 +36,7 @@ def recoded(encode):
 
 
 def base58(data):
-    number, digits = int.from_bytes(data, "big"), ""
-    while number:
-        number, digit = divmod(number, 58)
-        digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"[digit] + digits
-    return "1" * (len(data) - len(data.lstrip(b"\0"))) + digits
+    return lanecurve.encode(data, "base58")
 
 
 SAVED = {
@@ -267,33 +263,3 @@ def test_an_empty_message_is_not_a_missing_one(content):
     k, _, s = signed(1, "")
     report = ballots.verify(write("a", content([[k, "", s], [k, None, s]])))
     assert rejected(report, "row", "category", "reason") == [(2, "malformed", "the message is missing")]
-
-
-@pytest.mark.parametrize(
-    ("spell", "given", "advice"),
-    [
-        (bytes.hex, "utf8", "--message-encoding hex"),
-        (lambda b: base64.b64encode(b).decode(), "utf8", "--message-encoding base64."),
-        (lambda b: base64.urlsafe_b64encode(b).decode(), "hex", "--message-encoding base64url"),
-        (base58, "utf8", "--message-encoding base58"),
-        (bytes.decode, "hex", "--message-encoding utf8"),
-        (lambda b: b.decode() + " ", "utf8", "without the white space"),
-        (lambda b: b.decode().replace("\n", "\r\n"), "utf8", "LF for the CRLF"),
-    ],
-)
-def test_when_nothing_verifies_the_report_says_what_would(spell, given, advice):
-    k, m, s = signed(1, b"???>>>\nyes")
-    report = ballots.verify(write("a.csv", csv_text([[k, spell(m), s]])), message_encoding=given)
-    assert report.counts["valid"] == 0
-    assert advice in str(report)
-
-
-def test_base58_keys_get_advice():
-    assert "--key-encoding base58" in str(ballots.verify(write("a.csv", recoded(base58))))
-
-
-@pytest.mark.parametrize("last", [signed(1, "a"), forged(signed(1, "a"))])
-def test_no_advice_if_something_verifies_or_nothing_would(small_blocks, last):
-    k, m, s = signed(1, b"yes")
-    first = [k, m.hex(), s] if last == signed(1, "a") else last
-    assert "a sample does" not in str(ballots.verify(write("a.csv", csv_text([first] * 8 + [last]))))

@@ -40,8 +40,13 @@ def _text(value: Any, column: WantedColumn, float_bits: int) -> bytes | None:
         return value.encode(errors="surrogatepass")
     if isinstance(value, bytes | bytearray | memoryview):
         return bytes(value)
-    if isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.ndim == 1:
-        return value.tobytes()
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iu" and value.ndim == 1:
+        is_bytes = value.itemsize == 1 or (value.astype(np.uint8) == value).all()
+        return (
+            value.astype(np.uint8).tobytes()
+            if is_bytes and not (column.integers or column.in_template)
+            else None
+        )
     if isinstance(value, bool | datetime.date):
         is_group = column.role is Role.GROUP
         return str(value).lower().removesuffix(" 00:00:00").encode() if is_group else None

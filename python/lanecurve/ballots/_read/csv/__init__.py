@@ -20,7 +20,8 @@ _REASONS = {"BAD_QUOTE": Reason.BAD_QUOTE, "SHORT": Reason.SHORT_ROW, "LONG": Re
 _REASONS |= {"TOO_LARGE": Reason.TOO_LARGE}
 _STOPS = {
     "IN_DOUBT": "a quote does not close on its line, so the rows below it are in doubt. If a cell may hold "
-    "line breaks, give --line-breaks quoted. If each line is one row, give --line-breaks never",
+    "line breaks, give --line-breaks quoted, which shows any quote that needs mending. If each line is one "
+    "row, give --line-breaks never",
     "BROKEN": "a quote in the row that starts there is not closed, or stands inside a cell without being "
     "doubled. Mend it or, if each line is one row, give --line-breaks never",
 }

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _NO_DELIMITER = b"\x1f"  # the unit separator, which no key or comment holds
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t ]*(?:\r*\n|\r)', re.IGNORECASE)
 _FILLED = re.compile(rb'[^ \t\r\n",;|]')
 _SIGNATURE = re.compile(rb"\s*(?:\\x)?[A-Za-z0-9+/_=\r\n-]{64,132}\s*")
+_USUAL_COLUMNS = 64
 _MAX_COLUMNS = 20_000
 _LONGEST_NAME = 1000
 _MOST_BYTES_SEARCHED = 4 * MAX_ROW_BYTES
@@ -64,18 +66,24 @@ class _Records:
 
     def __init__(self, delimiter: bytes, schema: Schema, newline: bytes | None = None) -> None:
         self._any_line_end = newline is None
-        self._scanner = kernels.CsvScanner(
+        self._new = partial(
+            kernels.CsvScanner,
             delimiter,
             newline=newline or b"\n",
             line_breaks="never" if schema.line_breaks == "never" else "unless_in_doubt",
-            width=_MAX_COLUMNS,
-            places=list(range(_MAX_COLUMNS)),
             encoded=[],
         )
+        self._widen(_USUAL_COLUMNS)
+
+    def _widen(self, width: int) -> None:
+        self._width, self._scanner = width, self._new(width=width, places=list(range(width)))
 
     def at(self, text: memoryview, start: int) -> tuple[list[bytes], int]:
         """The cells, none if a quote is broken, and where the record ends."""
         cells, size = self._scanner.record(np.frombuffer(text[start:], np.uint8), self._any_line_end)
+        if self._width < _MAX_COLUMNS and len(cells.starts) not in range(1, self._width):
+            self._widen(_MAX_COLUMNS)
+            return self.at(text, start)
         return [cell or b"" for cell in values_of(cells)], start + size
 
 

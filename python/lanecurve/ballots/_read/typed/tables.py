@@ -1,6 +1,6 @@
 """Read pyarrow, pandas and Polars tables. Only the wanted columns are converted, a slice at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -42,15 +42,14 @@ def _pandas_cells(table: Any, start: int, column: WantedColumn, path: Path) -> C
             return cells_of(pa.array(values, mask=absent), column)
         except UnicodeError:
             pass
-    return _object_cells(
-        [None if gone else value for value, gone in zip(values, absent, strict=True)], column, path
-    )
+    objects = [None if gone else value for value, gone in zip(values, absent, strict=True)]
+    return _object_cells(objects, table.iloc[:, path.place], column, path)
 
 
 def _polars_cells(table: Any, start: int, column: WantedColumn, path: Path) -> Cells:
     series = table.to_series(path.place).slice(start, _SLICE_ROWS)
     if str(series.dtype) == "Object":
-        return _object_cells(series.to_list(), column, path)
+        return _object_cells(series.to_list(), table.to_series(path.place), column, path)
     if (
         series.dtype.is_nested()
     ):  # Polars 1.3 to 1.38 export a sliced Array at the wrong offset; a copy has none
@@ -58,7 +57,16 @@ def _polars_cells(table: Any, start: int, column: WantedColumn, path: Path) -> C
     return cells_of(field_at(series.to_arrow(), column, path), column)
 
 
-def _object_cells(values: list[Any], column: WantedColumn, path: Path) -> Cells:
-    for name in path.fields:
-        values = [value.get(name) if isinstance(value, Mapping) else None for value in values]
+def _object_cells(values: list[Any], whole: Iterable[Any], column: WantedColumn, path: Path) -> Cells:
+    """`values` are a slice of the `whole` column."""
+    if path.fields:
+        values = [_field(value, path) for value in values]
+        if all(_field(value, path) is None for value in whole):
+            raise column.absent([column.name.partition(".")[0]])
     return cells_of_objects(values, column)
+
+
+def _field(value: Any, path: Path) -> Any:
+    for name in path.fields:
+        value = value.get(name) if isinstance(value, Mapping) else None
+    return value

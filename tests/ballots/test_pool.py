@@ -1,0 +1,37 @@
+"""Tasks on this machine's threads."""
+
+import threading
+
+import pytest
+
+import lanecurve
+from lanecurve import _engine
+from lanecurve.ballots._pool import thread_map
+
+
+def test_results_keep_their_order_though_tasks_overlap():
+    second_done = threading.Event()
+    tasks = [lambda shared: second_done.wait(30) and shared, lambda shared: second_done.set() or shared + 1]
+    with lanecurve.options(threads=2):
+        assert list(thread_map(10, tasks)) == [10, 11]
+
+
+@pytest.mark.parametrize(("count", "most", "each"), [(1, None, 8), (2, None, 4), (20, None, 1), (20, 2, 4)])
+def test_tasks_divide_the_threads_and_keep_the_back_end(count, most, each):
+    with lanecurve.options(threads=8, backend="portable"):
+        found = set(thread_map(None, [lambda _: _engine.current()] * count, most))
+    assert found == {("portable", each)}
+
+
+def test_tasks_are_made_only_a_little_ahead_and_an_error_ends_them():
+    made = []
+
+    def tasks():
+        for number in range(100):
+            made.append(number)
+            yield lambda _, number=number: 1 // (number - 5)
+
+    with lanecurve.options(threads=2), pytest.raises(ZeroDivisionError):
+        list(thread_map(None, tasks()))
+    assert len(made) == 8
+    assert not any(thread.name.startswith("lanecurve-ballots") for thread in threading.enumerate())
