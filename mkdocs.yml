@@ -57,6 +57,7 @@ nav:
       - tally.md
       - questions.md
       - cluster.md
+      - belenios.md
       - encrypted-ballots.md
   - Evidence:
       - threat-model.md
@@ -65,5 +66,8 @@ nav:
       - performance.md
   - Look-up:
       - reference.md
+      - glossary.md
+      - upgrading.md
   - Working on it:
       - architecture.md
+      - contributing.md

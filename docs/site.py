@@ -16,8 +16,7 @@ ROOT_PAGES = {"README.md": "index.md", "SECURITY.md": "threat-model.md", "CONTRI
 
 def on_files(files, config):
     for source, name in ROOT_PAGES.items():
-        if (ROOT / source).exists():
-            files.append(File.generated(config, name, abs_src_path=str(ROOT / source)))
+        files.append(File.generated(config, name, abs_src_path=str(ROOT / source)))
 
 
 def on_page_markdown(markdown, page, **_):
