@@ -49,7 +49,7 @@ def client():
 
 @pytest.fixture(autouse=True)
 def _small_tasks(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._steps._TASK_ROWS", 20)
+    monkeypatch.setattr("lanecurve.ballots._run.steps._TASK_ROWS", 20)
 
 
 def election(files=1):

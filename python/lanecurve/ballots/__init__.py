@@ -43,8 +43,8 @@ def verify(
 ) -> Report:
     """Verify the Ed25519 signature in every row of `source`.
 
-    `source` is a path, several paths, or a pyarrow, pandas or Polars table. A path is a CSV, TSV, JSON Lines
-    or Parquet file, perhaps compressed with gzip or zstd, a folder of them, or "-" for standard input.
+    `source` is a path, several paths, or a pyarrow, pandas or Polars table. A path is a CSV, TSV, JSON Lines,
+    JSON, Parquet or Arrow file, perhaps compressed, a folder of them, or "-" for standard input.
 
     The keywords are the options of `lanecurve verify`, with `_` for `-`. `outcomes=True` fills the report's
     `outcomes` without writing a file, and `scheduler` may be a Dask client as well as an address. Threads
@@ -126,6 +126,6 @@ def tally(
 
 
 def _start(command: str, arguments: Mapping[str, object]) -> Report:
-    from ._run import run  # needs pyarrow, which a stored Report does not
+    from ._run import run  # a stored Report opens without it
 
     return run(command, arguments)

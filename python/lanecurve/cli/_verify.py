@@ -1,4 +1,4 @@
-"""Verify the signature in every row of CSV, TSV, JSON Lines or Parquet files."""
+"""Verify the signature in every row of CSV, TSV, JSON, Parquet or Arrow files."""
 
 import argparse
 

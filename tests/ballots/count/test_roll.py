@@ -101,7 +101,7 @@ def test_names_that_look_the_same_are_one_voter(other):
 @pytest.mark.parametrize("rules", ["strict", "zip215"])
 @pytest.mark.parametrize("voter", ["ann", "cy", ""])
 def test_a_long_roll_has_every_key_checked_too(monkeypatch, rules, voter):
-    monkeypatch.setattr("lanecurve.ballots._run._KEYS_CHECKED_FIRST", 0)
+    monkeypatch.setattr("lanecurve.ballots._run.start._KEYS_CHECKED_FIRST", 0)
     assert ballots.tally(VOTES, roll=table(ENTRIES, COLUMNS), rules=rules).counts["counted"] == 4
     weak = "01" + "00" * 31
     votes = pa.concat_tables([VOTES, table([[weak, '{"choice": "a"}', weak + "00" * 32]])])

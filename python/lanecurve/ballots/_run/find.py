@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ._count import KeyIndex, Roll
-from ._read import Block, run_of
-from ._reasons import Role
-from ._verify import trusted_keys
+from .._count import KeyIndex, Roll
+from .._read import Block, run_of
+from .._reasons import Role
+from .._verify import trusted_keys
 
 
 def as_typed(find: object) -> list[str]:

@@ -8,15 +8,13 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from lanecurve._checks import require
-
-from . import _read, _verify
-from ._cluster import cluster_map
-from ._errors import naming
-from ._pool import thread_map
-from ._read import Block, Fingerprint, Input, Meter, Witness
-from ._settings import TableSettings
-from ._verify import Ballots, Batcher
+from .. import _read, _verify
+from .._cluster import cluster_map
+from .._errors import naming
+from .._pool import thread_map
+from .._read import Block, Fingerprint, Input, Meter, Witness
+from .._settings import TableSettings
+from .._verify import Ballots, Batcher
 
 _MOST_BATCHES_AT_ONCE = 8  # one thread reads, and cannot feed more; further threads help within a batch
 _TASK_ROWS = 1 << 16
@@ -31,9 +29,7 @@ class Advanced(Generic[_Outcome]):
 
     outcome: _Outcome
     share: float
-    hint: str | None = (
-        None  # the likely cause, if this is the input's first batch and nearly all of it failed
-    )
+    hint: str | None = None  # the likely cause, if nearly all of an input's first batch failed
 
 
 @dataclass(frozen=True)
@@ -62,9 +58,6 @@ def steps(
 
     `examine` runs on other threads or machines, and must not keep the batch's messages.
     """
-    require(
-        "cryptography", "tables"
-    )  # some spellings of keys need it, and no cell may decide whether we stop
     work = _Work(settings, examine)
     if scheduler is not None:
         yield from _cluster_steps(inputs, work, scheduler)

@@ -6,15 +6,13 @@ from contextlib import closing
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
+from lanecurve._checks import require
 from lanecurve._version import __version__
 
-from ._count import Counting, Roll, load_questions, read_roll
-from ._errors import BallotError, printable, quoted
-from ._examine import Examiner
-from ._find import as_typed, index_of, sought_keys
-from ._ledger import Ledger
-from ._read import Input, gather, is_bookkeeping
-from ._report import (
+from .._count import Counting, Roll, load_questions, read_roll
+from .._errors import BallotError, printable, quoted
+from .._read import Input, gather, is_bookkeeping
+from .._report import (
     Content,
     Output,
     Report,
@@ -27,9 +25,12 @@ from ._report import (
     result_page,
     write_outputs,
 )
-from ._settings import RollSettings, TableSettings, VoteSettings
-from ._steps import steps
-from ._verify import signer_key
+from .._settings import RollSettings, TableSettings, VoteSettings
+from .._verify import signer_key
+from .examine import Examiner
+from .find import as_typed, index_of, sought_keys
+from .ledger import Ledger
+from .steps import steps
 
 _KEYS_CHECKED_FIRST = 1 << 14
 _SKIPPED_NAMED = 5
@@ -39,6 +40,9 @@ _Settings = TypeVar("_Settings", TableSettings, RollSettings, VoteSettings)
 
 def run(command: str, arguments: Mapping[str, Any]) -> Report:
     """`arguments` are those of `verify` or `tally`, by name."""
+    # Some spellings of keys need cryptography, and no cell may decide whether a run stops.
+    for library in "pyarrow", "cryptography":
+        require(library, "tables")
     is_tally, has_roll = command == "tally", arguments.get("roll") is not None
     table = _settings(TableSettings, arguments)
     enrolling, voting = _settings(RollSettings, arguments), _settings(VoteSettings, arguments)
