@@ -123,21 +123,52 @@ def test_every_member_must_have_the_hash_in_its_name():
         assert "does not have the hash in its name" in found[0][1]
 
 
-def test_a_damaged_event_does_not_close_the_election():
-    audit = belenios.audit(archive(3).replace(b'"type":"Ballot"', b'"type":"Result"', 1))
+@pytest.mark.parametrize("kind", [b"EndBallots", b"Result", b"Recount"])
+def test_a_damaged_event_does_not_close_the_election(kind):
+    audit = belenios.audit(archive(3, members=at(7, 1, to=lambda own: own.replace(b"Ballot", kind))))
     assert problems(audit)[0] == (1, "the event does not have the hash in its name")
     assert (audit.stage, audit.counted) == ("voting", 1)
 
 
-def with_huge_ballot(after, filling):
-    return archive(
-        3, events=at(1, to=lambda own: ("Ballot", [own[1][0].replace(after, after + filling * 2**24, 1)]))
-    )
+@pytest.mark.parametrize("length", range(1, 10))
+def test_a_damaged_event_leaves_the_stage_as_it_was(length):
+    audit = belenios.audit(archive(length, members=at(-1, 0, to=lambda name: "0" * 64 + name[64:])))
+    assert problems(audit) == [(length - 1, "the event does not have the hash in its name")]
+    assert audit.stage == belenios.audit(archive(max(length - 1, 1))).stage
+    assert audit.ballots == min(length - 1, 2)
 
 
-def test_a_huge_ballot_of_another_form_is_only_invalid():
-    audit = belenios.audit(with_huge_ballot(b"{", b'"'))
-    assert ([height for height, _ in problems(audit)], audit.counted) == ([1], 1)
+def test_a_damaged_event_does_not_set_the_height():
+    audit = belenios.audit(archive(3).replace(b'"height":1', b'"height":7', 1))
+    assert [height for height, _ in problems(audit)] == [1, 2]  # the next event names the true one as parent
+
+
+HUGE = 2**24 + 1
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda _: b'"' * HUGE, "not compact JSON"),
+        (lambda _: b"[" * HUGE, "not compact JSON"),
+        (lambda own: own + b" " * HUGE, "not compact JSON"),
+        (lambda own: b"[" * HUGE + own, "not"),
+        (lambda own: own.replace(b'uuid":"', b'uuid":"' + b"a" * HUGE), "another election's uuid"),
+        (lambda own: own.replace(b'alpha":"', b'alpha":"' + b"a" * HUGE), "a point is not"),
+        (lambda own: own.replace(b'response":"', b'response":"' + b"9" * HUGE, 1), "a scalar is not"),
+        (lambda own: own.replace(b'response":"', b'response":"' + b"0" * HUGE, 1), "hash of another ballot"),
+    ],
+)
+def test_a_huge_bad_ballot_is_only_invalid(change, words):
+    audit = belenios.audit(archive(3, events=at(1, to=lambda own: ("Ballot", [change(own[1][0])]))))
+    ((height, reason),) = problems(audit)
+    assert (height, words in reason, audit.counted) == (1, True, 1), reason
+
+
+def test_a_huge_good_ballot_counts():
+    padded = at("answers", 0, "proof", "response", to=lambda own: "0" * HUGE + own)
+    held = Held([RANKED]).cast(0, [[1, 2, 3]], unsigned=padded).finish()
+    assert belenios.audit(held.archive()).result == [[[1, 2, 3]]]
 
 
 def flipped(data, place):
@@ -166,7 +197,6 @@ def flipped(data, place):
         (lambda own: own + header(STRAY[0], 2**30 + 1), "larger than 1,073,741,824 bytes"),
         (lambda own: own + header(STRAY[0], 2**30), "ends inside a member"),
         (lambda own: own + pack([member(b" " * 4097, "event")]), "larger than 4,096 bytes"),
-        (lambda _: with_huge_ballot(b'"response":"', b"0"), "ballot at height 1 is larger"),
     ],
 )
 def test_what_is_no_whole_archive_stops_the_audit(change, words):

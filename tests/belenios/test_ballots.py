@@ -17,7 +17,17 @@ from support.belenios import (
     problems,
     tracker,
 )
-from support.belenios_ballots import ALLOWED, FALSE_CLAIMS, GOOD, POINT, WRONG_IN_CONTEXT, answer, election
+from support.belenios_ballots import (
+    ALLOWED,
+    FALSE_CLAIMS,
+    GOOD,
+    ONLY_THE_TOOL_ACCEPTS,
+    POINT,
+    QUESTIONS,
+    WRONG_IN_CONTEXT,
+    answer,
+    election,
+)
 
 from lanecurve import belenios
 from lanecurve.edwards25519 import BASE
@@ -35,7 +45,9 @@ def refused(kind, vote, hooks, words):
     return compact(held.election), held.events[-1][1][0]
 
 
-@pytest.mark.parametrize(("kind", "vote", "hooks", "words"), FALSE_CLAIMS + WRONG_IN_CONTEXT)
+@pytest.mark.parametrize(
+    ("kind", "vote", "hooks", "words"), FALSE_CLAIMS + WRONG_IN_CONTEXT + ONLY_THE_TOOL_ACCEPTS
+)
 def test_one_check_refuses_the_ballot(kind, vote, hooks, words):
     refused(kind, vote, hooks, words)
 
@@ -52,6 +64,22 @@ def test_an_allowed_vote_or_spelling_is_accepted(kind, vote, hooks):
     audit = belenios.audit(held.archive())
     assert (audit.valid, audit.superseded, audit.counted) == (True, 1, 1)
     assert verify_ballot(compact(held.election), held.events[-1][1][0])
+
+
+@pytest.mark.parametrize("deep", [b"[" * 200_000, b'{"a":' * 200_000, b"[" * 990 + b"]" * 990])
+def test_the_reference_refuses_deep_nesting(deep):
+    held = election("plain")
+    text, ballot = compact(held.election), held.events[1][1][0]
+    assert not verify_ballot(text, deep)
+    assert not verify_ballot(deep, ballot)
+    assert not verify_ballot(text, ballot.replace(b'"answers":', b'"deep":' + deep + b',"answers":'))
+
+
+@pytest.mark.parametrize("kind", ["plain", "blank"])
+@pytest.mark.parametrize("change", [{"type": None}, {"blank": None}, {"max": 10**30}, {"max": 2.5}])
+def test_the_reference_refuses_a_ballot_for_an_unsound_question(kind, change):
+    held = Held([QUESTIONS[kind]], election=at("questions", 0, to=lambda own: own | change))
+    assert not verify_ballot(compact(held.election), held.ballot(0, [GOOD[kind]])[0])
 
 
 def test_a_copy_is_invalid_and_does_not_bring_back_an_earlier_vote():

@@ -39,11 +39,6 @@ def unchanged(_):
     return None
 
 
-def unsigned_keys(value):
-    for key in value["verification_keys"]:
-        del key["signature"]
-
-
 def with_opposite(trustees):
     """One more trustee, whose secret cancels the first."""
     held = Held([])
@@ -75,7 +70,9 @@ FAILED = [
         "trustee 4: the verification key's sig",
     ),
     (shared(threshold_set=without("verification_keys", 0, "signature")), "signature is missing"),
-    (shared(threshold_set=unsigned_keys), "signature is missing"),
+    (in_set("verification_keys", 0, "signature", to=None), "signature is not an object"),
+    (in_set("signatures", to=None), "signatures is not an array"),
+    ({"trustees": at(0, 1, "name", to=None)}, "name is not a string"),
     (shared(certs=at(1, "signature", "response", to=plus(1))), "trustee 3: the certificate's signature"),
     *(
         (shared(cert=at("context", name, to=value)), "trustee 2: the certificate is for another")
@@ -117,6 +114,13 @@ FAILED = [
     ({"election": at("uuid", to="Hc3XkQw7ZpTn40")}, "uuid is not 14 or more Base58"),
     ({"election": at("uuid", to="Hc3XkQw7ZpTn4")}, "uuid is not 14 or more Base58"),
     ({"election": at("questions", 0, "type", to=None)}, "question 1, type is not a string"),
+    ({"election": at("questions", 0, "blank", to=None)}, "blank is not true or false"),
+    ({"election": at("questions", 0, to={"type": None, "value": PLAIN})}, "type is not a string"),
+    ({"election": at("questions", 0, "type", to="Homomorphic")}, "question 1, value is missing"),
+    ({"election": at("questions", 0, "answers", 1, to=None)}, "answers is not a string"),
+    ({"election": at("administrator", to=None)}, "administrator is not a string"),
+    ({"election": at("credential_authority", to=[])}, "credential_authority is not a string"),
+    ({"setup": at("credentials_certificate", to=None)}, "credentials_certificate is not a string"),
     ({"election": without("description")}, "description is missing"),
     ({"election": at("questions", 0, "min", to=3)}, "question 1 does not have 0 <= min <= max"),
     ({"election": at("questions", 0, "min", to=-1)}, "question 1 does not have 0 <= min <= max"),
@@ -140,7 +144,24 @@ def test_one_check_fails(options, words):
     assert (height, words in reason) == (0, True), reason
 
 
+@pytest.mark.parametrize(("stripped", "others"), [(False, []), (True, ["signatures is missing"])])
+def test_a_threshold_set_without_its_signatures_is_never_valid(stripped, others):
+    """The tally is right, and is checked, so there is no other problem."""
+
+    def strip(value):
+        for key in value["verification_keys"]:
+            del key["signature"]
+        if stripped:
+            del value["signatures"]
+
+    held = Held([PLAIN], **shared(threshold_set=strip)).cast(0, [[1, 0, 0]]).finish()
+    expected = others + [f"trustee {i}: the verification key's signature is missing" for i in (2, 3, 4)]
+    for (height, reason), words in zip(problems(belenios.audit(held.archive())), expected, strict=True):
+        assert (height, words in reason) == (0, True), reason
+
+
 UNFINISHED = [
+    (shared(old=True), "trustees 2 to 4 shared their key as before Belenios 2.5.1"),
     ({"election": at("version", to=2)}, "version 2; only version 1"),
     ({"election": without("version")}, "no version"),
     ({"election": at("version", to=2), "setup": at("extra", to=1)}, "version 2"),
@@ -151,6 +172,7 @@ UNFINISHED = [
     ({"header": without("timestamp")}, "timestamp is missing"),
     ({"Setup": at("type", to="Recount")}, "the type Recount"),
     ({"election": at("uuid", to="a" * 257)}, "uuid has more than 256 characters"),
+    ({"election": at("uuid", to="a" * 2**23)}, "uuid has more than 256 characters"),
     ({"weights": [L - 1, 1]}, "the weights add up to the group's order"),
     ({"election": at("questions", 0, "max", to=10**18)}, "10,000 allowed totals"),
     ({"questions": [PLAIN | {"answers": [""] * 5001}] * 2}, "10,000 answers"),
@@ -191,7 +213,6 @@ def test_a_sound_setup(options):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (shared(old=True), "Trustees 2 to 4 shared their key as before Belenios 2.5.1"),
         ({"trustees": with_opposite, "key": lambda _: IDENTITY}, "anyone can read every ballot"),
         ({"credential": lambda _: IDENTITY}, "anyone can vote with it"),
     ],

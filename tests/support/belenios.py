@@ -90,7 +90,7 @@ def pack(members):
 
 
 def member(value, kind="data"):
-    return f"{name_of(value)}.{kind}.json", compact(value)
+    return [f"{name_of(value)}.{kind}.json", compact(value)]
 
 
 class Ciphertext:
@@ -167,7 +167,7 @@ class Held:
 
     def archive(self):
         members, last = (
-            [("BELENIOS", compact(self.made("header", {"version": 1, "timestamp": "1798219017"})))],
+            [["BELENIOS", compact(self.made("header", {"version": 1, "timestamp": "1798219017"}))]],
             {},
         )
         for height, (kind, data) in enumerate(self.made("events", list(self.events))):
@@ -321,7 +321,9 @@ class Held:
         for index, question in enumerate(self.questions):
             own = [choices[index] for _, choices in counted]
             if question.get("type") == "NonHomomorphic":
-                self.tally.append(sorted(own, key=str))
+                self.tally.append(
+                    sorted(own, key=lambda one: one.alpha.encode().tobytes())
+                )  # as Belenios does
                 continue
             names = question.get("value", question)["answers"]
             sums = shaped(lambda _: Ciphertext(), [None] * question.get("blank", 0) + names)

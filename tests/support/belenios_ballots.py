@@ -9,6 +9,7 @@ from support.belenios import (
     ORDER_TWO,
     PLAIN,
     RANKED,
+    Ciphertext,
     Held,
     L,
     P,
@@ -113,8 +114,6 @@ WRONG_IN_CONTEXT = [
     ("plain", None, {"ballot": at("signature", "proof", "challenge", to="0{}".format)}, "leading zero"),
     ("plain", None, {"unsigned": at("extra", to="")}, FORM),
     ("plain", None, {"ballot": at("signature", "extra", to=1)}, FORM),
-    ("plain", None, answer("extra", to=1), FORM),
-    ("plain", None, answer("choices", 0, to=lambda one: dict(reversed(one.items()))), FORM),
     ("plain", None, answer("overall_proof", 0, "response", to=int), FORM),
     ("plain", None, text(b'"proof":', b'"proof": '), FORM),
     ("plain", None, text(b'"proof":', b'"proog":'), FORM),
@@ -131,11 +130,18 @@ WRONG_IN_CONTEXT = [
         for to in ("", "0x{}".format, lambda own: own[1:], f"{2:064x}", f"{P + 1:064x}", f"{2**255 + 1:064x}")
     ),
 ]
+ONLY_THE_TOOL_ACCEPTS = [
+    ("plain", None, answer("extra", to=1), FORM),
+    ("plain", None, answer("choices", 0, to=lambda one: dict(reversed(one.items()))), FORM),
+    ("plain", None, answer("overall_proof", 0, "response", to="+{}".format), SCALAR),
+    ("plain", None, answer("overall_proof", 0, "response", to=lambda own: hex(int(own))), SCALAR),
+]
 ALLOWED = [
     ("plain", [0, 1, 1], {}),
     ("blank", [1, 0, 0], {}),
     ("lists", [[0, 0, 0], [1, 1]], {}),
-    ("plain", None, answer("overall_proof", 0, "response", to=("0" * 200 + "{}").format)),
+    ("plain", None, answer("overall_proof", 0, "response", to=("0" * 5000 + "{}").format)),
     ("plain", None, answer("choices", 1, "alpha", to=str.upper)),
+    ("plain", [0, 1, 0], {"ciphertext": lambda _: Ciphertext()}),  # no randomness: both halves are neutral
     ("ranked", None, answer("choices", "beta", to=str.upper)),
 ]

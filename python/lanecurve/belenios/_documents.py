@@ -17,7 +17,7 @@ from ._spelling import Elements, read_encodings, read_scalars
 _FAULTS = {json.Fault.NOT_UTF8: "is not UTF-8", json.Fault.REPEATS_FIELD: "repeats a field"}
 
 
-class Proofs(NamedTuple):
+class SchnorrProofs(NamedTuple):
     challenges: Bytes
     responses: Bytes
 
@@ -121,6 +121,9 @@ class Nodes:
     def text(self) -> str:
         return self.texts()[0]
 
+    def optional_text(self) -> str | None:
+        return None if self.absent else self.text()
+
     def flag(self) -> bool:
         self._all_are([json.Kind.FALSE, json.Kind.TRUE], "true or false")
         return bool(self._values.kinds[0] == json.Kind.TRUE)
@@ -154,5 +157,5 @@ class Nodes:
         ensure(ok.all(), f"{self.place} is not a point of the group")
         return Elements(points, encodings.value)
 
-    def proofs(self) -> Proofs:
-        return Proofs(*(field.scalars() for field in self.fields("challenge", "response")))
+    def proofs(self) -> SchnorrProofs:
+        return SchnorrProofs(*(field.scalars() for field in self.fields("challenge", "response")))

@@ -13,7 +13,7 @@ def ensure(condition: object, reason: str) -> None:
         raise Failed(reason)
 
 
-class Findings:
+class AuditLog:
     """What an audit has to say: problems, each at an event's height, and notes that leave it valid."""
 
     def __init__(self) -> None:

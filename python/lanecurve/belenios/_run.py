@@ -22,8 +22,8 @@ from lanecurve.ballots._report import (
 
 from ._archive import Archive, Event, Order, continuing, opened, read_events
 from ._ballots import BallotRules, Box, batches, check_batch
-from ._problems import Findings
-from ._report import Audit, Outcome, audit_of, audit_page, rejects_of
+from ._problems import AuditLog
+from ._report import Audit, Audited, audit_of, audit_page, rejects_of
 from ._setup import Setup, read_setup
 from ._tally import Expected, Tally
 
@@ -46,10 +46,10 @@ def run(
             list(outputs.values()), {a.name: a.descriptor for a in inputs if a.descriptor is not None}
         )
         with progress(archive.size, "ballots") as tick:
-            outcome = _Auditor(archive, previous).finish(scheduler, tick)
-    audit = audit_of(outcome, [each.summary() for each in inputs], trackers)
+            audited = _Auditor(archive, previous).finish(scheduler, tick)
+    audit = audit_of(audited, [each.summary() for each in inputs], trackers)
     contents: dict[str, Content] = {
-        "rejects": json_lines(rejects_of(outcome.count)),
+        "rejects": json_lines(rejects_of(audited.count)),
         "report": json_document(audit.to_dict()),
         "html": [audit_page(audit)] if "html" in outputs else [],
     }
@@ -59,10 +59,10 @@ def run(
 
 class _Auditor:
     def __init__(self, archive: Archive, previous: Archive | None) -> None:
-        self._archive, self._findings = archive, Findings()
-        self._order = Order(self._findings)
-        events = read_events(archive, self._findings)
-        self._events = events if previous is None else continuing(events, previous, self._findings)
+        self._archive, self._log = archive, AuditLog()
+        self._order = Order(self._log)
+        events = read_events(archive, self._log)
+        self._events = events if previous is None else continuing(events, previous, self._log)
         self._last_hash = b""
         self._late_ballots: list[tuple[Event, str]] = []
         self._event = self._next()
@@ -77,7 +77,7 @@ class _Auditor:
                 event.data.clear()
                 self._late_ballots.append((event, refusal))
             else:
-                self._findings.add(event.height, refusal)
+                self._log.add(event.height, refusal)
         return None
 
     def _while(self, *types: str) -> Iterator[Event]:
@@ -85,14 +85,14 @@ class _Auditor:
             yield self._event
             self._event = self._next()
 
-    def finish(self, scheduler: object, tick: Tick) -> Outcome:
+    def finish(self, scheduler: object, tick: Tick) -> Audited:
         setup, rules = Setup(), None
         for event in self._while("Setup"):
-            setup = read_setup(event, self._findings)
+            setup = read_setup(event, self._log)
         if setup.election and setup.credentials:
             rules = BallotRules(setup.election, setup.credentials)
 
-        box, done = Box(rules, self._findings), 0
+        box, done = Box(rules, self._log), 0
         tasks = (functools.partial(check_batch, batch) for batch in batches(box.casts(self._while("Ballot"))))
         with closing(
             thread_map(rules, tasks) if scheduler is None else cluster_map(scheduler, rules, tasks)
@@ -109,12 +109,12 @@ class _Auditor:
                 rules.credentials.weights[count.voters()], *box.encrypted_tally(rules, count, self._archive)
             )
 
-        tally = Tally(setup, self._findings)
+        tally = Tally(setup, self._log)
         for event in self._while():
             tally.follow(event, expected)
             tick(done, self._archive.position)
         for event, refusal in self._late_ballots:
             box.refuse(event, refusal)
-        return Outcome(
-            self._order.stage, binascii.unhexlify(self._last_hash), setup, box.count(), tally, self._findings
+        return Audited(
+            self._order.stage, binascii.unhexlify(self._last_hash), setup, box.count(), tally, self._log
         )

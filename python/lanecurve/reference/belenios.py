@@ -10,8 +10,9 @@ It is **not constant time**, and needs no secret.
 import base64
 import functools
 import hashlib
+import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lanecurve.reference.edwards25519 import BASE, IDENTITY, Points, decode, mul
@@ -62,9 +63,9 @@ def _point(text: str) -> Points:
 
 
 def _scalar(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text) < _L):
+    if not (text.isascii() and text.isdigit()) or (value := int(text.lstrip("0") or "0")) >= _L:
         raise ValueError("not a scalar")
-    return int(text)
+    return value
 
 
 def _spelt(*points: Points) -> str:
@@ -101,15 +102,16 @@ class _Voter:
         self.key, self.context = key, context
 
     def answers(self, question: Any, answer: Any) -> bool:
-        kind = question.get("type", "Homomorphic")
+        if "type" not in question:
+            return self.homomorphic(question, answer)
         check = {
             "Homomorphic": self.homomorphic,
             "Lists": self.lists,
             "NonHomomorphic": self.non_homomorphic,
-        }[kind]
-        return check(question.get("value", question), answer)
+        }[question["type"]]
+        return check(question["value"], answer)
 
-    def one_of(self, prefix: str, cases: Sequence[tuple[_Ciphertext, int]], proofs: Any) -> bool:
+    def one_of(self, prefix: str, cases: Iterable[tuple[_Ciphertext, int]], proofs: Any) -> bool:
         """Some ciphertext holds its number. The hash fixes the sum of the challenges, so one is not free."""
         commitments, total = [], 0
         for ((alpha, beta), m), proof in zip(cases, proofs, strict=True):
@@ -123,7 +125,7 @@ class _Voter:
 
     def among(self, context: str, ciphertext: _Ciphertext, numbers: Sequence[int], proofs: Any) -> bool:
         return self.one_of(
-            f"prove|{context}|{_spelt(*ciphertext)}|", [(ciphertext, m) for m in numbers], proofs
+            f"prove|{context}|{_spelt(*ciphertext)}|", ((ciphertext, m) for m in numbers), proofs
         )
 
     def are_bits(self, choices: Sequence[_Ciphertext], proofs: Any) -> bool:
@@ -135,7 +137,7 @@ class _Voter:
         return f"{self.context}|{_spelt(*(point for choice in choices for point in choice))}"
 
     def homomorphic(self, question: Any, answer: Any) -> bool:
-        choices, has_blank = list(map(_ciphertext, answer["choices"])), bool(question.get("blank"))
+        choices, has_blank = list(map(_ciphertext, answer["choices"])), question.get("blank", False)
         if len(choices) != has_blank + len(question["answers"]) or has_blank != ("blank_proof" in answer):
             return False
         context, allowed = self.with_choices(choices), range(question["min"], question["max"] + 1)
@@ -144,11 +146,10 @@ class _Voter:
         if not has_blank:
             return self.among(context, _total(choices), allowed, answer["overall_proof"])
         blank, rest = choices[0], _total(choices[1:])
-        return self.one_of(
-            f"bproof0|{context}|", [(blank, 0), (rest, 0)], answer["blank_proof"]
-        ) and self.one_of(
-            f"bproof1|{context}|", [(blank, 1), *((rest, m) for m in allowed)], answer["overall_proof"]
-        )
+        if not self.one_of(f"bproof0|{context}|", [(blank, 0), (rest, 0)], answer["blank_proof"]):
+            return False
+        cases = itertools.chain([(blank, 1)], ((rest, m) for m in allowed))
+        return self.one_of(f"bproof1|{context}|", cases, answer["overall_proof"])
 
     def lists(self, question: Any, answer: Any) -> bool:
         lists = [list(map(_ciphertext, own)) for own in answer["choices"]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lanecurve.ballots import BallotError
 from lanecurve.ballots._report import quoted
 
-from .._problems import Failed, Findings
+from .._problems import AuditLog, Failed
 from .members import Archive, Member
 
 TYPES = (
@@ -31,7 +31,6 @@ class Event(NamedTuple):
     height: int
     type: str
     hash: bytes  # in hex, like the names
-    is_intact: bool
     offset: int
     payload_name: bytes | None
     data: dict[bytes, Member]  # all since the event before, by name
@@ -62,7 +61,7 @@ def _stray(name: bytes) -> str:
     return f"no event refers to the data {quoted(name)}"
 
 
-def read_events(archive: Archive, findings: Findings) -> Iterator[Event]:
+def read_events(archive: Archive, log: AuditLog) -> Iterator[Event]:
     """Every event that can be read, whether or not it fits the chain."""
     height, parent, last_type = 0, None, None
     data: dict[bytes, Member] = {}
@@ -70,51 +69,53 @@ def read_events(archive: Archive, findings: Findings) -> Iterator[Event]:
         if not member.is_event:
             if member.name in data or len(data) == _MOST_DATA:
                 oldest = member.name if member.name in data else next(iter(data))
-                findings.add(height, _stray(data.pop(oldest).name))
+                log.add(height, _stray(data.pop(oldest).name))
             data[member.name] = member
             continue
-        if event := _parse(member, height, parent, data, findings):
+        if event := _parse(member, height, parent, data, log):
             height, last_type = event.height, event.type
             yield event
         height, parent, data = height + 1, member.hash, {}
     if data and last_type == "Result":
-        findings.add(height - 1, "there is data after the result")
+        log.add(height - 1, "there is data after the result")
     elif data or parent is None:
         missing = "the event of its last data" if data else "its first event"
         raise BallotError(f"{archive.name}: the archive ends before {missing}")
 
 
 def _parse(
-    member: Member, expected: int, parent: bytes | None, data: dict[bytes, Member], findings: Findings
+    member: Member, expected: int, parent: bytes | None, data: dict[bytes, Member], log: AuditLog
 ) -> Event | None:
     match = _EVENT.fullmatch(member.content)
-    height, kind = (int(match[2]), match[3].decode()) if match else (expected, None)
     if member.hash != member.name:
-        findings.add(height, "the event does not have the hash in its name")
-    elif kind is None:
-        findings.add(height, "the event is not compact JSON with parent, height, type and payload")
-    elif kind not in TYPES:
-        raise BallotError(f"the event at height {height} has the type {kind}, which cannot be audited")
-    if not match or kind not in TYPES:
+        log.add(expected, "the event does not have the hash in its name")
+        # Its words are not believed, so it cannot move the election on. A setup or a ballot leaves the stage
+        # as it is, and is still worth checking.
+        if not match or match[3] not in (b"Setup", b"Ballot"):
+            return None
+        return Event(expected, match[3].decode(), member.hash, member.offset, match[4], data, list(data))
+    if not match:
+        log.add(expected, "the event is not compact JSON with parent, height, type and payload")
         return None
+    height, kind = int(match[2]), match[3].decode()
+    if kind not in TYPES:
+        raise BallotError(f"the event at height {height} has the type {kind}, which cannot be audited")
     if height != expected:
-        findings.add(height, f"the event should have height {expected}")
+        log.add(height, f"the event should have height {expected}")
     if match[1] != parent:
-        findings.add(height, "the event's parent is not the event before it")
-    return Event(
-        height, kind, member.hash, member.hash == member.name, member.offset, match[4], data, list(data)
-    )
+        log.add(height, "the event's parent is not the event before it")
+    return Event(height, kind, member.hash, member.offset, match[4], data, list(data))
 
 
-def continuing(events: Iterator[Event], previous: Archive, findings: Findings) -> Iterator[Event]:
+def continuing(events: Iterator[Event], previous: Archive, log: AuditLog) -> Iterator[Event]:
     """The same events, with a problem unless they start with all those of the previous archive."""
-    damage = Findings()
+    damage = AuditLog()
     earlier = read_events(previous, damage)
     for old in earlier:
         event = next(events, None)
         if event is None or event.hash != old.hash:
             change = "ends before this event of" if event is None else "differs here from"
-            findings.add(old.height, f"the archive {change} the previous archive")
+            log.add(old.height, f"the archive {change} the previous archive")
             if event is not None:
                 yield event
             break

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from .._problems import Findings
+from .._problems import AuditLog
 from .events import TYPES, Event
 
 Stage: TypeAlias = Literal["voting", "closed", "tallying", "result"]
@@ -28,8 +28,8 @@ _STAGES: dict[str | None, Stage] = {
 
 
 class Order:
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
+    def __init__(self, log: AuditLog) -> None:
+        self._log = log
         self._last: str | None = None
 
     @property
@@ -37,13 +37,13 @@ class Order:
         return _STAGES.get(self._last, "tallying")
 
     def refusal(self, event: Event) -> str | None:
-        """Why an event is too misplaced to count. An intact one that is early is a problem, but counts."""
+        """Why an event is too misplaced to count. One that is early is a problem, but counts."""
         last = self._last
         if last not in _AFTER[event.type]:
             where = f"cannot follow {last}" if last else "cannot come before Setup"
             reason = f"the event {event.type} {where}"
-            if not event.is_intact or (last and TYPES.index(event.type) <= TYPES.index(last)):
+            if last and TYPES.index(event.type) <= TYPES.index(last):
                 return reason
-            self._findings.add(event.height, reason)
+            self._log.add(event.height, reason)
         self._last = event.type
         return None

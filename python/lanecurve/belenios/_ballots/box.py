@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve._types import Bytes, Integers
-from lanecurve.ballots import BallotError
 from lanecurve.edwards25519 import Points
 
 from .._archive import Archive, Event
-from .._problems import Failed, Findings
-from .check import MAX_BALLOT_BYTES, RECORD, BallotRules, Cast, Verdicts, batches, no_sums, sums_again
-from .parse import MISFIT
+from .._problems import AuditLog, Failed
+from .check import RECORD, BallotRules, Cast, Verdicts, batches, no_sums, sums_again
+from .parse import MISFIT, is_large_misfit
 
 CATEGORIES = ("invalid", "superseded", "counted")
 INVALID, SUPERSEDED, COUNTED = range(3)
@@ -44,9 +43,9 @@ class Count:
 
 
 class Box:
-    def __init__(self, rules: BallotRules | None, findings: Findings) -> None:
+    def __init__(self, rules: BallotRules | None, log: AuditLog) -> None:
         """Without rules, the setup could not be read, and no ballot can be accepted."""
-        self._rules, self._findings = rules, findings
+        self._rules, self._log = rules, log
         self._checked: list[NDArray[np.void]] = [np.empty(0, RECORD)]
         self._refused: list[tuple[int, int, int, int, bytes, int]] = []
         self._reasons: dict[int, str] = {}
@@ -68,18 +67,14 @@ class Box:
                 self.refuse(event, str(failure))
                 continue
             if event.untaken:
-                with self._findings.at(event.height):
+                with self._log.at(event.height):
                     event.ensure_all_taken()
             if not self._rules:
                 self.refuse(event, "the ballot cannot be checked, as the setup could not be read")
-            elif len(member.content) <= MAX_BALLOT_BYTES:
-                yield Cast(event.offset, event.height, member.offset, member.digest, member.content)
-            elif member.content.count(b'"') != self._rules.form.skeleton.count(b'"'):
+            elif is_large_misfit(self._rules.form, member.content):
                 self.refuse(event, MISFIT)
-            else:  # with enough leading zeros, it could be valid
-                raise BallotError(
-                    f"the ballot at height {event.height} is larger than {MAX_BALLOT_BYTES:,} bytes"
-                )
+            else:
+                yield Cast(event.offset, event.height, member.offset, member.digest, member.content)
 
     def add(self, verdicts: Verdicts) -> None:
         """Batches come in the archive's order."""

@@ -15,9 +15,7 @@ from lanecurve.edwards25519 import IDENTITY, Points
 from .._setup import Credentials, Election
 from .form import form_of
 from .parse import PADDING, Ballots, Refusals, parse
-from .proofs import Proofs
-
-MAX_BALLOT_BYTES = 16 << 20
+from .proofs import ProofChecker
 
 # What is remembered of each ballot. `event` is its event's offset, and `voter` is -1 unless it is accepted.
 RECORD = np.dtype(
@@ -25,6 +23,7 @@ RECORD = np.dtype(
 )
 
 _BATCH_BYTES = 2 << 20
+_MOST_BYTES = 16 << 20
 _MOST_ROWS = 1024
 _LANES = 8
 
@@ -73,7 +72,7 @@ def batches(ballots: Iterable[Cast]) -> Iterator[BallotTexts]:
         contents.append(content)
         size += len(content)
         full = size >= _BATCH_BYTES and len(records) % _LANES == 0
-        if full or size >= MAX_BALLOT_BYTES or len(records) == _MOST_ROWS:
+        if full or size >= _MOST_BYTES or len(records) == _MOST_ROWS:
             yield BallotTexts(np.array(records, RECORD), b"".join([*contents, PADDING]))
             records, contents, size = [], [], 0
     if records:
@@ -84,7 +83,7 @@ def check_batch(batch: BallotTexts, rules: BallotRules) -> Verdicts:
     refusals = Refusals()
     ballots = parse(rules.election, rules.form, rules.credentials, batch.texts(), refusals)
     if len(ballots):
-        for holds, reason in Proofs(rules.election, rules.key, rules.form, ballots).verdicts():
+        for holds, reason in ProofChecker(rules.election, rules.key, rules.form, ballots).verdicts():
             refusals.unless(holds, ballots.rows, reason)
     accepted = np.flatnonzero(refusals.spared(ballots.rows))
     records = batch.records.copy()

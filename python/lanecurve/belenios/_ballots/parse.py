@@ -21,6 +21,7 @@ MISFIT = "the ballot is not compact JSON with exactly the fields, choices and pr
 PADDING = bytes(7)  # after the texts, so that a word can be read from any byte of them
 
 _QUOTE = ord('"')
+_LARGE_BYTES = 1 << 16
 _BEFORE_SIGNED_HASH = b',"signature":{"hash":"'
 
 
@@ -75,6 +76,14 @@ class _Values:
         found = self.data.take(self.starts[number, :, None] + np.arange(width), mode="clip")
         same: Flags = (self.lengths[number] == width) & (found == wanted).all(axis=1)
         return same
+
+
+def is_large_misfit(form: Form, text: bytes) -> bool:
+    """`_match` takes eight bytes for each quote, so large junk is kept from it.
+
+    Size alone refuses nothing, since a valid ballot may have any number of leading zeros.
+    """
+    return len(text) > _LARGE_BYTES and text.count(_QUOTE) != form.skeleton.count(_QUOTE)
 
 
 def _words(data: Bytes, starts: Integers) -> NDArray[np.uint64]:

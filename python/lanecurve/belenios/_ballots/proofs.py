@@ -28,7 +28,7 @@ def _same(left: Bytes, right: Bytes) -> Flags:
     return same
 
 
-class Proofs:
+class ProofChecker:
     def __init__(self, election: Election, key: FixedPoint, form: Form, ballots: Ballots) -> None:
         self._election, self._key, self._form, self._ballots = election, key, form, ballots
         self._alphas = np.array(form.alphas, np.int64)

@@ -13,7 +13,7 @@ from lanecurve.ballots._report import printable, quoted
 
 from .._archive import Stage
 from .._ballots import CATEGORIES, COUNTED, INVALID, Count
-from .._problems import Findings
+from .._problems import AuditLog
 from .._setup import Homomorphic, Lists, Question, Setup, total_of
 from .._spelling import fingerprint_of
 from .._tally import Tally
@@ -21,19 +21,19 @@ from .audit import FORMAT_VERSION, Audit
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Audited:
     stage: Stage
     last_event: bytes  # its digest, or empty if no event could be read
     setup: Setup
     count: Count
     tally: Tally
-    findings: Findings
+    log: AuditLog
 
 
-def audit_of(outcome: Outcome, inputs: list[dict[str, Any]], trackers: list[str]) -> Audit:
-    setup, count, findings = outcome.setup, outcome.count, outcome.findings
+def audit_of(audited: Audited, inputs: list[dict[str, Any]], trackers: list[str]) -> Audit:
+    setup, count, log = audited.setup, audited.count, audited.log
     refused = np.flatnonzero(count.categories == INVALID).tolist()
-    problems = findings.problems + [(int(count.records["height"][row]), count.reason(row)) for row in refused]
+    problems = log.problems + [(int(count.records["height"][row]), count.reason(row)) for row in refused]
     problems.sort(key=lambda problem: problem[0])
     invalid, superseded, counted = np.bincount(count.categories, minlength=len(CATEGORIES)).tolist()
     digests = {tracker: _digest(tracker) for tracker in trackers}
@@ -49,19 +49,19 @@ def audit_of(outcome: Outcome, inputs: list[dict[str, Any]], trackers: list[str]
     return Audit(
         version=__version__,
         valid=valid,
-        stage=outcome.stage,
+        stage=audited.stage,
         fingerprint=setup.election.fingerprint if setup.election else None,
         ballots=len(count.records),
         invalid=invalid,
         superseded=superseded,
         counted=counted,
         weight=total_of(setup.credentials.weights[count.voters()]) if setup.credentials else 0,
-        result=outcome.tally.result if valid else None,
+        result=audited.tally.result if valid else None,
         problems=[{"height": height, "reason": reason} for height, reason in problems],
         found=_found(count, digests),
-        notes=findings.notes + mistyped,
+        notes=log.notes + mistyped,
         election=_election(setup),
-        fingerprints=_fingerprints(outcome),
+        fingerprints=_fingerprints(audited),
         inputs=inputs,
     )
 
@@ -136,14 +136,14 @@ def _question(question: Question) -> dict[str, Any]:
     return {"type": "NonHomomorphic", **common}
 
 
-def _fingerprints(outcome: Outcome) -> dict[str, Any]:
+def _fingerprints(audited: Audited) -> dict[str, Any]:
     """What an auditor compares with the election's page."""
-    credentials, trustees = outcome.setup.credentials, outcome.setup.trustees
+    credentials, trustees = audited.setup.credentials, audited.setup.trustees
     return {
         "credentials": fingerprint_of(credentials.digest) if credentials else None,
         "trustees": trustees.key_fingerprints if trustees else [],
         "certificates": trustees.certificate_fingerprints if trustees else [],
-        "encrypted_tally": outcome.tally.fingerprint,
-        "shuffles": outcome.tally.shuffle_fingerprints,
-        "last_event": fingerprint_of(outcome.last_event) if outcome.last_event else None,
+        "encrypted_tally": audited.tally.fingerprint,
+        "shuffles": audited.tally.shuffle_fingerprints,
+        "last_event": fingerprint_of(audited.last_event) if audited.last_event else None,
     }

@@ -8,7 +8,7 @@ from lanecurve.ballots import BallotError
 
 from .._archive import Event, Member
 from .._documents import Nodes
-from .._problems import Findings, ensure
+from .._problems import AuditLog, ensure
 from .credentials import Credentials, check_certificate, read_credentials, total_of
 from .election import Election, Homomorphic, Lists, NonHomomorphic, Question, read_election
 from .trustees import Trustees, read_trustees
@@ -38,7 +38,7 @@ class Setup:
     credentials: Credentials | None = None
 
 
-def read_setup(event: Event, findings: Findings) -> Setup:
+def read_setup(event: Event, log: AuditLog) -> Setup:
     setup = Setup()
 
     def small(name: Nodes, noun: str) -> Member:
@@ -47,23 +47,23 @@ def read_setup(event: Event, findings: Findings) -> Setup:
             raise BallotError(f"{noun} is larger than {MAX_SETUP_BYTES:,} bytes")
         return member
 
-    with findings.at(event.height):
+    with log.at(event.height):
         data = Nodes.of(event.payload("the setup data").content, "the setup data")
         # The version comes first: another one's setup data may have other fields.
         election = setup.election = read_election(small(data.some_fields("election")[0], "the election"))
         _, trustees, credentials, certificate = data.fields(
             "election", "trustees", "credentials", "credentials_certificate"
         )
-        with findings.at(event.height):
-            setup.trustees = read_trustees(small(trustees, "the list of trustees"), event.height, findings)
+        with log.at(event.height):
+            setup.trustees = read_trustees(small(trustees, "the list of trustees"), event.height, log)
             same = setup.trustees.key == election.key.points[0]
             ensure(same, "the election's public key is not the sum of the trustees' keys")
         listing = event.take(credentials.text(), "the list of credentials")
-        setup.credentials = read_credentials(listing, event.height, findings)
+        setup.credentials = read_credentials(listing, event.height, log)
         if not certificate.absent:
             check_certificate(small(certificate, "the credentials' certificate"), election, setup.credentials)
         event.ensure_all_taken()
-    findings.notes += _weaknesses(setup)
+    log.notes += _weaknesses(setup)
     return setup
 
 

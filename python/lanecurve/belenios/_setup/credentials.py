@@ -13,7 +13,7 @@ from lanecurve.ballots import BallotError
 
 from .._archive import Member
 from .._documents import Nodes
-from .._problems import Findings, ensure
+from .._problems import AuditLog, ensure
 from .._spelling import POINT_DIGITS, L, read_encodings, read_scalars
 from .election import Election
 from .signatures import compact, has_signed, read_signed, spelling
@@ -51,7 +51,7 @@ def total_of(weights: Bytes) -> int:
     return sum(int(word) << 32 * i for i, word in enumerate(words))
 
 
-def read_credentials(member: Member, height: int, findings: Findings) -> Credentials:
+def read_credentials(member: Member, height: int, log: AuditLog) -> Credentials:
     """Each is a point, or `point,weight`. A bad or repeated one is a problem, and is left out."""
     texts = Nodes.of(member.content, "the list of credentials").items_of_size(POINT_DIGITS).run()
     data, starts, lengths = texts.data, texts.starts, texts.lengths
@@ -78,7 +78,7 @@ def read_credentials(member: Member, height: int, findings: Findings) -> Credent
         (np.setdiff1d(usable, kept), "repeats an earlier one"),
     ):
         for row in rows.tolist():
-            findings.add(height, f"credential {row + 1} {reason}")
+            log.add(height, f"credential {row + 1} {reason}")
     if total_of(weights[kept]) >= L:
         raise BallotError("the weights add up to the group's order or more, so a result would be ambiguous")
     return Credentials(encodings[kept], weights[kept], len(starts), member.digest)

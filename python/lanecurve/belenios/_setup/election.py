@@ -55,16 +55,19 @@ class Election:
 
 
 def read_election(member: Member) -> Election:
-    """Fields that play no part in a check, such as the administrator's name, are left to the fingerprint."""
-    version, group, name, description, uuid, key, questions = Nodes.of(
-        member.content, "the election"
-    ).some_fields("version", "group", "name", "description", "uuid", "public_key", "questions")
+    """Belenios adds fields that the specification lacks, such as `language`. The fingerprint covers them."""
+    root = Nodes.of(member.content, "the election")
+    version, group, name, description, uuid, key, questions = root.some_fields(
+        "version", "group", "name", "description", "uuid", "public_key", "questions"
+    )
     if version.absent or version.integer() != 1:
         found = "no version" if version.absent else f"version {version.integer()}"
         raise BallotError(f"the election has {found}; only version 1 can be audited")
     if group.text() != GROUP:
         raise BallotError(f"the election is in the group {quoted(group.text())}; only {GROUP} can be audited")
     description.text()
+    for official in root.some_fields("administrator", "credential_authority"):
+        official.optional_text()
     ensure(_UUID.fullmatch(uuid.text()), "the election's uuid is not 14 or more Base58 characters")
     if len(uuid.text()) > MAX_UUID_LENGTH:
         raise BallotError(f"the election's uuid has more than {MAX_UUID_LENGTH} characters")

@@ -13,7 +13,7 @@ from lanecurve.edwards25519 import Points
 
 from .._archive import Member
 from .._documents import Nodes
-from .._problems import Findings, ensure
+from .._problems import AuditLog, ensure
 from .._spelling import Elements, L, fingerprint_of, spelt
 from .election import GROUP
 from .signatures import compact, has_signed, knows_secret, read_signed, spelling
@@ -37,11 +37,11 @@ class Trustees:
     certificate_fingerprints: list[str] = field(default_factory=list)
 
 
-def read_trustees(member: Member, height: int, findings: Findings) -> Trustees:
+def read_trustees(member: Member, height: int, log: AuditLog) -> Trustees:
     """A proof that fails is a problem, and the rest are still checked. Only a malformed list raises."""
     entries = Nodes.of(member.content, "the list of trustees").items_up_to(MAX_TRUSTEES)
     ensure(len(entries), "there are no trustees")
-    reader = _Reader(height, findings)
+    reader = _Reader(height, log)
     for entry in entries.each("entry"):
         kind, value = (part.named(entry.place) for part in entry.items(2).each("part"))
         if kind.text() == "Single":
@@ -54,13 +54,13 @@ def read_trustees(member: Member, height: int, findings: Findings) -> Trustees:
 
 
 class _Reader:
-    def __init__(self, height: int, findings: Findings) -> None:
+    def __init__(self, height: int, log: AuditLog) -> None:
         self.trustees = Trustees()
-        self._height, self._findings = height, findings
+        self._height, self._log = height, log
 
     def _check(self, holds: object, owner: int, reason: str) -> None:
         if not holds:
-            self._findings.add(self._height, f"trustee {owner}: {reason}")
+            self._log.add(self._height, f"trustee {owner}: {reason}")
 
     def _add_quorum(self, threshold: int, size: int) -> range:
         first = len(self.trustees.verification_keys) + 1
@@ -71,7 +71,8 @@ class _Reader:
 
     def _add_key(self, owner: int, node: Nodes) -> tuple[Elements, Nodes]:
         """Returns the verification key, and its signature if it has one."""
-        proof, spelt_key, signature, _ = node.fields("pok", "public_key", "signature", "name")
+        proof, spelt_key, signature, name = node.fields("pok", "public_key", "signature", "name")
+        name.optional_text()
         key = spelt_key.elements()
         self._check(knows_secret(key, proof), owner, "the proof of knowledge of the key does not hold")
         self.trustees.verification_keys.append(key)
@@ -92,11 +93,14 @@ class _Reader:
         ensure(1 <= threshold <= size, f"{node.place} has a threshold of {threshold} for {size} trustees")
         owners = self._add_quorum(threshold, size)
         certificates = certs.items(size).each("number")
-        # Belenios 2.5.1 added `signatures` together with the certificates' contexts. The trustees signed the
-        # certificates, so nobody else can pass a newer set off as an older one.
-        is_old = signatures.absent and all(_certified(c)[0].absent for c in certificates)
+        # Belenios 2.5.1 added `signatures` together with the certificates' contexts.
+        if signatures.absent and all(_certified(cert)[0].absent for cert in certificates):
+            raise BallotError(
+                f"trustees {owners[0]} to {owners[-1]} shared their key as before Belenios 2.5.1, without "
+                "the signatures that show that they agreed, so the election cannot be audited"
+            )
         signers = [
-            self._signer(owner, cert, None if is_old else (GROUP, size, threshold, index))
+            self._signer(owner, cert, (GROUP, size, threshold, index))
             for index, (owner, cert) in enumerate(zip(owners, certificates, strict=True), 1)
         ]
         coefficients = [
@@ -105,13 +109,7 @@ class _Reader:
                 owners, signers, polynomials.items(size).each("number"), strict=True
             )
         ]
-        if is_old:
-            self._findings.notes.append(
-                f"Trustees {owners[0]} to {owners[-1]} shared their key as before Belenios 2.5.1, without "
-                "signing that they agreed. The count is proved, but not that decryption needed "
-                f"{threshold} of them."
-            )
-        else:
+        with self._log.at(self._height):
             self._check_agreement(owners, signers, certificates, coefficients, signatures.items(size))
         joint = edwards25519.sum(
             edwards25519.concatenate([row.points for row in coefficients]),
@@ -122,11 +120,12 @@ class _Reader:
             self._check_share(owner, owner - owners[0] + 1, key, joint)
             # This signature is the only sign that a trustee accepted the others' polynomials. Without it, the
             # last to publish could have chosen the whole key.
-            signed = (is_old and signature.absent) or has_signed(signer, spelling(key).encode(), signature)
-            self._check(signed, owner, "the verification key's signature does not hold")
+            signed = not signature.absent and has_signed(signer, spelling(key).encode(), signature)
+            flaw = "is missing, as before Belenios 3.0" if signature.absent else "does not hold"
+            self._check(signed, owner, f"the verification key's signature {flaw}")
         self.trustees.key += joint[0]
 
-    def _signer(self, owner: int, cert: Nodes, expected: tuple[str, int, int, int] | None) -> Elements:
+    def _signer(self, owner: int, cert: Nodes, expected: tuple[str, int, int, int]) -> Elements:
         """Check a certificate, and return the key that its owner signs with."""
         context, verification, encryption = _certified(cert)
         signer, _ = verification.elements(), encryption.elements()
@@ -135,10 +134,9 @@ class _Reader:
         self._check(
             has_signed(signer, message, signature), owner, "the certificate's signature does not hold"
         )
-        if expected:
-            group, *numbers = context.fields("group", "size", "threshold", "index")
-            same = (group.text(), *(number.integer() for number in numbers)) == expected
-            self._check(same, owner, "the certificate is for another group, size, threshold or index")
+        group, *numbers = context.fields("group", "size", "threshold", "index")
+        same = (group.text(), *(number.integer() for number in numbers)) == expected
+        self._check(same, owner, "the certificate is for another group, size, threshold or index")
         return signer
 
     def _polynomial(self, owner: int, signer: Elements, signed: Nodes, threshold: int) -> Elements:

@@ -11,7 +11,7 @@ from lanecurve.edwards25519 import Points
 
 from .._archive import Event
 from .._documents import Nodes
-from .._problems import Failed, Findings, ensure
+from .._problems import AuditLog, Failed, ensure
 from .._setup import Election, NonHomomorphic, Setup, Trustees, total_of
 from .._spelling import fingerprint_of
 from .ciphertexts import Ciphertexts, by_question
@@ -31,11 +31,11 @@ class Expected(NamedTuple):
 
 
 class Tally:
-    def __init__(self, setup: Setup, findings: Findings) -> None:
+    def __init__(self, setup: Setup, log: AuditLog) -> None:
         self.result: list[Any] | None = None
         self.fingerprint: str | None = None
         self.shuffle_fingerprints: list[str] = []
-        self._setup, self._findings = setup, findings
+        self._setup, self._log = setup, log
         self._ciphertexts: list[Ciphertexts] | None = None  # for each question, after the latest shuffle
         self._generators: Points | None = None
         self._has_shuffle = False
@@ -44,7 +44,7 @@ class Tally:
 
     def follow(self, event: Event, expected: Callable[[], Expected | None]) -> None:
         """`expected` is only called for the encrypted tally, and gives None if no ballot could be checked."""
-        with self._findings.at(event.height):
+        with self._log.at(event.height):
             if event.type == "EncryptedTally":
                 self._encrypted_tally(event, _known(expected(), "the setup"))
             elif event.type == "Shuffle":
@@ -77,7 +77,7 @@ class Tally:
     def _encrypted_tally(self, event: Event, expected: Expected) -> None:
         def check(holds: object, reason: str) -> None:
             if not holds:
-                self._findings.add(event.height, reason)
+                self._log.add(event.height, reason)
 
         noun = "the encrypted tally"
         sized = Nodes.of(event.payload(f"the summary of {noun}").content, noun)
@@ -135,7 +135,7 @@ class Tally:
             tally[index] = Ciphertexts.read(output.items(before.size))
             if self._generators is None or len(self._generators) <= before.size:
                 self._generators = generators(before.size)
-            with self._findings.at(event.height):
+            with self._log.at(event.height):
                 named = proof.named(f"the proof of {document.place} of question {index + 1}")
                 check_shuffle(
                     self._election, before, tally[index], named, self._generators[: before.size + 1]
@@ -143,7 +143,7 @@ class Tally:
 
     def _partial_decryption(self, event: Event) -> None:
         if self._to_shuffle() and not self._has_shuffle and not self._owners_heard:
-            self._findings.add(event.height, "non-homomorphic answers are decrypted without a shuffle")
+            self._log.add(event.height, "non-homomorphic answers are decrypted without a shuffle")
         owner, document, _ = self._owned(event, "partial decryption")
         ensure(owner not in self._owners_heard, f"trustee {owner} has already sent a partial decryption")
         self._owners_heard.add(owner)
@@ -157,7 +157,7 @@ class Tally:
         points = plaintexts(self._tally, self._trustees, self._factors)
         result = []
         for question, own, values in zip(questions, points, nodes, strict=True):
-            with self._findings.at(event.height):
+            with self._log.at(event.height):
                 result.append(check_result(question, own, values))
         self.result = result if len(result) == len(questions) else None
 
