@@ -10,11 +10,20 @@ import random
 import runpy
 import subprocess
 import tarfile
+from pathlib import Path
 
 import pytest
 from support import vectors
-from support.belenios import BLANK, LISTS, PLAIN, RANKED, UUID, Held, flat, shaped
-from support.belenios_ballots import ALLOWED, FALSE_CLAIMS, GOOD, POINT, answer, election
+from support.belenios import BLANK, LISTS, PLAIN, RANKED, UUID, Held, flat, shaped, without
+from support.belenios_ballots import (
+    ALLOWED,
+    FALSE_CLAIMS,
+    GOOD,
+    ONLY_THE_TOOL_ACCEPTS,
+    POINT,
+    WRONG_IN_CONTEXT,
+    election,
+)
 from support.belenios_large import large_election
 
 from lanecurve import belenios
@@ -102,10 +111,8 @@ def test_the_tool_accepts_the_elections_of_the_other_tests(tmp_path):
     held = Held([PLAIN, BLANK, LISTS, RANKED], pedersen=(2, 3))
     for voter in range(3):
         held.cast(voter, list(GOOD.values()))
-    # The tool wants its own order of the ciphertexts to shuffle, so it is asked for that.
-    ordered = official(held.archive(), tmp_path, UUID, "compute-encrypted-tally").stdout.splitlines()[0]
-    held.hooks["sums"] = lambda sums: sums[3].sort(key=lambda one: ordered.index(one.json()["alpha"]))
-    for archive in (held.finish((1, 2, 4)).archive(), large_election(12, 7)[0]):
+    village = (Path(__file__).parents[2] / "notebooks" / "6-village.bel").read_bytes()
+    for archive in (held.finish((1, 2, 4)).archive(), large_election(12, 7)[0], village):
         assert "all checks passed" in official(archive, tmp_path, UUID, "verify").stderr
 
 
@@ -114,16 +121,23 @@ def test_where_the_audit_is_stricter_than_the_tool(tmp_path):
     unshuffled = Held([RANKED]).cast(0, [[1, 2, 3]]).close().decrypt(1).publish().archive()
     assert "all checks passed" in official(unshuffled, tmp_path, UUID, "verify").stderr
     assert not belenios.audit(unshuffled).valid
-    for hooks in (answer("extra", to=1), answer("overall_proof", 0, "response", to="+{}".format)):
-        held = election("plain")
-        (tmp_path / "ballot").write_bytes(ballot := held.ballot(1, [GOOD["plain"]], **hooks)[0])
+    for kind, _, hooks, _ in ONLY_THE_TOOL_ACCEPTS:
+        held = election(kind)
+        (tmp_path / "ballot").write_bytes(ballot := held.ballot(1, [GOOD[kind]], **hooks)[0])
         done = official(held.archive(), tmp_path, UUID, "verify-ballot", "--ballot", "ballot")
         assert "ballot is valid" in done.stderr
         assert belenios.audit(held.add("Ballot", ballot).archive()).invalid == 1
 
 
+def test_the_tool_refuses_a_threshold_set_without_its_signatures(tmp_path):
+    for options in ({"old": True}, {"threshold_set": without("verification_keys", 0, "signature")}):
+        archive = Held([PLAIN], pedersen=(2, 3), **options).archive()
+        assert official(archive, tmp_path, UUID, "verify").returncode != 0
+    assert official(Held([PLAIN], pedersen=(2, 3)).archive(), tmp_path, UUID, "verify").returncode == 0
+
+
 @pytest.mark.parametrize(
-    ("kind", "vote", "hooks", "words"), FALSE_CLAIMS + [(*case, None) for case in ALLOWED]
+    ("kind", "vote", "hooks", "words"), FALSE_CLAIMS + WRONG_IN_CONTEXT + [(*case, None) for case in ALLOWED]
 )
 def test_the_tool_judges_a_ballot_as_the_other_tests_expect(kind, vote, hooks, words, tmp_path):
     held = election(kind)

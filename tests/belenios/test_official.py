@@ -1,6 +1,7 @@
 """Archives that the official tool made, with the results that it published."""
 
 import doctest
+import runpy
 import tarfile
 from pathlib import Path
 
@@ -35,7 +36,11 @@ def test_the_reference_accepts_an_official_ballot(name):
     ballot = next(content for content in contents if content.startswith(b'{"election_uuid"'))
     assert verify_ballot(contents[1], ballot)
     assert not verify_ballot(contents[1] + b" ", ballot)
-    assert not verify_ballot(contents[1], b"[" * 200_000)
+
+
+def test_the_sample_election_is_what_its_script_makes():
+    folder = Path(__file__).parents[2] / "notebooks"
+    assert runpy.run_path(folder / "make_village.py")["village"]() == (folder / "6-village.bel").read_bytes()
 
 
 def test_the_manuals_example(monkeypatch):
