@@ -1,7 +1,7 @@
 """A column of messages of any lengths, held in one buffer. Pickles name `_unpickle` in this module."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, SupportsIndex, overload
 
 import numpy as np
@@ -29,7 +29,7 @@ class Run(NamedTuple):
         return Run(self.data, self.starts[which], self.lengths[which], self.frozen)
 
 
-class Messages:
+class Messages(Sequence[bytes | None]):
     """n messages of any lengths: message i is `data[offsets[i] : offsets[i + 1]]`.
 
     `data` is one contiguous byte buffer (bytes, an mmap, a 1-D uint8 array), which is not copied. `offsets`
@@ -37,7 +37,8 @@ class Messages:
     leave the buffer raise ValueError.
 
     An integer index gives `bytes`, or None for a missing row. A slice, a mask or an array of indices
-    gives `Messages` over the same buffer.
+    gives `Messages` over the same buffer. Data frames take it as they take a list; `lanecurve.to_arrow` is
+    quicker.
 
     >>> messages = Messages(b"yesno", [0, 3, 3, 5])
     >>> len(messages), messages[0], list(messages[1:])
@@ -62,7 +63,7 @@ class Messages:
     def __len__(self) -> int:
         return len(self._run.starts)
 
-    @overload
+    @overload  # type: ignore[override]  # arrays come first, since they have an __index__ too
     def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> "Messages": ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(self, index: SupportsIndex) -> bytes | None: ...

@@ -14,7 +14,6 @@ Integers: TypeAlias = NDArray[np.int64]
 
 # A call whose arguments are all `OneValue` gives one result; any other gives a row for each row.
 OneValue: TypeAlias = bytes | bytearray | memoryview
-OneText: TypeAlias = str | OneValue
 ColumnLike: TypeAlias = object  # a column in any form, or one value: the form is recognised at run time
 
 RulesName: TypeAlias = Literal["strict", "openssl", "rfc8032", "zip215"]

@@ -183,3 +183,10 @@ def _damaged(kind, *words):
 def test_damaged_arrow_data_is_refused(even, make):
     with pytest.raises(ValueError, match="messages is damaged"):
         ed25519.verify(even.keys[0], make(), even.signatures[0])
+
+
+@pytest.mark.parametrize("read", [ed25519.load_secret_keys, ed25519.load_public_keys, ed25519.public_key])
+def test_a_path_in_place_of_a_key_asks_for_its_contents(read, tmp_path):
+    for items in tmp_path, [tmp_path]:
+        with pytest.raises(TypeError, match="pass the file's contents"):
+            read(items)

@@ -281,3 +281,10 @@ def test_take_needs_a_flag_for_each_row():
         decode("00", "hex").take([0])
     with pytest.raises(ValueError, match="3 values but 2 flags"):
         Checked([b""] * 3, np.ones(2, bool)).take([0])
+
+
+def test_data_frames_take_joined_rows_as_they_are():
+    joined, expected = join([b"a\0", None, b""], b"\0"), [b"a\0\0", None, b"\0"]
+    assert pl.DataFrame({"signed": joined})["signed"].to_list() == expected
+    assert pd.DataFrame({"row": range(3)}).assign(signed=joined)["signed"].tolist() == expected
+    assert pa.table({"signed": joined})["signed"].to_pylist() == expected

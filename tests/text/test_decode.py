@@ -12,8 +12,8 @@ from support.forms import RAGGED, contents, objects
 from support.texts import ENCODERS, MULTIBASE, decoded
 
 from lanecurve import Messages, decode, encode, to_arrow
+from lanecurve._columns import run_of
 from lanecurve._text import decode_fixed, decode_run, is_utf8
-from lanecurve._text.codecs import run_of
 
 encodings = pytest.mark.parametrize("encoding", ENCODERS)
 

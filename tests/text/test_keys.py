@@ -16,8 +16,8 @@ from nacl.signing import SigningKey, VerifyKey
 from support.forms import contents, signed_rows
 
 from lanecurve import decode, ed25519, encode
+from lanecurve._columns import run_of
 from lanecurve._text import public_keys
-from lanecurve._text.codecs import run_of
 
 KEY = Ed25519PublicKey.from_public_bytes
 SEED = bytes(range(32))

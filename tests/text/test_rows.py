@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from lanecurve._columns import run_of
 from lanecurve._engine import kernels
-from lanecurve._text.codecs import run_of
 
 
 def test_only_the_rows_are_written():

@@ -30,7 +30,7 @@ from .arguments import (
 from .lookalikes import looks_like
 from .mistakes import not_bytes
 from .output import Collector, arrow_array, pieces, to_bytes
-from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, take_rows
+from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, run_of, take_rows
 from .sources import Source
 from .strings import Reading
 
@@ -62,6 +62,7 @@ __all__ = [
     "pieces",
     "plain",
     "rows_with",
+    "run_of",
     "take_rows",
     "texts",
     "to_bytes",

@@ -1,5 +1,7 @@
 """Errors for values that are not bytes. They name the likely remedy, and never show the value."""
 
+import os
+
 import numpy as np
 
 from .._checks import describe
@@ -38,6 +40,8 @@ def not_bytes(where: str, value: object, expected: str) -> TypeError:
         hint = f": {DECODE_HINT}"
     elif isinstance(value, np.ndarray):
         hint = ": nothing is cast, since that could change values"
+    elif isinstance(value, os.PathLike):
+        hint = ": pass the file's contents, as path.read_bytes() gives them"
     elif type(value).__name__ == "Points":
         hint = ": points.encode() gives their bytes"
     return TypeError(f"{where} must be {expected}, got {describe(value)}{hint}")

@@ -1,13 +1,13 @@
 """Cutting and copying runs of rows, with no Python loop over rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._messages import Run
+from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
 
 PIECE_BYTES = 1 << 22  # the most that is copied at a time, unless one row is longer
@@ -36,6 +36,12 @@ def end_to_end(lengths: Integers) -> tuple[Integers, int]:
     sizes = np.maximum(lengths, 0)
     ends = sizes.cumsum()
     return ends - sizes, int(ends[-1]) if len(ends) else 0
+
+
+def run_of(rows: Sequence[bytes | None]) -> Run:
+    """Return Python's values as a run. None is a missing row."""
+    lengths = np.array([MISSING if row is None else len(row) for row in rows], np.int64)
+    return Run(np.frombuffer(b"".join(filter(None, rows)), np.uint8), end_to_end(lengths)[0], lengths, True)
 
 
 def cuts(lengths: Integers, limit: int = PIECE_BYTES) -> Iterator[slice]:

@@ -4,7 +4,7 @@ import typing
 
 import numpy as np
 
-from .._columns import MISSING, Run, end_to_end
+from .._columns import MISSING, Run, run_of
 from .._engine import kernels
 from .._types import Checked, EncodingName, Flags
 
@@ -26,11 +26,6 @@ def checked_encoding(encoding: object) -> str:
 def row_bytes(run: Run, row: int) -> bytes:
     """One row, which is empty if it is missing."""
     return run.data[run.starts[row] :][: max(run.lengths[row], 0)].tobytes()
-
-
-def run_of(rows: list[bytes | None]) -> Run:
-    lengths = np.array([MISSING if row is None else len(row) for row in rows], np.int64)
-    return Run(np.frombuffer(b"".join(filter(None, rows)), np.uint8), end_to_end(lengths)[0], lengths, True)
 
 
 def decode_run(texts: Run, encoding: str, *, lenient: bool = False) -> Run:
@@ -76,7 +71,7 @@ def _long_base58(digits: bytes) -> bytes | None:
         return None
     step = _most_base58_digits()
     pieces = [digits[max(stop - step, 0) : stop] for stop in range(len(digits), 0, -step)]  # lowest first
-    decoded = decode_run(run_of([*pieces]), "base58")
+    decoded = decode_run(run_of(pieces), "base58")
     if (decoded.lengths == MISSING).any():
         return None
     numbers = [int.from_bytes(row_bytes(decoded, row), "big") for row in range(len(pieces))]

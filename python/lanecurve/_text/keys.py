@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _columns
-from .._columns import Reading, Run, not_bytes, packed, rows_with, take_rows
+from .._columns import Reading, Run, not_bytes, packed, rows_with, run_of, take_rows
 from .._types import Bytes, Checked, ColumnLike, Flags, Integers
 from . import json
-from .codecs import decode_fixed, row_bytes, run_of
+from .codecs import decode_fixed, row_bytes
 from .containers import (
     KEY_BYTES,
     LONGEST_TEXT,
@@ -184,7 +184,7 @@ def _in_frames(texts: Run) -> Checked:
 def _after_tidying(run: Run) -> Checked:
     """Read the rows that fit no frame as they stand."""
     texts = [_tidied(row_bytes(run, row)) for row in range(len(run.lengths))]
-    tidy = run_of([*texts])
+    tidy = run_of(texts)
     keys = _in_frames(tidy)
     objects = json.scan(tidy).roots
     for row in np.flatnonzero(~keys.ok).tolist():

@@ -9,11 +9,11 @@ import numpy as np
 
 from .. import _columns
 from .._checks import require
-from .._columns import MISSING, Reading, Run, Source, looks_like, pieces, take_rows
+from .._columns import MISSING, Reading, Run, Source, looks_like, pieces, run_of, take_rows
 from .._engine import kernels, pinned_worker
 from .._types import Bytes, ColumnLike
 from . import json
-from .codecs import decode_fixed, decode_run, row_bytes, run_of
+from .codecs import decode_fixed, decode_run, row_bytes
 from .containers import (
     KEY_BYTES,
     LONGEST_TEXT,
@@ -39,10 +39,8 @@ _PKCS8_WITH_PUBLIC_KEY = re.compile(
     re.DOTALL,
 )
 _ED25519_ALGORITHM = bytes.fromhex("300506032b6570")
-_PASSWORD_ALGORITHMS = (
-    bytes.fromhex("2a864886f70d0105"),
-    bytes.fromhex("2a864886f70d010c01"),
-)  # PKCS #5 and #12
+# The identifiers of PKCS #5 and #12.
+_PASSWORD_ALGORITHMS = bytes.fromhex("2a864886f70d0105"), bytes.fromhex("2a864886f70d010c01")
 _SSH_NOT_ENCRYPTED = b"openssh-key-v1\0\0\0\0\x04none"
 
 
@@ -169,7 +167,7 @@ def _refuse(value: object) -> NoReturn:
     raise _Unreadable(f"is not an Ed25519 secret key{hint}")
 
 
-# Each of the rest gives a seed, followed by the public key if one is stored with it.
+# Each function below gives a seed, followed by the public key if one is stored with it.
 
 
 def _read(data: bytes, password: bytes | None) -> bytes:
