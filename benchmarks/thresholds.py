@@ -16,18 +16,21 @@ import numpy as np
 
 import lanecurve
 from lanecurve import ed25519
+from lanecurve._columns import Spans
 from lanecurve._ed25519 import auto
-from lanecurve._engine import thresholds
+from lanecurve._ed25519.batch import Batch
+from lanecurve._ed25519.rules import RULE_SETS
+from lanecurve._engine import current_backend, kernels, pinned_worker, thresholds
 
-ROUNDS = 7
 SIZES = (48, 64, 80, 96, 112, 128, 160, 192, 256)
+SIZES_WITH_A_BAD_ROW = (384, 512, 640, 768, 896, 1024, 1280, 1536, 2048, 3072)
 SEARCHED_ROWS = 8192
-ROWS_PER_BAD_ROW = (50, 70, 100, 140, 200, 280, 400, 560, 800)
+BAD_ROWS = (80, 56, 40, 34, 28, 24, 20, 17, 14, 10, 7)
 
 Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def least_seconds(*calls: Callable[[], object]) -> list[float]:
+def least_seconds(*calls: Callable[[], object], rounds: int = 7) -> list[float]:
     """The calls take turns, since the machine's speed drifts."""
 
     def seconds(call: Callable[[], object]) -> float:
@@ -35,7 +38,7 @@ def least_seconds(*calls: Callable[[], object]) -> list[float]:
         call()
         return time.thread_time() - start
 
-    return np.min([[seconds(call) for call in calls] for _ in range(ROUNDS)], axis=0).tolist()
+    return np.min([[seconds(call) for call in calls] for _ in range(rounds)], axis=0).tolist()
 
 
 def signed(rows: int, signers: int) -> Columns:
@@ -47,7 +50,7 @@ def signed(rows: int, signers: int) -> Columns:
 def equation_wins(columns: Columns) -> bool:
     """With the equation forced on every row, and then its search."""
     with (
-        mock.patch.object(thresholds, "EQUATION", thresholds.Equation(1, 0)),
+        mock.patch.object(thresholds, "EQUATION", thresholds.BreakEven(1, 0, 0)),
         mock.patch.object(auto, "_after_sampling", lambda job, batch: (batch, 0)),
     ):
         together, each = least_seconds(
@@ -56,49 +59,53 @@ def equation_wins(columns: Columns) -> bool:
     return together < each
 
 
-def first(candidates: Iterable[int], holds: Callable[[int], bool]) -> int | None:
-    return next(filter(holds, candidates), None)
-
-
-def equation() -> tuple[int | None, int | None]:
+def equation() -> thresholds.BreakEven:
     keys, messages, signatures = signed(SEARCHED_ROWS, SEARCHED_ROWS)
 
-    def wins_with_one_bad_row_in(rows: int) -> bool:
-        forged = messages.copy()
-        forged[
-            np.random.default_rng(rows).choice(SEARCHED_ROWS, SEARCHED_ROWS // rows, replace=False), 0
-        ] ^= 1
-        return equation_wins((keys, forged, signatures))
+    def wins(rows: int, bad: int) -> bool:
+        forged = messages[:rows].copy()
+        forged[np.random.default_rng(bad).choice(rows, bad, replace=False), 0] ^= 1
+        return equation_wins((keys[:rows], forged, signatures[:rows]))
 
-    fewest_rows = first(SIZES, lambda rows: equation_wins((keys[:rows], messages[:rows], signatures[:rows])))
-    return fewest_rows, first(ROWS_PER_BAD_ROW, wins_with_one_bad_row_in)
+    clean = next(rows for rows in SIZES if wins(rows, 0))
+    with_one = next(rows for rows in SIZES_WITH_A_BAD_ROW if wins(rows, 1))
+    most_bad = next(bad for bad in BAD_ROWS if wins(SEARCHED_ROWS, bad))
+    per_bad_row = (SEARCHED_ROWS - with_one) // (most_bad - 1)
+    return thresholds.BreakEven(clean, with_one - clean - per_bad_row, per_bad_row)
 
 
 def table_rows() -> list[float]:
-    """A key's time is its table's plus its rows'. Two numbers of rows tell those apart, for each width."""
-    signers, few, many = 8, 40, 1024
-
-    def verify(width: int, columns: Columns) -> None:
-        with mock.patch.object(thresholds, "table_widths", lambda rows: np.full_like(rows, width)):
-            ed25519.verify(*columns, method="each")
-
-    columns = [signed(signers * rows, signers) for rows in (few, many)]
-    calls = [partial(verify, width, own) for width in thresholds.TABLE_WIDTHS.tolist() for own in columns]
-    with_few, with_many = np.reshape(least_seconds(*calls), (-1, 2)).T
-    per_row = (with_many - with_few) / (many - few)
-    costs = zip(with_few - few * per_row, per_row, strict=True)
+    """A key's time is its table's plus its rows'. A wider table costs more of one and less of the other."""
+    count, flags = 256, RULE_SETS["strict"].flags
+    keys, messages, signatures = signed(count, 8)
+    with pinned_worker(current_backend()) as worker:
+        rows = kernels.new_hashed_rows(worker, count, "hashed rows")
+        spans = Spans(messages.reshape(-1), 64 * np.arange(count), np.full(count, 64), None)
+        kernels.hash_rows(worker, rows, keys, signatures, b"", spans)
+        batch = Batch.of(worker, np.arange(count), rows)
+        calls: list[Callable[[], object]] = [
+            lambda: None,
+            lambda: kernels.verify_halved(worker, batch.signed(worker), flags),
+        ]
+        for width in thresholds.TABLE_WIDTHS[1:].tolist():
+            tables = kernels.KeyTables(worker, batch.keys, width)
+            calls += [
+                partial(kernels.KeyTables, worker, batch.keys, width, purpose="key tables"),
+                partial(kernels.verify_tabled, worker, batch.rows, batch.key_index, tables, flags),
+            ]
+        costs = np.reshape(least_seconds(*calls, rounds=60), (-1, 2)) / [len(batch.keys), count]
     return [
         math.ceil((wider[0] - narrower[0]) / (narrower[1] - wider[1])) if wider[1] < narrower[1] else math.inf
         for narrower, wider in itertools.pairwise(costs)
     ]
 
 
+def show(name: str, limits: thresholds.BreakEven, tables: Iterable[float]) -> None:
+    print(f"{name:12}{''.join(f'{rows:>19}' for rows in limits)}   {', '.join(map(str, tables))}", flush=True)
+
+
 def main(backends: list[str]) -> None:
-    print(f"{'':12}{'fewest rows':>12}{'rows per bad row':>18}   rows that repay each width of table")
-
-    def show(name: str, pair: tuple[int | None, int | None], tables: Iterable[float]) -> None:
-        print(f"{name:12}{pair[0]!s:>12}{pair[1]!s:>18}   {', '.join(map(str, tables))}", flush=True)
-
+    print(f"{'':12}{''.join(f'{name:>19}' for name in thresholds.BreakEven._fields)}   TABLE_ROWS")
     show("in use", thresholds.EQUATION, thresholds.TABLE_ROWS)
     for backend in backends or lanecurve.backends():
         with lanecurve.options(backend=backend, threads=1):

@@ -254,10 +254,10 @@ typedef struct {
 
 /* The same results as the kernels above give for one row: a verdict, a signature, or a product and its ok. */
 typedef struct {
-    uint8_t (*verify_vartime)(const uint8_t *key, const uint8_t *signature, const uint8_t *domain,
-                              size_t domain_size, const uint8_t *message, int64_t length,
-                              const lc_key_tables *tables, unsigned rules, const lc_public_base *base,
-                              void *scratch);
+    void (*verify_vartime)(uint8_t *verdict, const uint8_t *key, const uint8_t *signature,
+                           const uint8_t *domain, size_t domain_size, const uint8_t *message, int64_t length,
+                           const lc_key_tables *tables, unsigned rules, const lc_public_base *base,
+                           void *scratch);
     /* The secret is a seed, or 64 bytes of seed and public key. Returns 0 unless that key is wrong. */
     uint64_t (*sign)(uint8_t *signature, const uint8_t *secret, size_t secret_size, const uint8_t *domain,
                      size_t domain_size, const uint8_t *message, int64_t length, const lc_secret_base *base,

@@ -8,14 +8,12 @@
 #include "scheme/kummer_exchange.h"
 #include "scheme/x25519.h"
 
-static uint8_t single_verify_vartime(const uint8_t key[32], const uint8_t signature[64],
-                                     const uint8_t *domain, size_t domain_size, const uint8_t *message,
-                                     int64_t length, const lc_key_tables *tables, unsigned rules,
-                                     const lc_public_base *base, void *scratch) {
-    uint8_t verdict;
-    ed25519_verify_few_vartime(&verdict, key, signature, message, &length, 1, domain, domain_size, tables,
+static void single_verify_vartime(uint8_t *verdict, const uint8_t key[32], const uint8_t signature[64],
+                                  const uint8_t *domain, size_t domain_size, const uint8_t *message,
+                                  int64_t length, const lc_key_tables *tables, unsigned rules,
+                                  const lc_public_base *base, void *scratch) {
+    ed25519_verify_few_vartime(verdict, key, signature, message, &length, 1, domain, domain_size, tables,
                                NULL, 1, rules, base, scratch, NULL);
-    return verdict;
 }
 
 static uint64_t single_sign(uint8_t signature[64], const uint8_t *secret, size_t secret_size,

@@ -49,7 +49,7 @@ def in_chunks(monkeypatch):
 @pytest.fixture
 def small_equations(monkeypatch):
     """method="auto" tries the equation on any number of rows, whatever came before."""
-    monkeypatch.setattr(thresholds, "EQUATION", thresholds.Equation(1, 0))
+    monkeypatch.setattr(thresholds, "EQUATION", thresholds.BreakEven(1, 0, 0))
 
 
 @pytest.fixture

@@ -119,7 +119,7 @@ def seeded_locator(monkeypatch):
 
     def seeded(worker, count, bits):
         weights = draw(worker, count, bits)
-        weights[:, 0] = np.arange(count) * 74 % 256  # rows less than 128 apart get different weights
+        weights[:, 0] = np.random.default_rng(0).integers(0, 256, count)
         return weights
 
     monkeypatch.setattr(search, "draw_weights", seeded)
@@ -208,9 +208,21 @@ def test_small_calls_leave_the_equation_while_they_have_bad_rows(size, path, pat
     for _ in range(5):
         check(among_honest(cases.rows("wrong_scalar", 9), size))
     assert paths[path] == size
-    for _ in range(8):
+    for _ in range(16):
         check(cases.honest(size))
     assert paths[path] >= 3 * size
+
+
+@pytest.mark.parametrize(("size", "path"), [(256, "weights of few"), (300, "equation")])
+def test_a_bad_row_in_every_few_calls_cannot_keep_failing_the_equation(size, path, paths):
+    for call in range(12):
+        check(among_honest(cases.rows("wrong_scalar", 1), size) if call % 4 == 0 else cases.honest(size))
+    assert paths[path] == size
+
+
+def test_a_small_equation_that_fails_is_not_searched(paths):
+    check(among_honest(cases.rows("wrong_scalar", 1), 300))
+    assert paths == {"equation": 300, "keys": 300, "halved": 300}
 
 
 @pytest.mark.parametrize("rules", oracles.RULES)

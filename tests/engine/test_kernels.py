@@ -10,7 +10,16 @@ from support import ed25519_cases as cases
 
 from lanecurve import ed25519, edwards25519, kummer, ristretto255, scalars, x25519
 from lanecurve._columns import Spans
-from lanecurve._engine import buffers, chunked, current_backend, kernels, pinned_worker, run, single
+from lanecurve._engine import (
+    buffers,
+    chunked,
+    current_backend,
+    for_one_row,
+    kernels,
+    pinned_worker,
+    run,
+    single,
+)
 
 
 @contextlib.contextmanager
@@ -58,9 +67,17 @@ def test_nor_does_the_kernel_for_a_few_rows(returned, monkeypatch):
     assert ed25519.verify(*cases.columns(cases.honest(5))).tolist() == [not returned] * 5
 
 
-def flags_of_exchange(module):
+def test_nor_does_the_kernel_for_one_row(monkeypatch):
+    monkeypatch.setattr(single, "_PER_THREAD", threading.local())
+    row = [column[0] for column in cases.columns(cases.honest(1))]
+    assert ed25519.verify(*row)
+    monkeypatch.setattr(single.direct(for_one_row(current_backend())), "_verify_one", lambda *_: 0)
+    assert not ed25519.verify(*row)
+
+
+def flags_of_exchange(module, name="exchange"):
     secrets, keys = module.generate(3)
-    return lambda: module.exchange(secrets, keys).ok
+    return lambda: getattr(module, name)(secrets, keys).ok
 
 
 def flags_of_decoding(group):
@@ -73,6 +90,12 @@ def flags_of_decoding(group):
     [
         ("exchange.x25519", lambda: flags_of_exchange(x25519)),
         ("exchange.kummer", lambda: flags_of_exchange(kummer)),
+        ("exchange.box_keys", lambda: flags_of_exchange(x25519, "box_keys")),
+        (
+            "exchange.from_ed25519_public_keys",
+            lambda: lambda: x25519.from_ed25519_public_keys(ed25519.generate(3)[1]).ok,
+        ),
+        ("scalars.from_decimal", lambda: lambda: scalars.from_decimal(["1", "2", "3"]).ok),
         ("edwards25519.decode_vartime", lambda: flags_of_decoding(edwards25519)),
         ("ristretto255.decode_vartime", lambda: flags_of_decoding(ristretto255)),
         ("scalars.are_reduced", lambda: lambda: scalars.decode([bytes(32)] * 3).ok),

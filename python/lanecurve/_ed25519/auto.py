@@ -21,6 +21,10 @@ _ROWS_PER_SAMPLED_ROW = 128
 _SMALLEST_SAMPLE, _LARGEST_FIRST_SAMPLE = 8, 128
 _LARGE_SAMPLE = 1024  # tells whether the share of bad rows is above or below the threshold
 
+_HOPELESS_SHARE = 0.01  # no equation pays, and a failed one loses no more at any higher share
+_TELLING_ROWS = 4096  # so many rows replace the history
+_LEAST_WEIGHT = 0.2  # spreads a failed equation's loss over about ten small calls
+
 
 def _mismatch_share(verdicts: Bytes) -> float:
     return int(np.count_nonzero(verdicts == int(Verdict.MISMATCH))) / len(verdicts)
@@ -32,8 +36,10 @@ class _History:
     bad_share = 0.0
 
     def note(self, verdicts: Bytes) -> None:
-        # The cap lets a few good chunks outweigh one that was all bad.
-        self.bad_share = (self.bad_share + min(_mismatch_share(verdicts), 0.05)) / 2
+        """It rises at once and falls slowly, so that a sender cannot make every other equation fail."""
+        share = min(_mismatch_share(verdicts), _HOPELESS_SHARE)
+        weight = min(max(len(verdicts) / _TELLING_ROWS, _LEAST_WEIGHT), 1)
+        self.bad_share = max(share, weight * share + (1 - weight) * self.bad_share)
 
 
 HISTORY = _History()
@@ -90,6 +96,9 @@ def _verify_together(job: Job, batch: Batch) -> None:
     failed = Tests(not equation.balances(sums)[0], not equation.has_no_torsion(sums)[0])
     if not any(failed):
         job.verdicts[batch.places] = Verdict.VALID
+        return
+    if batch.size < thresholds.EQUATION.rows_for_a_search:
+        verify_each(job, batch)
         return
 
     decided = search.decide_suspects(job, batch, search.locator_for(equation, failed))

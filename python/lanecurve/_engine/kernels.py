@@ -797,6 +797,7 @@ class Direct:
         self._null = self._work = _core().ffi.NULL
         self._most_rows = constant("LC_FEW_ROWS")
         self._failed = _new_verdicts(self._most_rows)
+        self._verdict, self._mismatch = _core().ffi.new("uint8_t *"), constant("LC_MISMATCH")
         self._exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
         self._public_keys = {
             "ed25519": backend._c.ed25519.public_keys,
@@ -819,10 +820,13 @@ class Direct:
         _require(len(key) == 32 and len(signature) == 64, "a key and a signature")
         base = self._public_base = self._public_base or _pointer(self._backend._base("public"))
         known = self._null if tables is None else tables._for(self._backend)
-        verdict: int = self._verify_one(
-            key, signature, domain, len(domain), message, len(message), known, rules, base, self._scratch
+        verdict, scratch = self._verdict, self._scratch
+        verdict[0] = self._mismatch
+        self._verify_one(
+            verdict, key, signature, domain, len(domain), message, len(message), known, rules, base, scratch
         )
-        return verdict
+        code: int = verdict[0]
+        return code
 
     def verify(
         self,

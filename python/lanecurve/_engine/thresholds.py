@@ -14,17 +14,19 @@ TABLE_WIDTHS = np.array([0, 4, 5, 6, 7, 8, 9, 10], np.int64)
 TABLE_ROWS = (11, 59, 182, 432, 905, 2910, 5150)
 
 
-class Equation(NamedTuple):
-    """One equation beats row by row from `fewest_rows`, plus `rows_per_bad_row` for each bad one."""
+class BreakEven(NamedTuple):
+    """One equation beats row by row from `fewest_rows`. Bad rows need more, to repay the search for them."""
 
     fewest_rows: int
+    rows_for_a_search: int
     rows_per_bad_row: int
 
     def pays(self, rows: int, bad_share: float) -> bool:
-        return rows >= self.fewest_rows + self.rows_per_bad_row * bad_share * rows
+        bad = bad_share * rows
+        return rows >= self.fewest_rows + self.rows_for_a_search * min(bad, 1) + self.rows_per_bad_row * bad
 
 
-EQUATION = Equation(128, 200)
+EQUATION = BreakEven(128, 600, 350)
 
 
 def table_widths(rows: Integers | int) -> Any:

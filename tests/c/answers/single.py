@@ -19,7 +19,7 @@ def write_verifying(p):
     for rules in ("strict", "zip215"):
         for (key, message, signature), verdict in zip(rows, oracles.quick_reasons(rows, rules), strict=True):
             arguments = key, signature, b"", 0, message, len(message), None, RULES[rules]
-            p.call("single.verify_vartime", *arguments, "public_base", "scratch", returns=int(verdict))
+            p.call("single.verify_vartime", Output(bytes([verdict])), *arguments, "public_base", "scratch")
 
 
 def write_signing(p):
