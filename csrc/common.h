@@ -9,8 +9,11 @@
 
 #include "lanecurve.h"
 
-#if !defined(__GNUC__) || !defined(__SIZEOF_INT128__)
-#error "lanecurve needs gcc or clang and a 64-bit CPU"
+#if !(defined(__GNUC__) || defined(__clang__)) || !defined(__SIZEOF_INT128__)
+#error "lanecurve needs gcc, clang or clang-cl, and a 64-bit CPU"
+#endif
+#if defined(_WIN32) && !defined(__clang__)
+#error "on Windows lanecurve needs clang or clang-cl: gcc does not align the stack for AVX spills there"
 #endif
 
 #ifdef __x86_64__

@@ -19,6 +19,13 @@ def no_history(monkeypatch):
     monkeypatch.setattr(auto.HISTORY, "bad_share", 0.0)
 
 
+def pytest_collection_modifyitems(config, items):
+    """A test of what this kind of system does not have is left out, which is not a skip."""
+    foreign = "posix" if os.name == "nt" else "windows"
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(foreign)])
+    items[:] = [item for item in items if not item.get_closest_marker(foreign)]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """In CI every oracle and vector file must be there, so a skip is a failure."""

@@ -9,8 +9,11 @@ import lanecurve
 from lanecurve._engine import kernels
 
 AVX2, AVX512, IFMA, SHA = 1, 2, 4, 8
-IS_X86 = platform.machine() == "x86_64"
-BASELINE = {"x86_64": ["sse2", "portable"], "aarch64": ["neon", "portable"], "arm64": ["neon", "portable"]}
+MACHINE = {"AMD64": "x86_64", "arm64": "aarch64", "ARM64": "aarch64"}.get(
+    platform.machine(), platform.machine()
+)
+IS_X86 = MACHINE == "x86_64"
+BASELINE = {"x86_64": ["sse2", "portable"], "aarch64": ["neon", "portable"]}
 
 # Fastest first, with Linux's names for what each needs besides the next one's.
 WIDE = [
@@ -27,13 +30,13 @@ def offered(features):
 @pytest.mark.parametrize("features", range(16))
 def test_a_back_end_is_offered_only_with_all_that_it_needs(features):
     wide = [name for name, needs, _ in WIDE if IS_X86 and features & needs == needs]
-    real = wide + BASELINE.get(platform.machine(), ["portable"])
+    real = wide + BASELINE.get(MACHINE, ["portable"])
     assert offered(features) in (real, [*real, "avx512ifma_emulated", "avx512_emulated"])
 
 
 def test_the_package_offers_what_this_cpu_has():
     assert lanecurve.backends() == offered(kernels.cpu_features())
-    if platform.system() == "Linux":
+    if platform.system() == "Linux" and IS_X86:
         flags = set(Path("/proc/cpuinfo").read_text().split())
         for i, (name, _, _) in enumerate(WIDE):
             assert (name in lanecurve.backends()) == all(needs <= flags for _, _, needs in WIDE[i:])

@@ -194,3 +194,29 @@ def test_the_help_names_every_operation(capsys, monkeypatch):
     with pytest.raises(SystemExit):
         main(["bench", "--help"])
     assert set(OPERATIONS) <= set(capsys.readouterr().out.replace(",", " ").split())
+
+
+def test_the_command_compares_all_back_ends(capsys):
+    assert main(["bench", "keygen", "--sizes", "4", "--backends", "all", "--no-peers"]) == 0
+    out = capsys.readouterr().out
+    assert all(f"lanecurve {name} " in out for name in lanecurve.backends())
+    assert ("The fastest back end" in out) == (len(lanecurve.backends()) > 1)
+
+
+@pytest.mark.parametrize(("spread", "doubt"), [(0.1, ""), (1, ", which is within the spread")])
+def test_the_fastest_back_end_is_that_of_the_largest_size(spread, doubt):
+    (like,) = bench.run("keygen", sizes=1, peers=False)
+    times = [("neon", 1, 1), ("portable", 1, 2), ("neon", 64, 6), ("portable", 64, 4), ("portable", 64, 5)]
+    records = [
+        like
+        | {
+            "backend": name,
+            "rows": rows,
+            "microseconds": time,
+            "fastest": time - spread,
+            "slowest": time + spread,
+        }
+        for name, rows, time in times
+    ]
+    verdict = f"  keygen, 64 rows a call: portable, 1.50 times as fast as neon{doubt}"
+    assert _display.table(records).splitlines()[-1] == verdict

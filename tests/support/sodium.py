@@ -1,15 +1,16 @@
-"""ristretto255 from the system's libsodium, as an oracle. PyNaCl does not bind it."""
+"""ristretto255 from the system's libsodium, or $LANECURVE_SODIUM, as an oracle. PyNaCl does not bind it."""
 
 import ctypes
 import ctypes.util
 import functools
+import os
 
 import pytest
 
 
 @functools.cache
 def _library():
-    path = ctypes.util.find_library("sodium")
+    path = os.environ.get("LANECURVE_SODIUM") or ctypes.util.find_library("sodium")
     library = ctypes.CDLL(path) if path else None
     if library is None or not hasattr(library, "crypto_core_ristretto255_add"):
         return None

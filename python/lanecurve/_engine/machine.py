@@ -3,7 +3,9 @@
 import functools
 import math
 import os
+import struct
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -25,10 +27,18 @@ def _sysctl(name: str) -> str:
 
 
 def cpu_name() -> str:
+    import platform
+
+    if sys.platform == "win32":
+        import winreg
+
+        path = r"HARDWARE\DESCRIPTION\System\CentralProcessor\0"
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, path) as key:
+            return str(winreg.QueryValueEx(key, "ProcessorNameString")[0]).strip()
     for line in _read(Path("/proc/cpuinfo")).splitlines():
         if line.startswith("model name"):
             return line.partition(":")[2].strip()
-    return (sys.platform == "darwin" and _sysctl("machdep.cpu.brand_string")) or os.uname().machine
+    return (sys.platform == "darwin" and _sysctl("machdep.cpu.brand_string")) or platform.machine()
 
 
 def _mount(root: Path, controllers: str) -> Path:
@@ -65,6 +75,17 @@ def _cores_among(cpus: frozenset[int], root: Path) -> int:
 
 @functools.cache
 def _cores_without_affinity() -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # One record for each core, of every processor group. The first call gives their total size.
+        describe, cores_only = ctypes.windll.kernel32.GetLogicalProcessorInformationEx, 0
+        size = ctypes.c_uint32(0)
+        describe(cores_only, None, ctypes.byref(size))
+        records = ctypes.create_string_buffer(size.value)
+        if describe(cores_only, records, ctypes.byref(size)):
+            _, record_size = struct.unpack_from("II", records)
+            return size.value // int(record_size)
     physical = _sysctl("hw.physicalcpu") if sys.platform == "darwin" else ""
     return int(physical) if physical.isdecimal() else os.cpu_count() or 1
 

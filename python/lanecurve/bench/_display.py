@@ -47,8 +47,26 @@ def table(records: list[Record]) -> str:
             f"Medians of {records[0]['rounds']} interleaved rounds. Spread: their range over the median.",
             "",
             *("  ".join(map(format, line, formats)).rstrip() for line in lines),
+            *_fastest_backends(records),
         ]
     )
+
+
+def _fastest_backends(records: list[Record]) -> list[str]:
+    """Where several back ends were timed: which won each operation at its largest size, and by how much."""
+    own = [record for record in records if record["backend"]]
+    if len({record["backend"] for record in own}) < 2:
+        return []
+    lines = ["", "The fastest back end, which LANECURVE_BACKEND can make the default:"]
+    for operation, timed in _grouped(own, [record["operation"] for record in own]).items():
+        rows = max(record["rows"] for record in timed)
+        ranked = sorted((r for r in timed if r["rows"] == rows), key=lambda record: record["microseconds"])
+        best = ranked[0]
+        second = next(record for record in ranked if record["backend"] != best["backend"])
+        lead = f"{second['microseconds'] / best['microseconds']:.2f} times as fast as {second['backend']}"
+        doubt = ", which is within the spread" if best["slowest"] >= second["fastest"] else ""
+        lines.append(f"  {operation}, {rows:,} rows a call: {best['backend']}, {lead}{doubt}")
+    return lines
 
 
 def new_figure(**keywords: Any) -> Any:

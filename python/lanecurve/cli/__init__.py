@@ -4,6 +4,7 @@ Each command is a module with a one-line docstring, `configure(parser)` and `run
 """
 
 import argparse
+import glob
 import signal
 import sys
 import threading
@@ -41,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     0
     """
     arguments = _parser().parse_args(argv)
+    if sys.platform == "win32" and hasattr(arguments, "files"):
+        arguments.files = [path for name in arguments.files for path in _matches(name)]
     if sys.stdout is None:
         warn("lanecurve: standard output is closed, so there is nowhere to give a result")
         return _NOT_FINISHED
@@ -56,6 +59,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:
         _complain([*traceback.format_exc().split("\n")[:-1], "lanecurve: crashed, so there is no result"])
     return _NOT_FINISHED
+
+
+def _matches(name: str) -> list[str]:
+    """Windows' shells leave * and ? to the program. A name there cannot hold them, but may hold [."""
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
 class _StoreLast(argparse.Action):

@@ -21,7 +21,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     for flag, kind, metavar, meaning in (
         ("--sizes", int, "N", "rows a call (default: 1, 64 and 4096, and for verify also 32768)"),
-        ("--backends", str, "NAME", "from `lanecurve info` (default: the one in use)"),
+        (
+            "--backends",
+            str,
+            "NAME",
+            "from `lanecurve info`, or all to compare them (default: the one in use)",
+        ),
         ("--threads", int, "N", "the most threads a call (default: 1, like the peers)"),
         (
             "--methods",
@@ -37,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from lanecurve import bench
+    from lanecurve import backends, bench
     from lanecurve.bench import _display
 
     if arguments.plot:
@@ -47,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
     records = bench.run(
         arguments.operations or None,
         sizes=arguments.sizes,
-        backends=arguments.backends,
+        backends=backends() if arguments.backends == ["all"] else arguments.backends,
         threads=arguments.threads,
         methods=arguments.methods,
         peers=not arguments.no_peers,

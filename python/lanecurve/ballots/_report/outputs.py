@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -73,6 +74,7 @@ def check_outputs(outputs: Sequence[Output], protected: Mapping[str, str | int])
             if target in taken:
                 raise BallotError(f"{taken[target].option} names the same file")
             taken[target] = output
+            _check_replaceable(output)
             draft = _draft_name(output)
             try:
                 open(draft, "xb").close()
@@ -87,7 +89,8 @@ def write_outputs(contents: Mapping[Output, Content]) -> None:
         for output, content in contents.items():
             path, mode = (drafts[output], "xb") if output in drafts else (output.stream(), "wb")
             with naming(str(output)), open(path, mode) as file:
-                if output in drafts and os.path.exists(output.path):
+                # Windows has no mode but read-only, and would not let such a draft be removed.
+                if output in drafts and os.path.exists(output.path) and sys.platform != "win32":
                     shutil.copymode(output.path, drafts[output])
                 if callable(content):
                     content(file)
@@ -96,12 +99,25 @@ def write_outputs(contents: Mapping[Output, Content]) -> None:
                 file.flush()
                 if output in drafts:
                     os.fsync(file.fileno())
+        for output in drafts:
+            with naming(str(output)):
+                _check_replaceable(output)
         for output, draft in drafts.items():
             with naming(str(output)):
                 os.replace(draft, os.path.realpath(output.path))
     finally:
         for draft in drafts.values():
             _discard(draft)
+
+
+def _check_replaceable(output: Output) -> None:
+    """Windows does not replace a file that is read-only, or that a program such as Excel holds open."""
+    if sys.platform == "win32" and os.path.exists(target := os.path.realpath(output.path)):
+        try:
+            open(target, "r+b").close()
+            os.rename(target, target)
+        except PermissionError:
+            raise BallotError("the file is read-only, or open in another program") from None
 
 
 def _draft_name(output: Output) -> str:
