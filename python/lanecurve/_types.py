@@ -19,7 +19,8 @@ ColumnLike: TypeAlias = object  # a column in any form, or one value: the form i
 RulesName: TypeAlias = Literal["strict", "openssl", "rfc8032", "zip215"]
 MethodName: TypeAlias = Literal["auto", "each"]
 VariantName: TypeAlias = Literal["pure", "ctx", "ph", "ph-digest"]
-EncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase", "utf8"]
+ByteEncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase"]  # for any bytes
+EncodingName: TypeAlias = Literal[ByteEncodingName, "utf8"]
 BackendName: TypeAlias = Literal["avx512ifma", "avx512", "avx2", "sse2", "neon", "portable"]
 
 _ROWS_NAMED = 5

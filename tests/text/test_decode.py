@@ -13,9 +13,9 @@ from support.texts import ENCODERS, MULTIBASE, decoded
 
 from lanecurve import Messages, decode, encode, to_arrow
 from lanecurve._columns import run_of
-from lanecurve._text import decode_fixed, decode_run, is_utf8
+from lanecurve._text import ENCODINGS, decode_fixed, decode_run, is_utf8
 
-encodings = pytest.mark.parametrize("encoding", ENCODERS)
+encodings = pytest.mark.parametrize("encoding", ENCODINGS)  # so a new one fails until it has an oracle
 
 
 def samples(encoding, count):

@@ -1029,11 +1029,9 @@ def encode_text(values: Run, encoding: str) -> Run:
     """Texts, end to end."""
     lib, count, code = _core().lib, len(values.starts), constant(f"LC_{encoding.upper()}")
     inputs = _texts(values), count, code, _codec_scratch(lib.lc_encoded_size(code, _longest(values)))
-    # Padding, a prefix and rounding add at most 4 characters to a row.
-    out, lengths = (
-        np.zeros(lib.lc_encoded_size(code, _total(values)) + 4 * count, np.uint8),
-        _new_lengths(count),
-    )
+    # Padding, a prefix and rounding add no more to a row than the whole text of one byte.
+    room = lib.lc_encoded_size(code, _total(values)) + count * lib.lc_encoded_size(code, 1)
+    out, lengths = np.zeros(room, np.uint8), _new_lengths(count)
     _require(_invoke(lib.lc_encode, out, len(out), lengths, *inputs) == count, "room for every text")
     return _packed(out, lengths)
 
