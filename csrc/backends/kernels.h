@@ -1,4 +1,5 @@
-/* Every kernel, over the simd and field headers already included, as the table named BACKEND. */
+/* Every kernel, over the simd and field headers already included, as the table named BACKEND.
+ * lanecurve.h says what each needs and gives; a comment at its definition says only how. */
 #include "scheme/ed25519_equation.h"
 #include "scheme/ed25519_few.h"
 #include "scheme/ed25519_sign.h"

@@ -129,6 +129,7 @@ INLINE void base_mul_rows(ge *r, const lc_secret_base *base, const sc *k, size_t
     base_add_digits(r, base, k, count, 1);
 }
 
+/* r = k B for reduced scalars, in constant time. */
 INLINE void base_mul(ge *r, const lc_secret_base *base, const sc k[LANES]) {
     base_mul_rows(r, base, k, LANES);
 }

@@ -16,6 +16,7 @@ typedef struct {
     fe_row *destination[FE_BLOCK][LANES];
 } comb_scratch;
 
+/* Makes the first `count` vectors of the block affine, and writes each point to its destination. */
 OUTLINE void comb_flush(comb_scratch *s, size_t count) {
     ge_block_normalize(&s->block, count, true);
     for (size_t i = 0; i < count; i++) {
@@ -60,6 +61,7 @@ OUTLINE void comb_build(ge_niels_row *tables, const ge *p, size_t points, unsign
     if (waiting) comb_flush(s, waiting);
 }
 
+/* Points each lane at the entry for its scalar's digit in this window, and starts to fetch it. */
 INLINE void comb_choose_vartime(ge_addends *r, const ge_niels_row *const table[LANES], const sc k[LANES],
                                 unsigned window, unsigned width) {
     EACH_LANE(lane) {

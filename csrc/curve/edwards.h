@@ -47,6 +47,7 @@ OUTLINE void ge_from_xy(ge *r) {
     fe_mul_apart(&r->t, &r->x, &r->y);
 }
 
+/* r = B in every lane. */
 OUTLINE void ge_base(ge *r) {
     fe_constant(&r->x, GE_BASE_X);
     fe_constant(&r->y, GE_BASE_Y);
@@ -60,6 +61,7 @@ INLINE void ge_finish_xyz(ge *r, const ge_completed *c) {
     fe_mul_apart(&r->z, &c->f, &c->g);
 }
 
+/* The last four products of a sum or double, which give the extended point. */
 INLINE void ge_finish(ge *r, const ge_completed *c) {
     ge_finish_xyz(r, c);
     fe_mul_apart(&r->t, &c->e, &c->h); /* 3 x 2 */
@@ -104,6 +106,7 @@ OUTLINE void ge_add_parts(ge_completed *r, const ge *p, const fe *plus, const fe
     fe_add(&r->h, &b, &a); /* 2 */
 }
 
+/* r = p + q, here and below. An affine addend saves one product. */
 INLINE void ge_add_niels(ge_completed *r, const ge *p, const ge_niels *q) {
     ge_add_parts(r, p, &q->plus, &q->minus, &q->t2d, &p->z);
 }
@@ -172,6 +175,7 @@ OUTLINE void ge_negate_if(ge *r, vec mask) {
     fe_carry(&r->t);
 }
 
+/* r = a in the lanes where the mask is all ones, and b in the others. */
 OUTLINE void ge_select(ge *r, vec mask, const ge *a, const ge *b) {
     fe_select(&r->x, mask, &a->x, &b->x);
     fe_select(&r->y, mask, &a->y, &b->y);
@@ -182,6 +186,7 @@ OUTLINE void ge_select(ge *r, vec mask, const ge *a, const ge *b) {
 /* The two predicates give masks, and do not read T. */
 OUTLINE vec ge_is_identity(const ge *p) { return fe_is_zero(&p->x) & fe_equal(&p->y, &p->z); }
 
+/* Whether 8p is the identity. */
 OUTLINE vec ge_is_small(const ge *p) {
     ge eightfold;
     ge_double_times(&eightfold, p, 3);
@@ -193,6 +198,7 @@ typedef struct {
     fe x[FE_BLOCK], y[FE_BLOCK], z[FE_BLOCK], prefix[FE_BLOCK];
 } ge_block;
 
+/* Makes p vector i of the block. T is not kept. */
 INLINE void ge_block_put(ge_block *b, size_t i, const ge *p) {
     b->x[i] = p->x;
     b->y[i] = p->y;
@@ -217,6 +223,7 @@ OUTLINE void ge_block_wipe(ge_block *b, size_t count) {
     wipe(b->prefix, size);
 }
 
+/* How many vectors hold so many rows. */
 INLINE size_t vectors_for(size_t rows) { return (rows + LANES - 1) / LANES; }
 
 /* The rows that fill a block. */

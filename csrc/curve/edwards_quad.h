@@ -16,10 +16,12 @@ typedef struct {
     fe parts;
 } gq_cached;
 
+/* r = the point in one lane of p. */
 INLINE void gq_of_lane(gq *r, const ge *p, int lane) {
     quad_of_lane(&r->ytzx, (const fe *[]){&p->y, &p->t, &p->z, &p->x}, lane);
 }
 
+/* Every lane of r = the point p. */
 INLINE void gq_spread(ge *r, const gq *p) {
     quad_spread(&r->y, &p->ytzx, 0);
     quad_spread(&r->t, &p->ytzx, 1);
@@ -65,6 +67,7 @@ OUTLINE void gq_to_cached(gq_cached *r, const gq *p) {
     gq_scale_parts(&r->parts, p, &factors);
 }
 
+/* p += q. */
 OUTLINE void gq_add(gq *p, const gq_cached *q) {
     fe products, sum;
     gq_scale_parts(&products, p, &q->parts);

@@ -29,6 +29,7 @@ INLINE void prefetch_row(const void *row, size_t size) {
         __builtin_prefetch((const char *)row + min_size(at, size - 1));
 }
 
+/* Lane l of r = the point at rows[l]. ge_scatter is the inverse. */
 OUTLINE void ge_gather(ge *r, fe_row *const rows[LANES]) {
     const fe_row *const *at = (const fe_row *const *)rows;
     fe_gather(&r->x, at, 0);
@@ -51,6 +52,7 @@ INLINE void ge_load(ge *r, const ge_row *rows, size_t step) {
     ge_gather(r, at);
 }
 
+/* Writes lane l to rows[l * step]. */
 INLINE void ge_store(ge_row *rows, size_t step, const ge *p) {
     fe_row *at[LANES];
     EACH_LANE(lane) at[lane] = rows[lane * step].at;

@@ -37,6 +37,7 @@ typedef struct {
     bool is_signed;
 } pippenger_plan;
 
+/* The largest size of a digit. */
 INLINE size_t pippenger_top_digit(const pippenger_plan *plan) {
     return plan->is_signed ? (size_t)1 << (plan->width - 1) : ((size_t)1 << plan->width) - 1;
 }
@@ -87,6 +88,7 @@ typedef struct {
     size_t link, size;
 } pippenger_cursor;
 
+/* A cursor at the start of one bucket's list. */
 INLINE pippenger_cursor pippenger_open(const pippenger_buckets *buckets, size_t name) {
     const pippenger_list list = buckets->list[name % LANES][name / LANES];
     return (pippenger_cursor){buckets->next[name % LANES], list & UINT16_MAX, list >> 16};

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t negative[LANES]; /* masks: subtract the product */
 } straus_term;
 
+/* Stores each lane's point as its multiple number `index`. */
 INLINE void straus_keep(straus_term *term, size_t index, const ge_cached *cached) {
     fe_row *at[LANES];
     EACH_LANE(lane) at[lane] = term->multiple[index][lane].at;

@@ -26,6 +26,7 @@ typedef struct {
     reals u[HALVE_U], v[HALVE_V];
 } halve_point;
 
+/* x where the mask is all ones, and 0 elsewhere. */
 INLINE reals reals_keep(real_bits mask, reals x) { return (reals)(mask & (real_bits)x); }
 INLINE reals reals_abs(reals x) { return (reals)((real_bits)x & INT64_MAX); }
 INLINE reals reals_max(reals x, reals y) { return reals_keep((real_bits)(x > y), x - y) + y; }
@@ -33,12 +34,14 @@ INLINE reals reals_max(reals x, reals y) { return reals_keep((real_bits)(x > y),
 /* To the nearest multiple of `unit`, a power of 2, for x below 2^51 units in size. */
 INLINE reals reals_round(reals x, double unit) { return (x + 0x1.8p52 * unit) - 0x1.8p52 * unit; }
 
+/* Whether any lane is not zero. */
 INLINE bool reals_any(reals x) {
     int64_t any = 0;
     EACH_LANE(lane) any |= ((real_bits)reals_abs(x))[lane];
     return any;
 }
 
+/* The number with these limbs, rounded to a double. */
 INLINE reals halve_estimate(const reals *limbs, int count) {
     reals x = limbs[count - 1];
     UNROLLED(int i = count - 2; i >= 0; i--) x = x * HALVE_RADIX + limbs[i];

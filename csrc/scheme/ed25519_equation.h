@@ -20,6 +20,7 @@ INLINE int equation_residue(const lc_hashed *row, unsigned rules) {
     return rules & LC_COFACTORED ? 0 : (row->challenge[0] + 4) % 8 - 4;
 }
 
+/* |c| under cofactorless rules, from 0 to 4. */
 INLINE size_t equation_residue_size(const lc_hashed *row) {
     const int c = equation_residue(row, 0);
     return (size_t)(c < 0 ? -c : c);

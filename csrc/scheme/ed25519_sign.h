@@ -18,6 +18,7 @@ OUTLINE void ed25519_expand(const uint8_t *seeds, size_t stride, size_t count, s
     for (size_t i = 0; i < count; i++) base_clamped_scalar(&s->secret[i], s->expanded[i]);
 }
 
+/* Writes the encoding of k B for up to a block of secret scalars. */
 OUTLINE void ed25519_encode_multiples(uint8_t *rows, size_t stride, const sc *k, size_t count,
                                       const lc_secret_base *base, sign_scratch *s) {
     base_mul_block(&s->block, base, k, count);

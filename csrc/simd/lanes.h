@@ -7,7 +7,12 @@
  *   v_gather5, v_scatter5   five consecutive words at one address per lane, to and from five vectors
  *   PICK_BITS, v_picker, v_pick   constant-time choice of one of 2^PICK_BITS words in each lane
  *
- * and whichever products its field needs. simd/fallback.h has plain-C gathers, scatters and picks.
+ * simd/fallback.h has plain-C gathers, scatters and picks. A set also has the products its fields need:
+ *
+ *   v_mul32, v_mul32_signed   the 64-bit products of the low 32 bits of each lane
+ *   v_madd52lo, v_madd52hi    a sum, plus the low or the high half of a product of 52 bits by 52
+ *   v_narrow(a)          the low 32 bits of each lane, in the form that the next three take
+ *   v_scale32, v_mul32_narrow, v_madd32   a narrow value times a constant; a product; a sum plus a product
  *
  * Throughout the core, a mask is all ones (true) or zero (false) in each lane. A function that takes `first`
  * and `count` works on the rows first, first + 1, ... of a column of `count` rows, one row to a lane. */
