@@ -140,3 +140,11 @@ def test_generate_gives_new_matching_pairs(count):
 def test_generate_fills_every_bit():
     ones = np.unpackbits(ed25519.generate(400).secret_keys, axis=1).sum(axis=0)
     assert ((ones > 100) & (ones < 300)).all()  # ten standard deviations either way
+
+
+@pytest.mark.parametrize("as_column", [False, True])
+def test_a_seed_in_hex_is_named_and_not_shown(as_column):
+    text = bytes(range(32)).hex().encode()
+    with pytest.raises(ValueError, match="looks like hex") as caught:
+        ed25519.sign([text] if as_column else text, b"yes")
+    assert text[:8].decode() not in str(caught.value)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._columns import Column, MessageColumn
+from .._columns import Column, MessageColumn, looks_like
 from .._engine import Chunk, chunked, kernels
 from .._types import Bytes
 from .variants import Variant
@@ -15,9 +15,12 @@ def _check_halves(secrets: Column, rows: Bytes, derived: Bytes, start: int) -> N
     if secrets.width == 64:
         wrong = (rows[:, 32:] != derived).any(axis=1)
         if wrong.any():
-            where = "" if secrets.count is None else f", row {start + int(wrong.argmax())}"
+            row = int(wrong.argmax())
+            where = "" if secrets.count is None else f", row {start + row}"
+            kind = looks_like(rows[row].tobytes())
+            hint = f"; this looks like {kind}" if kind else ""
             raise ValueError(
-                f"{secrets.name}{where}: the last 32 bytes are not the public key of the first 32"
+                f"{secrets.name}{where}: the last 32 bytes are not the public key of the first 32{hint}"
             )
 
 
