@@ -184,7 +184,10 @@ OUTLINE void ge_select(ge *r, vec mask, const ge *a, const ge *b) {
 }
 
 /* The two predicates give masks, and do not read T. */
-OUTLINE vec ge_is_identity(const ge *p) { return fe_is_zero(&p->x) & fe_equal(&p->y, &p->z); }
+/* No point has Z = 0. That is tested all the same, so that the zeros of a fault never pass. */
+OUTLINE vec ge_is_identity(const ge *p) {
+    return fe_is_zero(&p->x) & fe_equal(&p->y, &p->z) & ~fe_is_zero(&p->z);
+}
 
 /* Whether 8p is the identity. */
 OUTLINE vec ge_is_small(const ge *p) {

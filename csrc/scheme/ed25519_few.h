@@ -64,7 +64,7 @@ OUTLINE bool few_decide_together(uint8_t *verdicts, const lc_signed *in, size_t 
     equation_terms_vartime(s->terms[0], s->terms[1], in, count, count, rules, &s->inner);
     equation_sums_vartime(&total, s->bit_sums, &weighted, &(int64_t){0}, &(int64_t){(int64_t)count}, 1, base,
                           work);
-    if (memcmp(total.x, zero, 32) || memcmp(total.y, total.z, 32)) return false;
+    if (memcmp(total.x, zero, 32) || memcmp(total.y, total.z, 32) || !memcmp(total.z, zero, 32)) return false;
     if (!(rules & LC_COFACTORED)) {
         group_is_torsion_free(s->torsion_free, &(lc_column){(const uint8_t *)s->bit_sums, sizeof total},
                               LC_WEIGHT_BITS);

@@ -48,7 +48,11 @@ INLINE void v_store(uint64_t words[LANES], vec a) { memcpy(words, &a, sizeof a);
 INLINE vec v_mask(vec bit) { return v_opaque(v_set(0) - bit); }
 
 /* A mask of the lanes that hold 0. */
-INLINE vec v_is_zero(vec a) { return v_mask((~a & (a - 1)) >> 63); }
+/* The barrier keeps clang from making a chain of masked loads of what went into a. */
+INLINE vec v_is_zero(vec a) {
+    a = v_opaque(a);
+    return v_mask((~a & (a - 1)) >> 63);
+}
 
 /* A mask for bit i of each lane's little-endian words. */
 INLINE vec v_bit_mask(const vec *words, int i) { return v_mask(words[i / 64] >> (i % 64) & 1); }

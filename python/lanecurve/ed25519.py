@@ -189,8 +189,8 @@ def verify(
     `rules` is "strict" (the verdicts of libsodium 1.0.16 to 1.0.22), "openssl", "rfc8032" or "zip215"; they
     differ only on signatures that no honest signer makes. `method` is "each", which is deterministic, or
     "auto", which may check many rows with one randomised equation and gives each row the same verdict, except
-    with probability below 2^-120. `variant` and `context` are as in `sign`. `prepared`, from `prepare`, makes
-    the rows of known keys quicker and changes no verdict.
+    with probability below 2^-120 a row. `variant` and `context` are as in `sign`. `prepared`, from `prepare`,
+    makes the rows of known keys quicker and changes no verdict.
 
     >>> secret_keys, public_keys = generate(2)
     >>> signatures = sign(secret_keys, [b"yes", b"no"])

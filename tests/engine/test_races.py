@@ -9,7 +9,8 @@ from nacl import bindings
 from support import ed25519_cases as cases
 
 from lanecurve import ed25519, edwards25519, scalars
-from lanecurve._engine import kernels, single
+from lanecurve._engine import current_backend, for_one_row, kernels, single
+from lanecurve._engine.backends import available
 
 
 def after_each_step(monkeypatch, meddle):
@@ -73,3 +74,46 @@ def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
     finally:
         forked.set()
         builder.join()
+
+
+@pytest.mark.parametrize(("kernel", "rows"), [("_verify_one", None), ("_verify", 3)])
+@pytest.mark.parametrize("forged", [False, True])
+def test_a_signal_handler_that_verifies_leaves_the_interrupted_verdict_alone(
+    kernel, rows, forged, monkeypatch
+):
+    """A handler runs on the same thread, as soon as the kernel returns."""
+    key, message, signature = cases.honest(1)[0]
+
+    def verify(forged):
+        text = message + b"!" * forged
+        return ed25519.verify(key, text if rows is None else [text] * rows, signature)
+
+    direct = single.direct(for_one_row(current_backend()) if rows is None else current_backend())
+    call, handled = getattr(direct, kernel), []
+
+    def interrupted(*arguments):
+        result = call(*arguments)
+        monkeypatch.undo()
+        handled.append(verify(not forged).all())
+        return result
+
+    monkeypatch.setattr(direct, kernel, interrupted)
+    assert (verify(forged) != forged).all()
+    assert handled == [forged]
+
+
+def test_threads_that_race_to_the_first_call_get_the_same_back_ends():
+    assert available.__wrapped__() == available()
+
+
+def test_a_list_that_changes_while_it_is_measured_moves_no_boundary(monkeypatch):
+    secret_key, key = (column[0].tobytes() for column in ed25519.generate(1))
+    signatures, messages = ed25519.sign(secret_key, [b"ab", b"c"]), [b"xx", b"y"]
+
+    def meddling(lengths):
+        messages[:] = b"a", b"bc"
+        return sum(lengths)
+
+    monkeypatch.setattr(single, "sum", meddling, raising=False)
+    assert not ed25519.verify(key, messages, signatures).any()
+    assert messages == [b"a", b"bc"]

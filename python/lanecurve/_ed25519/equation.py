@@ -25,7 +25,8 @@ def draw_weights(worker: Worker, count: int, bits: int) -> Bytes:
     """Secret and uniform. They hold until the worker draws weights of this size again."""
     weights = worker.buffers.get(f"{bits}-bit weights", 32 * count).reshape(count, 32)
     weights.fill(0)
-    weights[:, : bits // 8] = np.frombuffer(os.urandom(count * bits // 8), np.uint8).reshape(count, -1)
+    weight = np.dtype((np.void, bits // 8))  # one copy a row, where bytes would take a loop each
+    weights.view(weight)[:, 0] = np.frombuffer(os.urandom(count * bits // 8), weight)
     return weights
 
 

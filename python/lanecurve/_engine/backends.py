@@ -9,11 +9,13 @@ from .kernels import Backend, supported_backends
 # Only avx2 spreads one row over its lanes. Without it, a row alone is quickest with no lanes at all.
 _FOR_ONE_ROW = {"avx512ifma": "avx2", "avx512": "avx2", "sse2": "portable", "neon": "portable"}
 
+_BY_NAME: dict[str, Backend] = {}
+
 
 @functools.cache
 def available() -> dict[str, Backend]:
-    """By name, fastest first."""
-    return {backend.name: backend for backend in supported_backends()}
+    """By name, fastest first. Threads that race here get the same objects, which tables are tied to."""
+    return {backend.name: _BY_NAME.setdefault(backend.name, backend) for backend in supported_backends()}
 
 
 def backends() -> list[BackendName]:

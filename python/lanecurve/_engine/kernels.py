@@ -797,7 +797,7 @@ class Direct:
         self._null = self._work = _core().ffi.NULL
         self._most_rows = constant("LC_FEW_ROWS")
         self._failed = _new_verdicts(self._most_rows)
-        self._verdict, self._mismatch = _core().ffi.new("uint8_t *"), constant("LC_MISMATCH")
+        self._new_verdict = functools.partial(_core().ffi.new, "uint8_t *", constant("LC_MISMATCH"))
         self._exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
         self._public_keys = {
             "ed25519": backend._c.ed25519.public_keys,
@@ -820,8 +820,8 @@ class Direct:
         _require(len(key) == 32 and len(signature) == 64, "a key and a signature")
         base = self._public_base = self._public_base or _pointer(self._backend._base("public"))
         known = self._null if tables is None else tables._for(self._backend)
-        verdict, scratch = self._verdict, self._scratch
-        verdict[0] = self._mismatch
+        # Its own for each call: a signal handler may verify a row between the kernel and the read.
+        verdict, scratch = self._new_verdict(), self._scratch
         self._verify_one(
             verdict, key, signature, domain, len(domain), message, len(message), known, rules, base, scratch
         )

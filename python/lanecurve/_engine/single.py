@@ -41,10 +41,12 @@ def _packed(value: object, most_rows: int) -> tuple[bytes, list[int]] | None:
     if type(value) is np.ndarray:
         if value.ndim == 2 and value.dtype == _UINT8 and len(value) <= most_rows and value.size <= MOST_BYTES:
             return value.tobytes(), [value.shape[1]] * len(value)
-    elif type(value) is list and len(value) <= most_rows and set(map(type, value)) == {bytes}:
-        lengths = list(map(len, value))
-        if sum(lengths) <= MOST_BYTES:
-            return b"".join(value), lengths
+    elif type(value) is list:
+        rows = value[: most_rows + 1]  # a copy, which no other thread can change between the passes
+        if len(rows) <= most_rows and set(map(type, rows)) == {bytes}:
+            lengths = list(map(len, rows))
+            if sum(lengths) <= MOST_BYTES:
+                return b"".join(rows), lengths
     return None
 
 
