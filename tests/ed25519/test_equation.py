@@ -4,6 +4,7 @@ import functools
 import itertools
 import os
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ import lanecurve
 from lanecurve import ed25519
 from lanecurve._ed25519 import auto, search
 from lanecurve._ed25519.equation import Equation
+from lanecurve._ed25519.verifying import CHUNK
 from lanecurve._engine import thresholds
 
 pytestmark = pytest.mark.usefixtures("one_thread")
@@ -291,3 +293,19 @@ def test_full_chunks(backend, full_chunks):
     bad = sorted({0, 23_333, 23_340, *range(50_000, 70_000, 997)})
     messages[bad, 0] ^= 1
     assert np.flatnonzero(~ed25519.verify(keys, messages, signatures)).tolist() == bad
+
+
+@pytest.mark.slow
+def test_memory_follows_the_chunk():
+    secret_keys, keys = ed25519.generate(CHUNK)
+    messages = np.random.default_rng(0).integers(0, 256, (CHUNK, 8), np.uint8)
+    signatures = ed25519.sign(secret_keys, messages)
+    messages[::4000, 0] ^= 1
+    columns = [np.tile(column, (16, 1)) for column in (keys, messages, signatures)]
+    tracemalloc.start()
+    try:
+        assert np.count_nonzero(ed25519.diagnose(*columns)) == 9 * 16
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 48 * 2**20  # the hashed rows alone would take 64 MiB, if all were held at once
