@@ -6,18 +6,21 @@ Each runs in a process of its own, and they take turns. The status is 1 if the w
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
 from collections.abc import Callable
+from functools import partial
+from statistics import median
+from subprocess import PIPE
 
 import lanecurve
 from lanecurve import ed25519, x25519
 
-ROUNDS = 31
+PAIRS = 7  # of processes: where its stack happens to lie can favour one
+ROUNDS = 7
 MOST = 1.05
 
 
@@ -44,28 +47,32 @@ def serve() -> None:
             print(time.thread_time() - start, flush=True)
 
 
+def ratios(folder: str, requests: list[str]) -> list[float]:
+    """For each request, the time of the package in `folder` over that of the installed one."""
+    start = partial(subprocess.Popen, [sys.executable, __file__], stdin=PIPE, stdout=PIPE, text=True)
+    with start(env=os.environ | {"PYTHONPATH": folder}) as built, start() as local:
+        assert [each.stdout.readline().startswith(folder) for each in (built, local)] == [True, False]
+
+        def seconds(process: subprocess.Popen[str], request: str) -> float:
+            print(request, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        return [
+            median(seconds(built, each) / seconds(local, each) for _ in range(ROUNDS)) for each in requests
+        ]
+
+
 def compare(wheel: str, backends: list[str]) -> bool:
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # two cores are seldom equally busy
+    requests = [f"{name} {backend}" for backend in backends for name in operations()]
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with (
-            subprocess.Popen(
-                [sys.executable, __file__], env=os.environ | {"PYTHONPATH": folder}, **pipes
-            ) as built,
-            subprocess.Popen([sys.executable, __file__], **pipes) as local,
-        ):
-            assert [each.stdout.readline().startswith(folder) for each in (built, local)] == [True, False]
-
-            def seconds(process: subprocess.Popen[str], request: str) -> float:
-                print(request, file=process.stdin, flush=True)
-                return float(process.stdout.readline())
-
-            ratios = []
-            for request in (f"{name} {backend}" for backend in backends for name in operations()):
-                rounds = [seconds(built, request) / seconds(local, request) for _ in range(ROUNDS)]
-                ratios.append(statistics.median(rounds))
-                print(f"{request:<24} the wheel takes {ratios[-1]:.3f} of the local build's time")
-    return max(ratios) <= MOST
+        found = dict(
+            zip(requests, zip(*(ratios(folder, requests) for _ in range(PAIRS)), strict=True), strict=True)
+        )
+    for request, own in found.items():
+        print(f"{request:<24} {median(own):.3f} of the local build's time ({min(own):.3f} to {max(own):.3f})")
+    return max(map(median, found.values())) <= MOST
 
 
 if __name__ == "__main__":

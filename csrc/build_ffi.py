@@ -9,7 +9,8 @@ HEADERS = ["lanecurve.h", "text/text.h", "text/csv.h"]
 INTERFACE = "\n".join((CORE / name).read_text(encoding="utf-8") for name in HEADERS)
 
 # These come after CFLAGS, which replace Python's own flags when a user sets them.
-FLAGS = ["-std=c11", "-O2", "-g0", "-fvisibility=hidden", "-fno-fast-math", "-fno-tree-vectorize"]
+FLAGS = ["-std=c11", "-O2", "-g0", "-fvisibility=hidden", "-fno-fast-math"]
+FLAGS += ["-fno-tree-vectorize", "-fno-tree-slp-vectorize"]  # to clang, the first means loops alone
 
 
 def files(pattern: str) -> list[str]:

@@ -53,13 +53,11 @@ def lay_out_python() -> Path:
 def compile_core(platform: Platform, sources: list[str], flags: list[str]) -> list[Path]:
     """The core takes only <string.h> from the C library, so glibc and musl get the very same machine code."""
     triple = platform.triple.replace("linux-musl", "linux-gnu.2.17")
-    # zig would keep a frame pointer, which costs the kernels a register. Apple's ABI requires one.
-    frames = [] if platform.system == "macos" else ["-fomit-frame-pointer"]
     (WORK / triple).mkdir(exist_ok=True)
 
     def compile_one(source: str) -> Path:
         target = WORK / triple / f"{source.replace('/', '-')}.o"
-        run(*ZIG, "-target", triple, "-fPIC", *flags, *frames, "-c", source, "-o", target)
+        run(*ZIG, "-target", triple, "-fPIC", *flags, "-c", source, "-o", target)
         return target
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -82,7 +80,7 @@ def link(platform: Platform, abi: Abi, objects: list[Path], flags: list[str], pa
         name = abi.module.format("darwin")
         options = ["-s", "-undefined", "dynamic_lookup", f"-Wl,-install_name,@rpath/{name}"]
     else:
-        name, options = abi.module.format(platform.triple.split(".")[0]), ["-Wl,--strip-debug"]
+        name, options = abi.module.format(platform.triple.split(".")[0]), []
     run(*zig, "-shared", "-O2", wrapper, *objects, *options, "-o", WORK / name)
     if platform.triple.endswith("musl"):
         run("patchelf", "--replace-needed", "libc.so", "libc.musl-x86_64.so.1", WORK / name)
@@ -110,7 +108,8 @@ def make(out: Path, platforms: list[Platform]) -> None:
     pure = lay_out_python()
     extension = runpy.run_path("csrc/build_ffi.py")
     extension["ffi"].emit_c_code("_core.c")
-    flags = [*extension["FLAGS"], "-Icsrc"]
+    # Without a frame pointer clang spills vectors to an unaligned stack, and a product takes 13% longer.
+    flags = [*extension["FLAGS"], "-fno-omit-frame-pointer", "-Icsrc"]
 
     for platform in platforms:
         objects = compile_core(platform, extension["files"]("*.c"), flags)

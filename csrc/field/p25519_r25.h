@@ -12,8 +12,8 @@
 #define FE_UNIT(i) (UINT64_C(17) << (22 - (i) % 2))
 #define FE_MUL_FITS(m, n) ((m) <= 3 && (n) <= 3)
 
-/* 19 a. */
-INLINE vec limbs_wrap(vec a) { return a + ((a + (a << 3)) << 1); }
+/* 19 a. Without the barrier clang sees a 64-bit product, and on NEON sends it through scalar registers. */
+INLINE vec limbs_wrap(vec a) { return a + (v_opaque(a + (a << 3)) << 1); }
 
 /* Moves the excess of column k to the next column. */
 INLINE void r25_carry_from(vec c[10], int k) {

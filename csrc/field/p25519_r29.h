@@ -51,6 +51,20 @@ INLINE vec r29_diagonal(const vec *a, const vec *b, int k) {
     return sum;
 }
 
+/* Columns 2 to 10 of the same. The limbs are copied, or clang would load each again for every product. */
+INLINE void r29_diagonals(vec q[11], const vec *a, const vec *b) {
+    UNROLLED(int k = 2; k < 11; k++) q[k] = v_set(0);
+    UNROLLED(int third = 0; third < 9; third += 3) {
+        const vec y[3] = {b[third], b[third + 1], b[third + 2]};
+        UNROLLED(int i = third; i < third + 3; i++) {
+            const vec x = a[i];
+            UNROLLED(int j = 0; j < 3; j++) {
+                if (i + j >= 2) q[i + j] = v_opaque(q[i + j] + v_mul32(x, y[j]));
+            }
+        }
+    }
+}
+
 /* Subtracts from the columns c the product of the differences of the thirds at limbs s and t. Limbs below
  * 2^31 differ by a signed 32-bit word. */
 INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
@@ -70,7 +84,7 @@ INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
  * first, so that they wrap while the low ones are multiplied. */
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     vec q[11], c[17];
-    UNROLLED(int k = 2; k < 11; k++) q[k] = r29_diagonal(a, b, k);
+    r29_diagonals(q, a, b);
     UNROLLED(int k = 0; k < 3; k++) {
         vec middle = q[k + 3] + q[k + 6];
         if (k < 2) {
