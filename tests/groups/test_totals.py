@@ -74,6 +74,9 @@ def test_single_values_stretch(known):
     ("labels", "error", "text"),
     [
         ([0, -1], ValueError, "row 1 is negative"),
+        ([0, 2**32], ValueError, r"row 1 is 2\^32 or more"),
+        ([2**63 - 1, 0], ValueError, r"row 0 is 2\^32 or more"),
+        (np.array([0, 2**64 - 1], np.uint64), ValueError, r"row 1 is 2\^32 or more"),
         ([0], ValueError, "P has 2, groups has 1"),
         (np.ma.array([0, 1], mask=[0, 1]), ValueError, "masked"),
         ([0.0, 1.0], TypeError, "column of integers"),

@@ -85,6 +85,8 @@ def test_wrong_calls(group):
         group.sum([base], groups=[0, 0])
     with pytest.raises(ValueError, match="negative"):
         group.sum([base], groups=[-1])
+    with pytest.raises(ValueError, match=r"below 2\^32"):
+        group.sum([base], groups=[2**63 - 1])
     with pytest.raises(ValueError, match="strategy"):
         group.double_mul_base_vartime(one, one, base, strategy="comb")
     with pytest.raises(TypeError, match="expected a point"):

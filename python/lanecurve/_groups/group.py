@@ -129,7 +129,8 @@ class Group(Generic[G]):
         """Return the single point that is the sum of all rows, or a row for each label from 0 to the largest.
 
         `groups` holds an integer label for each row; labels are not kept secret. A sum of no rows is
-        IDENTITY. Raises ValueError for poisoned rows, naming them, a negative label or unequal lengths.
+        IDENTITY. Raises ValueError for poisoned rows, naming them, for a label that is negative or 2^32 or
+        more, and for unequal lengths.
 
         >>> from lanecurve import ristretto255 as group, scalars
         >>> totals = group.sum(group.mul_base(scalars.from_ints([1, 2, 4])), groups=[2, 0, 2])

@@ -19,6 +19,7 @@ LIGHT_ROWS_PER_THREAD = 2048
 ROOT_CHUNK = 1024
 
 _ROWS_NAMED = 5  # in an error
+_LABEL_BITS = 32  # a total for each label below 2^32 would already take 512 GiB
 
 
 class Scalars:
@@ -91,6 +92,11 @@ class Labels:
         self.values = labels
         self.count: int | None = len(labels)
         self.group_count = int(labels.max()) + 1 if labels.size else 0
+        if self.group_count > 2**_LABEL_BITS:
+            raise ValueError(
+                f"groups: row {int(labels.argmax())} is 2^{_LABEL_BITS} or more, and every label up to it "
+                "gets a total: renumber them, as np.unique(groups, return_inverse=True) does"
+            )
 
 
 def poison_of(count: int | None, *operands: Operand) -> Flags | None:

@@ -146,7 +146,7 @@ class Group(Generic[E]):
     def sum(self, P: Iterable[E], *, groups: Iterable[int] | None = None) -> E | list[E]:
         """The sum of the points; or, given a label for each, a list of the sums for labels 0 to the largest.
 
-        Raises ValueError for a poisoned point, a negative label or unequal lengths.
+        Raises ValueError for a poisoned point, a label outside 0 to 2^32 - 1, or unequal lengths.
 
         >>> from lanecurve.reference.ristretto255 import BASE, IDENTITY, sum
         >>> sum([BASE, BASE, BASE], groups=[2, 0, 2]) == [BASE, IDENTITY, BASE + BASE]
@@ -160,6 +160,8 @@ class Group(Generic[E]):
             raise ValueError(f"groups has {len(labels)} rows but P has {len(points)}")
         if min(labels, default=0) < 0:
             raise ValueError(f"groups must not be negative, got {min(labels)}")
+        if max(labels, default=0) >= 2**32:
+            raise ValueError(f"groups must be below 2^32, got {max(labels)}")
         totals = [self.identity] * (max(labels, default=-1) + 1)
         for label, point in zip(labels, points, strict=True):
             totals[label] += self._element(point)
