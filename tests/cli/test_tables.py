@@ -10,13 +10,16 @@ import json
 import os
 import pathlib
 import pty
+import random
 import re
 import signal
 import struct
 import sys
 import termios
+import tracemalloc
 
 import pytest
+from support.election_model import ASKED
 from support.elections import (
     MIXED_COUNTS,
     csv_text,
@@ -27,11 +30,13 @@ from support.elections import (
     parquet_bytes,
     signed,
     start,
+    table,
     vote,
     write,
 )
 
 from lanecurve import ballots
+from lanecurve.cli import main
 
 ROWS = mixed()
 
@@ -250,3 +255,53 @@ def test_a_file_on_standard_input_is_never_overwritten(run):
         process = start("verify", "-", "--rejects", "a.csv", stdin=file)
         assert b"would overwrite the input" in process.communicate()[1]
     assert pathlib.Path("a.csv").read_bytes() == csv_text(ROWS).encode()
+
+
+def test_json_holds_one_copy_of_the_choices(monkeypatch, tmp_path):
+    """Escaped, these choices take six times their size."""
+    count, size = 40, 1 << 16
+    rows = [signed(voter, f'{{"choice": "{voter}{chr(127) * size}"}}') for voter in range(count)]
+    report = ballots.tally(table(rows), roll=None)
+    monkeypatch.setattr(ballots, "tally", lambda *_, **__: report)
+    with open(tmp_path / "out.json", "w", encoding="utf-8") as file, contextlib.redirect_stdout(file):
+        tracemalloc.start()
+        status = main(["tally", "b.csv", "--no-roll", "--json"])
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert (status, json.loads((tmp_path / "out.json").read_bytes())["totals"]) == (0, report.totals)
+    assert peak < count * size
+
+
+ODD_VALUES = [
+    *[
+        "null",
+        "true",
+        "-0",
+        "1e999",
+        "9" * 4300,
+        "-" + "9" * 4300,
+        "9" * 4301,
+        '""',
+        '" "',
+        '"e"',
+        "[]",
+        "{}",
+    ],
+    *['"\\u0000"', '"\\ud800"', '"\\u001b[2J"', '"{0}%s"', '"\u202e"', "[" * 63 + "]" * 63, "[" * 70, "1"],
+]
+
+
+@pytest.mark.parametrize("more", ["", "--questions q.json", "--election e", "--order-field n --ties last"])
+def test_with_the_options_that_settle_doubts_no_message_stops_a_count(run, more):
+    chance = random.Random(more)
+    fields = ["choice", "election", "n", "chair", "site", "fees", "more"]
+    odd = ["{" + ",".join(f'"{f}":{chance.choice(ODD_VALUES)}' for f in fields) + "}" for _ in range(400)]
+    honest = signed(99, '{"choice": "x", "chair": "Oak", "election": "e", "n": 1}')
+    write("b.csv", csv_text([signed(chance.randrange(40), text) for text in odd * 2] + [honest]))
+    write("q.json", json.dumps(ASKED))
+    words = f"tally b.csv --no-roll --duplicates last --replays ignore {more} --find {honest[0]}".split()
+    words += ["--no-election-field"] * ("--election" not in words)
+    status, out, err = run(*words, "--html", "p.html", "--rejects", "r.jsonl", "--outcomes", "o.parquet")
+    assert (status, (out + err).replace("\n", "").isprintable()) == (1, True)
+    found = json.loads(run(*words, "--json")[1])["found"]
+    assert [record["category"] for record in found[honest[0]]] == ["counted"]

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Callable
 from typing import Any, get_args, get_type_hints
 
@@ -61,7 +62,7 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         choices=choices("message_encoding"),
         help="default: utf8; not for binary columns",
     )
-    add("--format", choices=choices("format"), help="default: told from each file's content and name")
+    add("--format", choices=choices("format"), help="default: told from each file's name and header")
     add("--delimiter", metavar="CHAR", help="default: whichever of , ; | or tab fits the header")
     add(
         "--line-breaks",
@@ -77,7 +78,12 @@ def run_and_show(
     """Call `ballots.verify` or `ballots.tally`, print the report, and return the exit status."""
     with progress_on_terminal():
         report = function(arguments.files, **keywords)
-    show(json.dumps(result_json(report)) if arguments.json else result_text(report))
+    if arguments.json:
+        # In pieces, since escapes make a sender's text up to six times as long.
+        sys.stdout.writelines(json.JSONEncoder().iterencode(result_json(report)))
+        print()
+    else:
+        show(result_text(report))
     for note in result_notes(report, with_text=not arguments.json):
         warn(note)
     return int(has_failures(report))

@@ -140,7 +140,7 @@ class Box:
         """The fields of `Count` that hold totals."""
         roll, group_count = self._roll, max(len(self._group_names), 1)
         total_weight = roll.total_weight if roll else len(wins)
-        choices = ChoiceTotals()
+        choices = ChoiceTotals(by_group=bool(self._group_names))
         questions = {q.name: QuestionTotals(q, group_count, total_weight) for q in self._questions}
         counted = np.zeros(group_count, np.int64)
         weights = np.zeros(group_count, roll.weights.dtype if roll else np.int64)

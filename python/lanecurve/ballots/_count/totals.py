@@ -1,6 +1,6 @@
 """Add up the votes that count, in exact integers, for the whole election and for each group."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -35,9 +35,10 @@ def sums_by(codes: NDArray[Any], weights: Weights, size: int) -> Weights:
 class ChoiceTotals:
     """The totals of a free choice. Voters make up the names, so only those that count are kept."""
 
-    def __init__(self) -> None:
+    def __init__(self, by_group: bool) -> None:
+        self._by_group = by_group
         self._whole: Counter[str] = Counter()
-        self._groups: dict[int, Counter[str]] = {}
+        self._groups: dict[int, Counter[str]] = defaultdict(Counter)
 
     def add(self, choices: Choices, winners: Winners) -> None:
         width = len(choices.names)
@@ -48,12 +49,15 @@ class ChoiceTotals:
             group, code = divmod(pair, width)
             name = choices.names[code].decode(errors="surrogatepass")
             self._whole[name] += weight
-            self._groups.setdefault(group, Counter())[name] += weight
+            if self._by_group:
+                self._groups[group][name] += weight
 
     def result(self, group: int | None = None) -> dict[str, int]:
         """The totals of one group or of all, largest first."""
-        totals = self._whole if group is None else self._groups.get(group, Counter())
-        return dict(sorted(totals.items(), key=lambda item: (-item[1], item[0])))
+        totals = self._whole if group is None else self._groups[group]
+        names = sorted(totals)
+        names.sort(key=totals.__getitem__, reverse=True)  # equal totals stay in the order of their names
+        return {name: totals[name] for name in names}
 
 
 class QuestionTotals:
