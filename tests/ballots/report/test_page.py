@@ -5,17 +5,18 @@ import html.parser
 import json
 import pathlib
 import shlex
+import subprocess
 
 import pytest
 from support.election_model import ASKED, OPTIONS, ROLL_COLUMNS, random_election
-from support.elections import csv_text, key, signed, table, vote, write
+from support.elections import csv_text, jsonl_text, key, signed, table, vote, write
 
-from lanecurve import ballots
+from lanecurve import ballots, encode
 from lanecurve.cli import main
 
 HOSTILE = "<script>x</script><img src=x>\"'&amp;{{7*7}}\u202e\x1b"
 TAGS = "html head meta title style body div h1 h2 h3 h4 p dl dt dd section"
-TAGS += " table thead tbody tfoot tr th td bdi span br code pre"
+TAGS += " table thead tbody tfoot tr th td bdi span br code pre ol li"
 
 
 class Page(html.parser.HTMLParser):
@@ -138,3 +139,46 @@ def test_too_many_groups_are_summed_up(monkeypatch):
     report = ballots.tally(table([vote(i, "a") for i in range(4)]), roll=roll, by="ward")
     assert "also has 57 more groups and each group's totals" in Page(report._repr_html_()).text
     assert "and 10 more; --json" in str(report)
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("glue", ["\n", "\t1", "'\\n\r", "\u202e\x85é"])
+def test_a_shell_reads_the_command_as_it_was_given(glue):
+    rows = [[key(1), "x", "y", signed(1, f"x{glue}y")[2]]]
+    source = write("b.jsonl", jsonl_text(rows, ["public_key", "a", "b", "signature"]))
+    report = ballots.verify(source, message_template=f"{{a}}{glue}{{b}}")
+    assert report.counts["valid"] == 1
+    script = "printf '%s\\0' " + Page(report._repr_html_()).blocks[0]
+    words = subprocess.check_output(["bash"], input=script.encode()).decode().split("\0")
+    assert words == ["lanecurve", "verify", source, "--message-template", f"{{a}}{glue}{{b}}", ""]
+
+
+@pytest.mark.parametrize("encoding", ["base58", "base64", "multibase"])
+def test_the_command_gives_the_one_signer_in_a_form_that_it_reads(encoding):
+    source = write("b.csv", csv_text([signed(1, "x")[1:]], ["message", "signature"]))
+    signer = "f" + key(1) if encoding == "multibase" else encode(bytes.fromhex(key(1)), encoding)
+    report = ballots.verify(source, public_key=signer, key_encoding=encoding)
+    assert main(shlex.split(Page(report._repr_html_()).blocks[0])[1:]) == 0
+
+
+def test_the_page_says_what_the_command_cannot_name():
+    rolls = [write(f"{voter}.txt", key(voter)) for voter in range(2)]
+    page = Page(ballots.tally(table([vote(1, "a")]), roll=rolls)._repr_html_())
+    assert page.blocks[0] == "lanecurve tally '<source table>' --roll '<roll folder>'"
+    assert "was in memory" in page.text
+    assert "The roll was several files" in page.text
+
+
+@pytest.mark.parametrize(("name", "heading"), [("a", "1. a"), ("a" * 80, "1")])
+def test_long_names_stand_above_the_head_to_head_table(name, heading):
+    question = {"name": "q", "type": "ranked", "options": [name, "b"]}
+    source = table([signed(1, json.dumps({"q": [name]}))])
+    report = ballots.tally(source, roll=None, questions={"format_version": 1, "questions": [question]})
+    assert [heading, "", "1"] in Page(report._repr_html_()).rows
+
+
+@pytest.mark.parametrize(("weights", "opening"), [([1, 1], "Answered 1"), ([2, 0], "By weight: answered 2")])
+def test_weights_are_not_passed_off_as_ballots(weights, opening):
+    roll = table([[key(i), weight] for i, weight in enumerate(weights)], ["public_key", "weight"])
+    report = ballots.tally(table([signed(0, '{"chair": "Oak"}')]), roll=roll, questions=ASKED)
+    assert f"{opening}, blank 0, spoiled 0." in Page(report._repr_html_()).text

@@ -17,6 +17,8 @@ def command_words(document: Document, named: Mapping[str, Sequence[str]]) -> Ite
     """`named` has the "source" and the "roll" as they were given. Without it, their files stand in."""
     sources = named.get("source") or [entry["file"] for entry in document["inputs"]]
     rolls = named.get("roll") or [entry["file"] for entry in (document.get("roll") or {}).get("inputs", [])]
+    if len(rolls) > 1:  # --roll takes one name
+        rolls = ["<roll folder>"]
     yield from ("lanecurve", document["command"])
     yield from (f"./{name}" if name.startswith("-") and name != "-" else name for name in sources)
     options = {**document["options"], "rules": document["rules"]}

@@ -43,7 +43,7 @@ def _environment(package: str) -> Any:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"number": "{:,}".format, "share": _share, "shell": shlex.quote}
+    environment.filters |= {"number": "{:,}".format, "share": _share, "shell": _shell_word}
     return environment
 
 
@@ -51,6 +51,20 @@ def _fit_to_show(value: object) -> object:
     if isinstance(value, str) and not hasattr(value, "__html__"):
         return _UNFIT.sub(lambda match: printable(match[0]), value)
     return value
+
+
+def _shell_word(word: str) -> str:
+    """A page cannot hold every character, and in plain quotes an escape would change the word."""
+    if not _UNFIT.search(word):
+        return shlex.quote(word)
+    inside = re.sub(r"['\\]", r"\\\g<0>", word)
+    return "$'" + _UNFIT.sub(lambda match: _byte_escapes(match[0]), inside) + "'"
+
+
+def _byte_escapes(character: str) -> str:
+    """Python reads a byte of a name that is not UTF-8 as a surrogate from U+DC80."""
+    errors = "surrogateescape" if "\udc80" <= character <= "\udcff" else "surrogatepass"
+    return "".join(f"\\x{byte:02x}" for byte in character.encode(errors=errors))
 
 
 def _share(part: int, whole: int) -> str:

@@ -67,13 +67,20 @@ def _counted_weight(document: Document) -> int:
     return int(sum(document["totals"].values()))
 
 
+def _has_weights(document: Document) -> bool:
+    """Whether weights differ from numbers of ballots."""
+    roll, counted = document["roll"], document["counts"]["counted"]
+    return roll is not None and (roll["total_weight"], _counted_weight(document)) != (roll["voters"], counted)
+
+
 def _results(document: Document, part: Document, longest: int) -> Iterator[Result]:
     """`part` is the document itself or one of its groups. Senders' names are cut to `longest` characters."""
     if "questions" in part:
+        opening = "By weight: answered" if _has_weights(document) else "Answered"
         for asked in document["options"]["questions"]["questions"]:
             name, kind = asked["name"], asked["type"]
             counted = part["questions"][name]
-            footer = "Answered {answered:,}, blank {blank:,}, spoiled {spoiled:,}.".format_map(counted)
+            footer = opening + " {answered:,}, blank {blank:,}, spoiled {spoiled:,}.".format_map(counted)
             whole = None if kind == "score" else counted["answered"]
             rows = list(counted["totals"].items())
             yield Result(name, "Option", rows, whole, _METHODS[kind], footer, counted.get("pairwise"))
