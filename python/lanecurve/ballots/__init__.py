@@ -7,11 +7,11 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from lanecurve._types import EncodingName, RulesName
+from lanecurve._types import ByteEncodingName, EncodingName, RulesName
 
 from ._errors import BallotError
 from ._report import Report
-from ._settings import ByteEncodingName, FormatName, LineBreaks, Preference, Replays
+from ._settings import FormatName, LineBreaks, Preference, Replays
 
 __all__ = ["BallotError", "Report", "tally", "verify"]
 

@@ -4,12 +4,11 @@ import codecs
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
-from lanecurve._types import EncodingName, RulesName
+from lanecurve._types import ByteEncodingName, EncodingName, RulesName
 
 from ._errors import BallotError
 
 FormatName: TypeAlias = Literal["csv", "tsv", "jsonl", "json", "parquet", "arrow", "xlsx"]
-ByteEncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase"]
 LineBreaks: TypeAlias = Literal["quoted", "never"]
 Preference: TypeAlias = Literal["error", "first", "last"]
 Replays: TypeAlias = Literal["error", "ignore"]

@@ -58,6 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         print("FAILED: the ballots that were caught are not those that were spoiled.")
         return 1
     print("Every spoiled ballot was caught, and no other.")
+    print("For a whole election, from files to a page to publish: lanecurve demo --write sample")
     return 0
 
 

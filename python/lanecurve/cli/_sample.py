@@ -17,7 +17,7 @@ CHOICES = ("library", "park", "pool")
 _ELECTION = "demo"
 _WORKS = ("cycle lanes", "street lights", "playgrounds", "bus shelters")
 _CANDIDATES = ("Amara", "Bruno", "Chen", "Dalia")
-_SERVICES = ("refuse", "roads", "schools")
+_SERVICES = ("waste", "roads", "schools")
 _QUESTIONS = [
     {"name": "What to build", "field": "choice", "type": "single", "options": CHOICES},
     {"name": "Small works", "field": "works", "type": "approval", "options": _WORKS, "max": 2},

@@ -263,3 +263,10 @@ def test_a_bad_file_names_the_place(document, message):
 def test_a_wrong_call(options, error, message):
     with pytest.raises(error, match=message):
         ballots.tally("never read", roll=None, **options)
+
+
+@pytest.mark.parametrize(("typed", "warned"), [("b", False), ("b ", True)])
+def test_an_option_that_the_ballots_spell_otherwise_gets_a_warning(typed, warned):
+    source = table([signed(i, json.dumps({"q": "aab?"[i % 4]})) for i in range(12)])
+    report = ballots.tally(source, roll=None, questions=asked({**SINGLE, "options": ["a", typed]}))
+    assert (f"spoiled, and '{typed}' has a total of 0" in str(report)) == warned

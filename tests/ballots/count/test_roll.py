@@ -364,3 +364,31 @@ def test_too_many_totals_are_refused(monkeypatch):
     questions = {"format_version": 1, "questions": [{"name": "q", "type": "single", "options": ["a", "b"]}]}
     with pytest.raises(ballots.BallotError, match="4 totals, past the limit of 3"):
         ballots.tally(TWO, roll=roll_of("ward", "N", "S"), by="ward", questions=questions)
+
+
+@pytest.mark.parametrize(
+    ("column", "one", "other", "warned"),
+    [
+        ("ward", "North", "North.", True),
+        ("ward", "North", "\uff2e\uff4f\uff52\uff54\uff48", True),
+        ("ward", "St. Mary", "St Mary", True),
+        ("ward", "Ward 1", "ward-1", True),
+        ("ward", "1-12", "11-2", False),
+        ("voter", "Ann", "ann.", True),
+        ("voter", "Ann", "\uff21nn", True),
+        ("voter", "a.b", "ab", False),
+    ],
+)
+def test_names_that_a_typist_may_have_varied_get_a_warning(column, one, other, warned):
+    roll = table([[key(1), one], [key(2), other]], ["public_key", column])
+    report = ballots.tally(table([vote(1, "a"), vote(2, "a")]), roll=roll, by={"ward": "ward"}.get(column))
+    assert report.totals == {"a": 2}
+    assert ("are counted as two" in str(report)) == warned
+
+
+def test_entries_without_a_group_get_a_warning():
+    entries = [{"public_key": key(0), "ward": "N"}, {"public_key": key(1), "wrad": "N"}]
+    roll = write("roll.jsonl", "\n".join(map(json.dumps, entries)))
+    report = ballots.tally(table([vote(1, "a")]), roll=roll, by="ward")
+    assert report.groups[""]["counted"] == 1
+    assert "'ward' is empty in 1 of the roll's entries, the first at roll.jsonl row 2" in str(report)

@@ -5,6 +5,7 @@ import os
 import pathlib
 import pickle
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from support.elections import csv_text, forged, key, signed, table, vote, write
@@ -102,3 +103,18 @@ def test_find_takes_keys_and_voters_as_they_were_typed(outcomes):
 def test_find_refuses_other_types():
     with pytest.raises(TypeError, match="find must be keys or voters"):
         tally(find=[1.5])
+
+
+def test_find_takes_keys_as_the_library_gives_them():
+    keys = np.frombuffer(bytes.fromhex(key(1) + key(2)), np.uint8).reshape(2, 32)
+    expected = tally(find=[key(1), key(2)]).found
+    assert expected[key(1)]
+    for find in keys, list(keys), [bytearray(keys[0]), memoryview(keys[1])], np.array([key(1), key(2)]):
+        assert repr(tally(find=find).found) == repr(expected)
+    assert tally(find=keys[0]).found == {key(1): expected[key(1)]}
+
+
+@pytest.mark.parametrize("name", ["html", "report", "rejects", "outcomes"])
+def test_an_output_that_is_no_path_is_named(name):
+    with pytest.raises(TypeError, match=f"^{name} must be the path"):
+        tally(**{name: 1})

@@ -55,3 +55,9 @@ def causes_of_lost_answers(
             yield f"Nearly every answer to {name} is blank. Is its field {quoted(question.field)}?"
         elif is_nearly_all(result["spoiled"], weight - result["blank"]):
             yield f"Nearly every answer to {name} is spoiled. Check its type, options and limits."
+        elif 10 * result["spoiled"] > result["answered"] and 0 in result["totals"].values():
+            unchosen = next(option for option, total in result["totals"].items() if not total)
+            yield (
+                f"Many answers to {name} are spoiled, and {quoted(unchosen)} has a total of 0. "
+                "Is it spelt as on the ballots?"
+            )

@@ -1,5 +1,6 @@
 """From the entries of a roll to its voters. Entries that are at odds stop the run."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -7,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve import Messages, hashes
-from lanecurve._columns import Run
+from lanecurve._columns import Run, run_of
 from lanecurve._types import Flags, Integers
 
 from .._errors import BallotError, quoted
-from .._read import run_of
 from .._row_index import RowIndex
 from .roll import Groups, KeyIndex, Roll, as_strings, bad_entry, key_heads
 from .roll_cells import doubtful_names, no_name
-from .texts import bytes_of, distinct, lowered
+from .texts import bytes_of, distinct, folded
 
 NO_WEIGHT = -1
 _NO_NAME = -1
+_PUNCTUATION = re.compile(r"[ _.,'\u2019-](?![0-9])|(?<![0-9])[ _.,'\u2019-]")  # but not between digits
 
 
 class Entries(NamedTuple):
@@ -34,10 +35,10 @@ class Entries(NamedTuple):
 
 
 def likeness(names: Run) -> NDArray[np.uint64]:
-    """A short hash that ignores case. Only the few names that share one need to be compared."""
+    """A short hash of each folded name. Only the few names that share one need to be compared."""
     if not len(names.starts):
         return np.empty(0, np.uint64)
-    return key_heads(as_strings(hashes.sha256(Messages._of(lowered(names)))))
+    return key_heads(as_strings(hashes.sha256(Messages._of(folded(names)))))
 
 
 def assemble(entries: Entries, rows: RowIndex, by: str | None, notes: list[str]) -> Roll:
@@ -56,7 +57,8 @@ def assemble(entries: Entries, rows: RowIndex, by: str | None, notes: list[str])
     shared = np.flatnonzero(voters != same_key)
     for entry in shared[doubtful_names(entries.names.part(shared))][:1].tolist():
         raise bad_entry(place(entry), no_name(bytes_of(entries.names.part([entry]))[0]))
-    notes = [*notes, *_case_warning(entries.names.part(alike), "voters")]
+    twins = entries.names.part(alike)
+    notes = [*notes, *_twin_warning(twins, folded(twins), "voters")]
     del same_key, same_name
 
     weights = _weights(entries, place)
@@ -65,7 +67,7 @@ def assemble(entries: Entries, rows: RowIndex, by: str | None, notes: list[str])
     if by is not None:
         refuse(entries.groups != entries.groups[voters], voters, f"one voter has two values of {quoted(by)}")
         groups = _sorted_groups(entries)
-        notes += _case_warning(run_of([name.encode() for name in groups.names]), "groups")
+        notes += _group_warnings(groups, by, place)
     index, weighted = KeyIndex(entries.keys[firsts], voters[firsts]), entries.weights is not None
     return Roll(index, firsts, entries.names, weights, weighted, groups, rows, entries.lines, notes)
 
@@ -95,7 +97,7 @@ def _with_an_equal(values: NDArray[np.uint64], order: Integers) -> Flags:
 
 
 def _same_name(entries: Entries) -> tuple[Integers, Integers]:
-    """For each entry the first that has its name; and one entry of each name that may have a twin by case."""
+    """For each entry the first that has its name; and one entry of each name that may have a near twin."""
     named = np.flatnonzero(entries.names.lengths)
     same_name = np.full(len(entries.keys), _NO_NAME)
     same_name[named] = named
@@ -106,13 +108,29 @@ def _same_name(entries: Entries) -> tuple[Integers, Integers]:
     return same_name, rivals[firsts]
 
 
-def _case_warning(spellings: Run, kind: str) -> list[str]:
-    """Some identifiers differ only in case by design, so the run goes on."""
-    firsts, codes = distinct(lowered(spellings))
+def _twin_warning(spellings: Run, plain: Run, kind: str) -> list[str]:
+    """Name two `spellings` with one `plain` form. Some identifiers are so by design, so the run goes on."""
+    firsts, codes = distinct(plain)
     for second in np.flatnonzero(firsts[codes] != np.arange(len(codes)))[:1].tolist():
         one, other = map(quoted, bytes_of(spellings.part([firsts[codes[second]], second])))
-        return [f"The {kind} {one} and {other} on the roll differ only in case, and are counted as two."]
+        return [
+            f"The {kind} {one} and {other} on the roll differ only in case, width or punctuation, "
+            "and are counted as two."
+        ]
     return []
+
+
+def _group_warnings(groups: Groups, by: str, place: Callable[[int], str]) -> list[str]:
+    """Groups are few, so punctuation inside their names can be ignored too."""
+    bare = [_PUNCTUATION.sub("", name).encode() for name in groups.names]
+    notes = _twin_warning(run_of([name.encode() for name in groups.names]), folded(run_of([*bare])), "groups")
+    if "" in groups.names:
+        blanks = np.flatnonzero(groups.codes == groups.names.index(""))
+        notes.append(
+            f"{quoted(by)} is empty in {len(blanks):,} of the roll's entries, the first at "
+            f"{place(blanks[0])}. They form a group without a name."
+        )
+    return notes
 
 
 def _weights(entries: Entries, place: Callable[[int], str]) -> NDArray[Any]:

@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 
 from lanecurve._checks import require
-from lanecurve._columns import MISSING, Run, packed
+from lanecurve._columns import MISSING, Run, packed, run_of
 from lanecurve._types import Flags, Integers
-
-from .._read import run_of
 
 
 def distinct(texts: Run) -> tuple[Integers, Integers]:
@@ -35,11 +33,17 @@ def matches(texts: Run, pattern: str) -> Flags:
     return _numbers(found.cast("int8")).astype(bool)
 
 
-def lowered(texts: Run) -> Run:
-    """UTF-8 texts in lower case."""
-    array = _compute().utf8_lower(_as_array(texts).view("large_string"))
+def folded(texts: Run) -> Run:
+    """UTF-8 texts without what a typist may vary: case, the width of letters, and punctuation at the ends."""
+    compute, texts = _compute(), packed(texts)
+    array = _as_array(texts).view("large_string")
+    if texts.data.max(initial=0) < 128:  # several times sooner
+        array = compute.ascii_lower(array)
+    else:
+        array = compute.utf8_lower(compute.utf8_normalize(array, "NFKC"))
+    array = compute.ascii_trim(array, " .,;:!?'\"")
     offsets = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1)
-    return Run(np.frombuffer(array.buffers()[2], np.uint8), offsets[:-1], np.diff(offsets))
+    return Run(np.frombuffer(array.buffers()[2] or b"", np.uint8), offsets[:-1], np.diff(offsets))
 
 
 def integers(texts: Run) -> Integers:

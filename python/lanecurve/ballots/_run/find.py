@@ -1,24 +1,35 @@
 """From what was typed after --find to the keys that it means."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from lanecurve._columns import run_of
+
 from .._count import KeyIndex, Roll
-from .._read import Block, run_of
+from .._read import Block
 from .._reasons import Role
 from .._verify import trusted_keys
 
 
 def as_typed(find: object) -> list[str]:
     """One value or several, each once. The bytes of a key become hex."""
-    is_several = isinstance(find, Iterable) and not isinstance(find, str | bytes)
-    typed = []
-    for value in [] if find is None else find if is_several else [find]:  # type: ignore[attr-defined]
-        if not isinstance(value, str | bytes):
-            raise TypeError(f"find must be keys or voters, as text or bytes, got {type(value).__name__}")
-        typed.append(value if isinstance(value, str) else value.hex())
-    return list(dict.fromkeys(typed))
+    is_several = isinstance(find, Iterable) and not isinstance(find, str) and not _is_bytes(find)
+    values = [] if find is None else find if is_several else [find]
+    return list(dict.fromkeys(map(_text, values)))  # type: ignore[call-overload]
+
+
+def _is_bytes(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim == 1 and value.dtype == np.uint8
+    return isinstance(value, bytes | bytearray | memoryview)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) and not _is_bytes(value):
+        raise TypeError(f"find must be keys or voters, as text or bytes, got {type(value).__name__}")
+    return str(value) if isinstance(value, str) else bytes(value).hex()
 
 
 def sought_keys(typed: Sequence[str], roll: Roll | None, key_encoding: str | None) -> dict[str, list[bytes]]:

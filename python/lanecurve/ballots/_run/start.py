@@ -99,9 +99,10 @@ def _settings(kind: type[_Settings], arguments: Mapping[str, Any]) -> _Settings:
 
 def _check_together(arguments: Mapping[str, Any], enrolling: RollSettings, voting: VoteSettings) -> None:
     """Refuse an option that the others would leave without effect."""
-    for name, value in asdict(enrolling).items():
-        if isinstance(value, str) and arguments["roll"] is None:
-            raise BallotError(f"--{name.replace('_', '-')} needs a --roll")
+    for field in fields(enrolling) if arguments.get("roll") is None else ():
+        # Without a roll every voter weighs 1, which is what --no-weights asks for.
+        if getattr(enrolling, field.name) != field.default and field.name != "no_weights":
+            raise BallotError(f"--{field.name.replace('_', '-')} needs a --roll")
     if arguments.get("questions") is not None and voting.choice_field != VoteSettings.choice_field:
         raise BallotError("give --questions or --choice-field, not both")
 
@@ -110,9 +111,12 @@ def _outputs(arguments: Mapping[str, Any]) -> dict[str, Output]:
     paths = {name: arguments[name] for name in ("rejects", "report", "outcomes", "html")}
     if isinstance(paths["outcomes"], bool):
         del paths["outcomes"]
-    outputs = {
-        name: Output(f"--{name}", os.fsdecode(path)) for name, path in paths.items() if path is not None
-    }
+    outputs = {}
+    for name, path in paths.items():
+        if isinstance(path, str | bytes | os.PathLike):
+            outputs[name] = Output(f"--{name}", os.fsdecode(path))
+        elif path is not None:
+            raise TypeError(f"{name} must be the path of a file to write, got {type(path).__name__}")
     # Both raise now what would otherwise end a finished count.
     if "outcomes" in outputs:
         is_parquet(outputs["outcomes"])
@@ -155,7 +159,7 @@ def _notes(skipped: Sequence[str], sought: Mapping[str, Sequence[bytes]]) -> Ite
     if names := [name for name in skipped if not is_bookkeeping(name)]:
         rest = f" and {len(names) - _SKIPPED_NAMED:,} more" if len(names) > _SKIPPED_NAMED else ""
         shown = ", ".join(names[:_SKIPPED_NAMED]) + rest
-        yield f"Not read, as the suffix is not a table's (see --format): {shown}"
+        yield f"Not read. To read such files, name them one by one (see --format): {shown}"
     for text, keys in sought.items():
         if not keys:
             yield f"--find {quoted(text)} is neither a public key nor a voter on the roll."
