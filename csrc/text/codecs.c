@@ -20,6 +20,7 @@ typedef struct {
     uint8_t *scratch;
 } destination;
 
+/* The text must have `count` bytes or more. */
 INLINE text_span without_first(text_span text, size_t count) {
     return (text_span){text.at + count, text.length - count};
 }
@@ -27,6 +28,7 @@ INLINE text_span without_first(text_span text, size_t count) {
 /* A space, or tab, LF, VT, FF or CR. */
 INLINE bool is_space(uint8_t c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+/* Without the white space at both ends. */
 INLINE text_span trimmed(text_span text) {
     while (text.length && is_space(text.at[0])) text = without_first(text, 1);
     while (text.length && is_space(text.at[text.length - 1])) text.length--;
@@ -108,6 +110,7 @@ static int64_t copy_utf8(destination to, text_span text) {
     return (int64_t)text.length;
 }
 
+/* Decodes one text, and returns its size or FAILED. Only UTF-8 keeps the white space around it. */
 static int64_t decode_row(destination to, text_span text, unsigned encoding, bool lenient) {
     if (encoding == LC_UTF8) return copy_utf8(to, text);
     text = trimmed(text);

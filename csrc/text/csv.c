@@ -82,6 +82,7 @@ static bool add_row(lc_csv_rows *rows, int64_t line, uint8_t outcome) {
     return outcome == LC_CSV_WHOLE;
 }
 
+/* What becomes of a record within the size limit: it is whole only at the table's width. */
 static uint8_t outcome_of(const record *r, ending how, size_t width) {
     if (how != ENDED) return LC_CSV_BAD_QUOTE;
     return r->cursor.field == width ? LC_CSV_WHOLE : r->cursor.field < width ? LC_CSV_SHORT : LC_CSV_LONG;

@@ -22,6 +22,7 @@ INLINE bool is_encoded_digit(uint8_t c) {
            c == '_';
 }
 
+/* Whether a cell has no quote, and as many digits in a row as a key or a signature. */
 static bool could_be_encoded(const uint8_t *text, size_t size) {
     size_t digits = 0;
     bool found = false;

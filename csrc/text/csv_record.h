@@ -57,6 +57,7 @@ INLINE void copy_text(record *r, const source *s, uint8_t also) {
     r->written = written;
 }
 
+/* Copy the next byte to the cells. It must lie before the stop. */
 INLINE void copy_byte(record *r, const source *s) { s->rows->cells[r->written++] = s->text[r->at++]; }
 
 /* The size of the line end at a CR or LF, or 0 if it is the other kind and `any` is not set. Windows turns
@@ -76,6 +77,14 @@ INLINE bool take_delimiter(record *r, const source *s) {
         size = r->at + size < s->size && s->text[r->at + size] == ' ' ? size + 1 : 0;
     r->at += size;
     return size != 0;
+}
+
+/* Whether the delimiter that is next, with no space after it, is one all the same: the row's first, or one
+ * before a quoted cell, whose text must never be read as cells. */
+static bool shows_no_spacing(const record *r, const source *s) {
+    size_t after = r->at + delimiter_at(s->dialect, s->text + r->at, s->size - r->at);
+    bool opens_quotes = after < s->size && s->text[after] == '"' && !r->cursor.is_suspect;
+    return after > r->at && (r->cursor.field == 0 || opens_quotes);
 }
 
 /* Give the cell that was written from `start` on to its column, or take it back if none wants it. */
@@ -125,6 +134,7 @@ INLINE void read_quoted(record *r, const source *s) {
     r->at += c->place == AFTER_QUOTES;
 }
 
+/* Move past the line end that ends a record, and return `how`. */
 static ending end_line(record *r, size_t line_end_size, ending how) {
     r->at += line_end_size;
     r->line_end_size = line_end_size;
@@ -168,7 +178,7 @@ static ending read_record(record *r, const source *s) {
         } else if (take_delimiter(r, s)) {
             end_field(r, s, cell);
             cell = r->written;
-        } else if (c->spaced && c->field == 0 && delimiter_at(d, s->text + r->at, s->size - r->at)) {
+        } else if (c->spaced && shows_no_spacing(r, s)) {
             return NOT_SPACED;
         } else if (c->place == IN_PLAIN && !(byte == '"' && is_strict)) {
             c->is_suspect |= byte == '"'; /* no correct writer leaves one here */

@@ -30,6 +30,7 @@ typedef struct {
 
 static const uint8_t *scan_value(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node, unsigned depth);
 
+/* Notes the fault and its place, and returns the NULL that the caller passes on. */
 static const uint8_t *fail(scanner *s, const uint8_t *at, uint8_t fault) {
     s->fault = fault;
     s->fault_at = at;
@@ -82,6 +83,7 @@ INLINE const uint8_t *scan_string(scanner *s, const uint8_t *at, json_string *st
     return at + 1;
 }
 
+/* Exactly `word`, such as true or null. */
 INLINE const uint8_t *scan_word(scanner *s, const uint8_t *at, const char *word) {
     size_t size = strlen(word);
     if ((size_t)(s->end - at) < size || memcmp(at, word, size)) return fail(s, at, LC_JSON_NOT_JSON);
@@ -94,6 +96,7 @@ static const uint8_t *scan_digits(scanner *s, const uint8_t *at) {
     return after > at ? after : fail(s, at, LC_JSON_NOT_JSON);
 }
 
+/* Sets `*kind` to an integer or a float. An integer of too many digits is a fault. */
 static const uint8_t *scan_number(scanner *s, const uint8_t *at, uint8_t *kind) {
     const uint8_t *digits = at + (peek(s, at) == '-');
     *kind = LC_JSON_FLOAT;
@@ -113,6 +116,7 @@ static const uint8_t *scan_number(scanner *s, const uint8_t *at, uint8_t *kind) 
     return at - digits <= LC_JSON_MAX_DIGITS ? at : fail(s, digits, LC_JSON_NOT_JSON);
 }
 
+/* Stores a span of the data, and its kind, as entry `index` of the output. */
 INLINE void put_value(const lc_json_values *values, size_t index, int64_t start, int64_t length,
                       uint8_t kind) {
     values->starts[index] = start;
@@ -198,6 +202,7 @@ OUTLINE const uint8_t *scan_array(scanner *s, const uint8_t *at, unsigned depth)
     return scan_items(s, at, false, UNWANTED, depth);
 }
 
+/* Any value, inside `depth` containers. Sets `*kind`, and notes the wanted fields below `node`. */
 static const uint8_t *scan_value(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node, unsigned depth) {
     json_string string;
     switch (peek(s, at)) {
@@ -246,6 +251,7 @@ static uint8_t scan_document(scanner *s, const lc_messages *documents, size_t ro
     return kind;
 }
 
+/* Marks every wanted field of a row as absent. */
 static void clear_found(const scanner *s, size_t row) {
     for (size_t node = 0; node < s->paths->count; node++) {
         put_value(s->found, node * s->row_count + row, 0, -1, LC_JSON_ABSENT);

@@ -12,6 +12,7 @@ INLINE uint64_t pack_name(const uint8_t *document, json_string name) {
     return (uint64_t)(name.at - document) << 32 | (uint64_t)(name.end - name.at) << 1 | name.escaped;
 }
 
+/* The inverse of pack_name, for the same document. */
 INLINE json_string unpack_name(const uint8_t *document, uint64_t name) {
     const uint8_t *at = document + (name >> 32);
     return (json_string){at, at + ((uint32_t)name >> 1), name & 1};

@@ -87,6 +87,7 @@ OUTLINE int compare_strings(const json_string *a, const json_string *b) {
     }
 }
 
+/* Whether two valid strings stand for the same text, however they are escaped. */
 INLINE bool same_string(json_string a, json_string b) {
     if (!a.escaped && !b.escaped && a.end - a.at != b.end - b.at) return false;
     return compare_strings(&a, &b) == 0;

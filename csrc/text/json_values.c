@@ -38,6 +38,7 @@ void lc_json_unescape(uint8_t *out, int64_t *lengths, const lc_messages *texts, 
     }
 }
 
+/* Reads the digits of a JSON integer into `*out`. Fails if it is none, or does not fit int64. */
 static bool read_integer(int64_t *out, const uint8_t *text, int64_t length) {
     bool negative = length > 0 && text[0] == '-';
     if (length - negative < 1 || length - negative > 19) return false; /* 19 digits cannot overflow 64 bits */

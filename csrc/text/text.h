@@ -96,6 +96,7 @@ size_t lc_json_split(int64_t *places, lc_json_splitter *state, const uint8_t *bl
 
 /* ---- Bytes as text ---- */
 
+/* Python finds these by name: LC_ and the encoding in capitals. */
 enum {
     LC_HEX,
     LC_BASE64,
@@ -103,7 +104,8 @@ enum {
     LC_BASE58,
     LC_UTF8,
     LC_MULTIBASE,
-    LC_STRKEY /* Stellar's keys, to a version byte and 32 bytes; for decoding only */
+    LC_STRKEY, /* Stellar's keys, to a version byte and 32 bytes; for decoding only */
+    LC_ENCODING_COUNT
 };
 
 /* Base58 takes time quadratic in the length of a row, so lc_decode fails a longer one. */

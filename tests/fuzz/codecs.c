@@ -43,7 +43,7 @@ static void check_round_trip(const uint8_t *bytes, size_t size, unsigned encodin
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    for (unsigned encoding = LC_HEX; encoding <= LC_STRKEY; encoding++) {
+    for (unsigned encoding = 0; encoding < LC_ENCODING_COUNT; encoding++) {
         check_decoding(data, size, encoding);
         if (encoding != LC_STRKEY) check_round_trip(data, size, encoding);
     }

@@ -12,8 +12,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.texts import ENCODERS, decoded, json_verdict
 
 from lanecurve import decode
+from lanecurve._columns import run_of
 from lanecurve._text import json
-from lanecurve._text.codecs import run_of
 
 
 def differences(texts):

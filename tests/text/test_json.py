@@ -11,10 +11,9 @@ import pytest
 from support.texts import ABSENT, json_verdict
 
 from lanecurve import Messages
-from lanecurve._columns import Run
+from lanecurve._columns import Run, run_of
 from lanecurve._engine import kernels
 from lanecurve._text import json
-from lanecurve._text.codecs import run_of
 from lanecurve._text.json import Fault, Kind
 
 NAMES = ["a", "b", "c", "a.b", "", "é", "\U0001f5f3", "\ud83d", 'q"', "\0", "a" * 20]

@@ -1,6 +1,7 @@
 """The CSV reader against Python's `csv`, and against every single damage to a small file."""
 
 import base64
+import contextlib
 import csv
 import io
 import itertools
@@ -168,6 +169,23 @@ def test_a_space_after_each_delimiter_is_judged_row_by_row():
     assert [row[1] for row in cells_read(text)] == ["a,b", "c, d", " e", "f, g, h"]
 
 
+def test_spaces_in_the_header_do_not_open_a_senders_quoted_cell():
+    rows = [["k", " a", "b, c\nd, e, f\n"], ["k", " a", 'b, "'], signed(1, "yes")]
+    text = "public_key, message, signature\n" + csv_text(rows, None)
+    for cut, line_breaks in itertools.product((1, 999), (None, "quoted")):
+        assert cells_read(text, cut, line_breaks=line_breaks) == rows
+    assert cells_read('public_key, message, signature\nk, {"a":1,"b":2}, s') == [["k", '{"a":1,"b":2}', "s"]]
+
+
+def test_line_breaks_never_leaves_the_rolls_cells_whole():
+    roll = write("r.csv", f'public_key,address\n{key(0)},"1 High St\nLeeds"\n')
+    votes = write("a.csv", csv_text([signed(0, '{"choice": "a"}')]))
+    assert ballots.tally(votes, roll=roll, line_breaks="never").totals == {"a": 1}
+    write("r.csv", f'public_key,voter\n{key(0)},"Al\n{key(1)},Bo"\n')
+    with pytest.raises(ballots.BallotError, match=r"r\.csv: line 2: .*needs mending$"):
+        ballots.tally(votes, roll=roll, line_breaks="never")
+
+
 HOSTILE = [
     "a;b;c|d|e\tf\tg",
     "\n" + "a;b;c\n" * 150,
@@ -195,6 +213,57 @@ def test_without_a_header_the_first_sender_chooses_nothing(message, order, delim
     columns = {"key_column": order.index(0) + 1, "message_column": order.index(1) + 1}
     counts = ballots.verify(write("a.csv", text), no_header=True, **columns).counts
     assert counts == MIXED_COUNTS | {"rows": 7, "valid": 5}
+
+
+LIKE_A_ROW = "a,b," + "A" * 86
+HOSTILE_ROWS = [
+    ["sep=a", "", ""],
+    ["sep=,", "", ""],
+    [LIKE_A_ROW, f"\n{LIKE_A_ROW}" * 150, "x"],
+    [LIKE_A_ROW, f"\n{LIKE_A_ROW}" * 15_000, "x"],
+    [LIKE_A_ROW.replace(",", ";"), f"\n{LIKE_A_ROW}".replace(",", ";") * 150, "x"],
+    [LIKE_A_ROW + " " * (1 << 20), "x", "y"],
+    ["k", "m", "s" + "\rx" * 150],
+    ["k", "m", "s" + "\r" * 300_000 + "x"],
+]
+
+
+@pytest.mark.parametrize("row", HOSTILE_ROWS, ids=range(len(HOSTILE_ROWS)))
+@pytest.mark.parametrize("delimiter", ",;")
+def test_without_a_header_the_first_senders_three_cells_choose_nothing(row, delimiter):
+    rows = [[cell.replace("\r", "\1") for cell in row], *(signed(i, "yes") for i in range(5))]
+    # Before Python 3.13, the writer leaves a CR unquoted if lines end in LF.
+    text = csv_text([[*row, ""] for row in rows], None, delimiter=delimiter).replace("\1", "\r")
+    counts = ballots.verify(write("a.csv", text), no_header=True).counts
+    assert counts == {"rows": 6, "valid": 5, "invalid": 0, "malformed": 1}
+
+
+def test_senders_who_fill_the_first_rows_cannot_hide_the_others():
+    write("a.csv", csv_text([[LIKE_A_ROW + ",", "x", "y"]] * 100 + [signed(1, "yes")], None, delimiter=";"))
+    with pytest.raises(ballots.BallotError, match=r"line 101 .*give --delimiter"):
+        ballots.verify("a.csv", no_header=True)
+    assert ballots.verify("a.csv", no_header=True, delimiter=";").counts["valid"] == 1
+
+
+def test_a_first_row_that_hides_the_tables_shape_is_named(monkeypatch):
+    monkeypatch.setattr("lanecurve.ballots._read.csv.layout._MOST_BYTES_SEARCHED", 1 << 20)
+    text = csv_text([["k", "\n" + "x" * (9 << 20), "s"], signed(1, "yes")], None)
+    with pytest.raises(ballots.BallotError, match="line 1: the first row is too large"):
+        ballots.verify(write("a.csv", text), no_header=True)
+
+
+@pytest.mark.parametrize("extra", [[], ["time", "place"]])
+def test_after_one_damage_to_the_header_every_row_is_read_or_the_run_stops(extra):
+    rows, top = [signed(i, "yes") for i in range(3)], ",".join(HEADER + extra) + "\n"
+    places = [0, *(at for at, letter in enumerate(top) if letter in ",\n"), len(top) - 3]
+    finished, body = 0, csv_text([row + extra for row in rows], None)
+    for at, text, dropped in itertools.product(places, DAMAGE, (0, 1)):
+        damaged = top[:at] + text + top[at + dropped :] + body
+        with contextlib.suppress(ballots.BallotError):
+            found = cells_read(damaged)
+            assert all(row in found for row in rows), damaged
+            finished += 1
+    assert finished
 
 
 def test_without_a_header_the_name_decides_between_delimiters_that_fit():
@@ -229,6 +298,7 @@ def ssh(voter):
         ("r.txt", f"{ssh(1)};b"),
         ("r.csv", f"{ssh(1)} b@h, bo"),
         ("r.txt", f"{key(1)},100"),
+        ("r.txt", '{"kty": "OKP", "crv": "Ed25519", "x": "' + "A" * 43 + '", "weight": 100}'),
     ],
 )
 @pytest.mark.parametrize("before", ["", ssh(0) + "\n"])

@@ -2,12 +2,13 @@
 
 import glob
 import json
+from urllib.parse import quote
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from support.elections import csv_text, key, mixed, table, vote, write
+from support.elections import csv_text, jsonl_text, key, mixed, table, vote, write
 
 from lanecurve import ballots
 from lanecurve.ballots._read import gather
@@ -49,6 +50,15 @@ def test_ballots_may_be_partitioned_too(column):
     assert ballots.tally("b", roll=None).totals == {"n": 2, "y": 1}
 
 
+def test_a_senders_field_does_not_take_the_folders_column_from_other_rows():
+    (k, message, s), own = vote(0, "y"), vote(1, "n")
+    text = jsonl_text([[k, s]], ["public_key", "signature"]) + jsonl_text([own])
+    assert ballots.tally(write(f"message={quote(message)}/a.jsonl", text), roll=None).totals == {
+        "n": 1,
+        "y": 1,
+    }
+
+
 def test_every_file_of_a_folder_is_read_or_listed():
     read = ["box/a.arrow", "box/a.csv", "box/b.jsonl.xz"]
     others = [
@@ -63,7 +73,7 @@ def test_every_file_of_a_folder_is_read_or_listed():
     for name in read + others:
         write(name, csv_text(mixed()))
     inputs, skipped = gather("source", "box")
-    assert ([source.name for source in inputs], skipped) == (read, ["box/.git", *others[1:]])
+    assert ([source.name for source in inputs], skipped) == (read, others)
 
 
 def test_a_folder_without_other_tables_gives_its_json_and_zip_files():

@@ -1,11 +1,16 @@
 """JSON Lines and JSON arrays: where rows end, and which field is which."""
 
 import json
+import tracemalloc
 
+import numpy as np
 import pytest
 from support.elections import HEADER, MIXED_COUNTS, MIXED_REJECTS, jsonl_text, mixed, rejected, signed, write
 
 from lanecurve import ballots
+from lanecurve.ballots._read import Input, Meter, gather, read
+from lanecurve.ballots._settings import TableSettings
+from lanecurve.ballots._verify import ballot_schema
 
 K, M, S = signed(1, "yes")
 GOOD = jsonl_text([[K, M, S]])[:-1]
@@ -97,3 +102,38 @@ def test_names_are_matched_row_by_row_however_many_there_are(small_blocks):
     write("a.jsonl", "\n".join(map(json.dumps, rows)))
     assert rejected(ballots.verify("a.jsonl"), "row", "reason") == [(56, "the line repeats a field name")]
     assert ballots.verify("a.jsonl", message_column="Message").counts["valid"] == 60
+
+
+@pytest.mark.parametrize("start", ["", "x", "{", "// ballots\n[", "```json\n["])
+@pytest.mark.parametrize("between", [",", ",\n"])
+def test_an_array_with_a_damaged_start_is_not_taken_for_lines(small_blocks, start, between):
+    with pytest.raises(ballots.BallotError, match=r"line 1: .*--format jsonl"):
+        ballots.verify(write("a.json", f"{start}{between.join([GOOD] * 9)}\n]\n"))
+
+
+def test_a_roll_may_be_an_array_under_any_name():
+    roll = write("r.jsonl", json.dumps([{"public_key": K, "weight": 4}]))
+    votes = write("a.jsonl", jsonl_text([signed(1, '{"choice": "a"}')]))
+    assert ballots.tally(votes, roll=roll).totals == {"a": 4}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("names", "rows", "valid"),
+    [
+        (lambda row: map(hex, range(100_000)), 1, 3),
+        (lambda row: [f"{row}{'x' * 1_000_000}"], 40, 42),
+        (lambda row: ("message" + f"{i:b}".replace("0", "-").replace("1", "_") for i in range(50_000)), 1, 2),
+    ],
+    ids=["many", "long", "all one column"],
+)
+def test_a_senders_field_names_take_little_memory(names, rows, valid):
+    lines = [GOOD[:-1] + "".join(f', "{name}": 0' for name in names(row)) + "}" for row in range(rows)]
+    write("a.jsonl", "\n".join([GOOD, *lines, GOOD]))
+    tracemalloc.start()
+    try:
+        blocks = read(gather("source", "a.jsonl")[0][0], ballot_schema(TableSettings()), Meter(Input("")))
+        assert sum(np.count_nonzero(block.reasons == 0) for block in blocks) == valid
+        assert tracemalloc.get_traced_memory()[1] < 24 << 20
+    finally:
+        tracemalloc.stop()

@@ -154,3 +154,29 @@ def run_python(code):
 def test_files_are_read_without_pandas():
     names = [write("a.csv", csv_text(ROWS)), write("a.parquet", parquet_bytes(ROWS)), feather(table(ROWS))]
     assert run_python(f"ballots.verify({names}); print('pandas' in sys.modules)") == "False\n"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        pa.Table.from_pylist,
+        pd.DataFrame,
+        pl.DataFrame,
+        lambda entries: write("r.parquet", parquet_bytes(pa.Table.from_pylist(entries))),
+        lambda entries: write("r.json", json.dumps(entries)),
+    ],
+    ids=["pyarrow", "pandas", "polars", "parquet", "json"],
+)
+def test_an_unused_weight_stops_the_run_however_deep_it_lies(form):
+    roll = form([{"public_key": key(0), "member": {"share": {"weight": 5}}}])
+    votes = write("a.csv", csv_text([vote(0, "a")]))
+    with pytest.raises(ballots.BallotError, match=r"'member\.share\.weight' may hold weights"):
+        ballots.tally(votes, roll=roll)
+    assert ballots.tally(votes, roll=roll, weight_column="member.share.weight").totals == {"a": 5}
+
+
+@pytest.mark.parametrize("options", [{}, {"message_template": "{message}"}])
+def test_one_senders_bytes_do_not_make_the_others_text_binary(options):
+    k, _, s = signed(1, "yes")
+    frame = pd.DataFrame([[k, message, s] for message in ("796573", b"yes", "yes", "796573")], columns=HEADER)
+    assert rejected(ballots.verify(frame, message_encoding="hex", **options)) == [(3, "malformed")]

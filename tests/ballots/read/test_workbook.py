@@ -78,3 +78,8 @@ def test_a_doubtful_workbook_stops_the_run(make, message):
 def test_ballots_may_be_in_a_workbook_too(top):
     report = ballots.verify(workbook([*top, vote(0, "a"), [key(1), 5, "x"]]), no_header=not top)
     assert (report.counts["valid"], rejected(report, "row", "line")) == (1, [(2, 2 + len(top))])
+
+
+def test_a_senders_text_that_became_a_formula_or_an_error_costs_only_its_row():
+    rows = [HEADER, ["#N/A", "x", "#REF!"], [key(1), "=1+1", vote(1, "a")[2]], vote(0, "a")]
+    assert rejected(ballots.verify(workbook(rows))) == [(1, "malformed"), (2, "invalid")]

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve._columns import MISSING, Run
+from lanecurve._columns import MISSING, Run, run_of
 from lanecurve._text import json
 from lanecurve._types import Flags
 
 from .._errors import quoted
-from .._read import run_of
 from .texts import bytes_of, integers, matches
 
 # What programs write for "no value". As a name, it would give all who lack one a single vote.

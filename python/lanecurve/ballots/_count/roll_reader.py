@@ -64,7 +64,8 @@ def _schema(settings: RollSettings, table: TableSettings) -> Schema:
     return Schema(
         tuple(columns),
         bare=True,
-        line_breaks=table.line_breaks,
+        # "never" gives up a damaged row to save the others, and a roll may lose none.
+        line_breaks=None if table.line_breaks == "never" else table.line_breaks,
         encoding=settings.roll_encoding,
         trusted=True,
     )
@@ -147,7 +148,7 @@ def _keys(block: Block, encoding: str | None) -> NDArray[np.bytes_]:
     block.refuse(~ok, Reason.KEY_ENCODING)
     for index in np.flatnonzero(block.reasons)[:1].tolist():
         fault = explain(REASONS[block.reasons[index]], block.details[index])
-        if block.reasons[index] == Reason.KEY_ENCODING:
+        if block.reasons[index] in (Reason.KEY_ENCODING, Reason.LINE_NOT_JSON, Reason.MISSING):
             fault += "; a roll is a bare list of keys, or a table whose header names public_key"
         raise BadCellError(index, fault)
     return as_strings(keys)

@@ -4,7 +4,9 @@ A file passes through `stored` (read and hashed), `packing` (decompressed) and `
 hands it to one reader. Only the name, the header and the options choose that reader and its columns.
 """
 
-from .blocks import Block, repeated, run_of, values_of
+from lanecurve._columns import run_of
+
+from .blocks import Block, overlaid, repeated, values_of
 from .formats import read, read_row_groups, split_row_groups
 from .inputs import Input, gather, identity, is_bookkeeping
 from .stored import Fingerprint, Meter, Witness, fingerprint_of
@@ -23,6 +25,7 @@ __all__ = [
     "gather",
     "identity",
     "is_bookkeeping",
+    "overlaid",
     "read",
     "read_row_groups",
     "repeated",

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lanecurve._columns import MISSING, Run, packed
+from lanecurve._columns import MISSING, Run, packed, run_of
 from lanecurve._types import Bytes, Flags, Integers
 
 from .._reasons import Reason, Role
@@ -25,6 +25,7 @@ class Block:
     details: Integers
     binary: frozenset[CellKey] = frozenset()  # the columns that held bytes rather than text
     names: tuple[str, ...] = ()  # of all the table's columns; in JSON, of the fields seen so far
+    textual: Flags | None = None  # the rows whose message is text, though others' are bytes
 
     @classmethod
     def of(cls, cells: dict[CellKey, Run], binary: frozenset[CellKey] = frozenset()) -> "Block":
@@ -42,9 +43,9 @@ class Block:
 
     def part(self, rows: Integers | slice) -> "Block":
         cells = {key: run.part(rows) for key, run in self.cells.items()}
-        return replace(
-            self, cells=cells, lines=self.lines[rows], reasons=self.reasons[rows], details=self.details[rows]
-        )
+        lines, reasons, details = self.lines[rows], self.reasons[rows], self.details[rows]
+        textual = None if self.textual is None else self.textual[rows]
+        return Block(cells, lines, reasons, details, self.binary, self.names, textual)
 
     def refuse(self, which: Flags, reason: Reason, detail: int = 0) -> None:
         """Give a reason to those of the rows `which` that have none yet."""
@@ -60,13 +61,6 @@ class Block:
                 self.refuse(self.cells[role].lengths == MISSING, Reason.MISSING, role)
 
 
-def run_of(values: list[bytes | None]) -> Run:
-    """Cells from Python objects."""
-    lengths = np.array([MISSING if value is None else len(value) for value in values], np.int64)
-    sizes = np.maximum(lengths, 0)
-    return Run(np.frombuffer(b"".join(filter(None, values)), np.uint8), sizes.cumsum() - sizes, lengths, True)
-
-
 def values_of(cells: Run) -> list[bytes | None]:
     """Cells as Python objects."""
     spans = zip(cells.starts.tolist(), cells.lengths.tolist(), strict=True)
@@ -76,3 +70,12 @@ def values_of(cells: Run) -> list[bytes | None]:
 def repeated(value: bytes | None, count: int) -> Run:
     """`count` cells that hold one value."""
     return run_of([value]).part(np.zeros(count, np.int64))
+
+
+def overlaid(cells: Run, which: Flags, others: Run) -> Run:
+    """`cells`, but `others` in the rows `which`."""
+    return Run(
+        np.concatenate([cells.data, others.data]),
+        np.where(which, others.starts + len(cells.data), cells.starts),
+        np.where(which, others.lengths, cells.lengths),
+    )

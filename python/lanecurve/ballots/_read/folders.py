@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from urllib.parse import unquote, unquote_to_bytes
 
+from lanecurve._columns import MISSING, Run
+
 from .._errors import BallotError, quoted
-from .blocks import Block, repeated, values_of
+from .blocks import Block, overlaid, repeated, values_of
 from .inputs import Input
 from .wanted import Schema
 
@@ -35,8 +37,16 @@ def with_folder_columns(
                             f"the folder's name gives {quoted(column.name)} as {quoted(value or '')}, but "
                             f"the file has {quoted(other or '')}: rename the folder"
                         )
+            else:  # in JSON, one sender's field must not take the value from the other rows
+                block.cells[column.key] = _filled(block.cells[column.key], value)
         block.names += tuple(name for name in names if name not in block.names)
         yield block
+
+
+def _filled(cells: Run, value: bytes | None) -> Run:
+    if (cells.lengths != MISSING).all():
+        return cells
+    return overlaid(cells, cells.lengths == MISSING, repeated(value, len(cells.lengths)))
 
 
 def _folder_values(path: str) -> dict[str, bytes | None]:

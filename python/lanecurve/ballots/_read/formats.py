@@ -114,7 +114,7 @@ def _read_stream(
         head, chunks = peeked(as_utf8(head, chunks, schema))
         kind = kind or ("json" if schema.header and _opens_json(head, schema) else None)
         if kind in ("json", "jsonl"):
-            yield from read_json(head, chunks, schema, may_be_array=kind == "json")
+            yield from read_json(head, chunks, schema, may_be_array=kind == "json" or schema.trusted)
         else:
             yield from read_csv(chunks, schema, kind)
 

@@ -11,6 +11,11 @@ LINES_SEARCHED = 100
 _KEY, _SIGNATURE = (re.compile(rf"[A-Za-z0-9+/_=-]{{{digits}}}") for digits in (43, 65))
 
 
+def has_key(text: bytes) -> bool:
+    """Whether some text holds something like a key or a signature."""
+    return bool(_KEY.search(text.decode("latin-1")))
+
+
 class HeaderSearch:
     """Is shown the first lines of a table until one names every required column."""
 

@@ -102,14 +102,15 @@ def is_bookkeeping(path: str) -> bool:
 
 def _tables_among(paths: list[str], folder: str, any_suffix: bool) -> set[str]:
     """Beside tables, a .json, .zip or .xlsx file is more often a report, a backup or a roll."""
-    paths = [path for path in paths if not is_bookkeeping(path)]
+    paths = [path for path in paths if not any(map(is_bookkeeping, path[len(folder) :].split(os.sep)))]
     zipped = {path for path in paths if path.lower().endswith(".zip")}
     named = {path for path in paths if format_by_name(path)} | zipped
     plain = {path for path in named - zipped if format_by_name(path) not in ("json", "xlsx")}
     if tables := set(paths) if any_suffix else plain or named:
         return tables
     raise BallotError(
-        f"{folder}: the folder has no {', '.join(_FORMATS)} file; --format reads every file in it"
+        f"{folder}: the folder has no {', '.join(_FORMATS)} file: name its files; for ballots, "
+        "--format reads every file in it"
     )
 
 
@@ -132,13 +133,16 @@ def _natural(name: str) -> tuple[list[str | int], str]:
 
 
 def _walk(folder: str, seen: set[tuple[int, int] | None]) -> Iterator[str]:
-    """Every file below `folder`. A folder of bookkeeping, such as .git, stands for all that it holds."""
+    """Every file below `folder`."""
     seen.add(identity(folder))
     with naming(folder):
         names = sorted(os.listdir(folder), key=_natural)
     for name in names:
         path = os.path.join(folder, name)
-        if is_bookkeeping(path) or not os.path.isdir(path):
+        if not os.path.isdir(path):
             yield path
+        elif is_bookkeeping(path):  # neither a link from here nor a lack of permission may cost a table
+            for inner, _, files in sorted(os.walk(path)):
+                yield from (os.path.join(inner, file) for file in sorted(files, key=_natural))
         elif identity(path) not in seen:
             yield from _walk(path, seen)

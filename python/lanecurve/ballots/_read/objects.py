@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lanecurve._columns import Run
+from lanecurve._columns import Run, run_of
 from lanecurve._types import Flags
 
 from .._errors import BallotError, quoted
 from .._reasons import Role
-from .blocks import run_of
 from .wanted import WantedColumn
 
 
@@ -21,6 +20,7 @@ class Cells(NamedTuple):
     run: Run
     is_binary: bool = False
     wrong: Flags | None = None  # the rows that hold a kind of value that the column does not take
+    textual: Flags | None = None  # the rows that hold text, in a binary column of objects
 
 
 def cells_of_objects(values: Sequence[Any], column: WantedColumn, float_bits: int = 53) -> Cells:
@@ -28,7 +28,8 @@ def cells_of_objects(values: Sequence[Any], column: WantedColumn, float_bits: in
     texts = [_text(value, column, float_bits) for value in values]
     wrong = [text is None and not _is_null(value) for text, value in zip(texts, values, strict=True)]
     is_binary = any(isinstance(value, bytes | bytearray | memoryview | np.ndarray) for value in values)
-    return Cells(run_of(texts), is_binary, np.array(wrong, bool))
+    textual = np.array([isinstance(value, str) for value in values], bool) if is_binary else None
+    return Cells(run_of(texts), is_binary, np.array(wrong, bool), textual)
 
 
 def _is_null(value: Any) -> bool:

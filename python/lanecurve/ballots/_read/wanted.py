@@ -10,6 +10,8 @@ from .._errors import BallotError, quoted
 from .._reasons import Role
 from .blocks import CellKey
 
+LONGEST_NAME = 1000  # of a column, in bytes
+
 
 @functools.lru_cache(1024)
 def fold_name(name: str) -> str:

@@ -30,7 +30,7 @@ def read_workbook(file: IO[bytes], schema: Schema) -> Iterator[Block]:
         while some := list(itertools.islice(rows, _BLOCK_ROWS)):
             if schema.header and not names:
                 _refuse_more_than_keys(some)
-            yield _block(some, columns, names, empty)
+            yield _block(some, columns, names, empty if schema.trusted else None)
     if empty:
         with _damage_named():
             _refuse_hidden_values(_load(file)[sheet], empty)
@@ -101,18 +101,21 @@ def _refuse_more_than_keys(rows: list[_Row]) -> None:
 
 
 def _block(
-    rows: list[_Row], columns: dict[WantedColumn, int], names: list[str], empty: list[tuple[int, int]]
+    rows: list[_Row], columns: dict[WantedColumn, int], names: list[str], empty: list[tuple[int, int]] | None
 ) -> Block:
-    """Adds to `empty` the row and the column of each wanted cell that has no value."""
+    """Adds to `empty` the row and the column of each wanted cell that has no value.
+
+    It is None for ballots, where an odd cell costs its row: a writer may store a sender's "=1" as a formula.
+    """
     found = {}
     for column, place in columns.items():
         values = []
         for number, cells in rows:
             cell = cells[place] if place < len(cells) else None
             value = None if cell is None else cell.value
-            if cell is None or (value is None and cell.data_type == "n"):
+            if empty is not None and (cell is None or (value is None and cell.data_type == "n")):
                 empty.append((number, place + 1))
-            elif cell.data_type == "e" and column.role is not Role.MESSAGE:
+            elif empty is not None and cell is not None and cell.data_type == "e":
                 raise BallotError(f"the cell {cell.coordinate} holds the error {quoted(str(value))}")
             # A long number has been rounded, whether or not it is written with a point.
             values.append(

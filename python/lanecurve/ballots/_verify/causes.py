@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._read import Block, run_of, values_of
+from lanecurve._columns import run_of
+
+from .._read import Block, values_of
 from .._reasons import Reason, Role
 from .._settings import MESSAGE_ENCODINGS, TableSettings
 from .ballots import Ballots, decoded
@@ -81,7 +83,11 @@ def _alternatives(sample: Block, settings: TableSettings) -> Iterator[tuple[str,
         for change, repair in _REPAIRS.items():
             cells = {**sample.cells, Role.MESSAGE: run_of([m and _tried(repair, m) for m in messages])}
             advice = f"{change}: the file was altered after signing, and messages are never repaired"
-            yield advice, replace(sample, cells=cells, binary=sample.binary | {Role.MESSAGE}), settings
+            yield (
+                advice,
+                replace(sample, cells=cells, binary=sample.binary | {Role.MESSAGE}, textual=None),
+                settings,
+            )
 
 
 def _changed_encodings(given: TableSettings, other: TableSettings) -> str:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from lanecurve import Checked, ed25519
-from lanecurve._columns import MISSING, Run, fitted
+from lanecurve._columns import MISSING, Run, fitted, run_of
 from lanecurve._text import decode_fixed, decode_run, is_utf8, public_keys
 from lanecurve._types import Integers
 
 from .._errors import BallotError, naming
-from .._read import Block, run_of
+from .._read import Block, overlaid
 from .._reasons import Reason, Role
 
 _TOLD_APART = ("hex", "base64", "base64url")  # at a fixed width, no text has two meanings among these
@@ -40,12 +40,15 @@ def signatures_of(block: Block, encoding: str | None) -> Checked:
 
 def messages_of(block: Block, cells: Run, encoding: str, is_binary: bool) -> Run:
     """The signed bytes. Rows whose text does not decode are refused."""
-    if is_binary:
+    if is_binary and block.textual is None:
         return cells
+    is_text = block.textual if is_binary and block.textual is not None else np.ones(len(block), bool)
     if encoding == "utf8":
-        block.refuse(~is_utf8(cells), Reason.NOT_UTF8, Role.MESSAGE)
+        block.refuse(is_text & ~is_utf8(cells), Reason.NOT_UTF8, Role.MESSAGE)
         return cells
     messages = decode_run(cells, encoding, lenient=True)
+    if is_binary:
+        messages = overlaid(cells, is_text, messages)
     block.refuse(messages.lengths == MISSING, Reason.MESSAGE_ENCODING)
     return messages
 

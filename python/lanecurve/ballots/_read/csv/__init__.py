@@ -9,6 +9,7 @@ from lanecurve._engine import kernels
 from ..._errors import BallotError
 from ..._reasons import MAX_ROW_BYTES, Reason, Role
 from ..blocks import Block
+from ..header import has_key
 from ..wanted import Schema
 from .bare import check_bare, is_pem_list, read_pem_list
 from .layout import Layout, find_layout
@@ -20,11 +21,11 @@ _REASONS = {"BAD_QUOTE": Reason.BAD_QUOTE, "SHORT": Reason.SHORT_ROW, "LONG": Re
 _REASONS |= {"TOO_LARGE": Reason.TOO_LARGE}
 _STOPS = {
     "IN_DOUBT": "a quote does not close on its line, so the rows below it are in doubt. If a cell may hold "
-    "line breaks, give --line-breaks quoted, which shows any quote that needs mending. If each line is one "
-    "row, give --line-breaks never",
+    "line breaks, give --line-breaks quoted, which shows any quote that needs mending",
     "BROKEN": "a quote in the row that starts there is not closed, or stands inside a cell without being "
-    "doubled. Mend it or, if each line is one row, give --line-breaks never",
+    "doubled, as --line-breaks quoted requires: mend it",
 }
+_SHORTEST_KEY = 32  # a row without so long a cell may be the rest of a header
 _LEAST_ROW_BYTES = 64  # for sizing the output of one scan; shorter rows take more scans
 
 
@@ -34,10 +35,39 @@ def read_csv(chunks: Iterator[bytes], schema: Schema, named: str | None) -> Iter
     if schema.takes_bare_list and is_pem_list(window.text):
         yield read_pem_list(window)
     elif layout := find_layout(window, schema, named):
-        for block in _scan(window, layout, schema):
+        blocks = _scan(window, layout, schema)
+        if layout.names and has_key(bytes(window.text)):
+            blocks = _unless_none_fits(blocks, layout)
+        for block in blocks:
             if layout.is_bare:
                 check_bare(block, named is not None)
+            if layout.has_rival:
+                _check_delimiter(block)
             yield block
+
+
+def _unless_none_fits(blocks: Iterator[Block], layout: Layout) -> Iterator[Block]:
+    """A header that has gained or lost a delimiter would make every row malformed."""
+    counts, fits = np.zeros(256, np.int64), False
+    for block in blocks:
+        counts += np.bincount(block.reasons, minlength=len(counts))
+        fits = fits or any(cells.lengths.max() >= _SHORTEST_KEY for cells in block.cells.values())
+        yield block
+    may_have_lost_one = layout.width > len(layout.places)  # between two names that are not used
+    misfits = counts[Reason.SHORT_ROW] + counts[Reason.LONG_ROW]
+    if not fits and misfits > 1 and (counts[Reason.SHORT_ROW] or may_have_lost_one):
+        raise BallotError(
+            f"line {layout.header_line}: no row has this header's {layout.width} fields: mend the header, "
+            "or check --delimiter and that a cell is in quotes if it holds the delimiter or a line break"
+        )
+
+
+def _check_delimiter(block: Block) -> None:
+    """Senders can make the first rows fit a wrong delimiter, but not the rows of others."""
+    for line in block.lines[(block.reasons != 0) & (block.reasons != Reason.TOO_LARGE)][:1]:
+        raise BallotError(
+            f"line {line} does not fit, and more than one delimiter fits the first rows: give --delimiter"
+        )
 
 
 def _scan(window: Window, layout: Layout, schema: Schema) -> Iterator[Block]:
@@ -62,7 +92,8 @@ def _scan(window: Window, layout: Layout, schema: Schema) -> Iterator[Block]:
         stop, line = scanner.stop
         for name, explanation in _STOPS.items():
             if stop == kernels.constant(f"LC_CSV_{name}"):
-                raise BallotError(f"line {line}: {explanation}")
+                other = "" if schema.trusted else ". If each line is one row, give --line-breaks never"
+                raise BallotError(f"line {line}: {explanation}{other}")
         if count := len(rows.lines):
             cells = {key: rows.columns[places.index(place)] for key, place in layout.places.items()}
             widths = np.full(count, layout.width, np.int64)

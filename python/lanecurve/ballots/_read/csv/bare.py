@@ -4,14 +4,17 @@ import re
 
 import numpy as np
 
+from lanecurve._columns import run_of
+
 from ..._errors import BallotError, quoted
 from ..._reasons import Role
-from ..blocks import Block, run_of, values_of
+from ..blocks import Block, values_of
 from .window import LINE_END, Window
 
 _DELIMITER = re.compile(rb"[,;|\t]")
 # A comment may be prose, as in "Lee, Ann". A delimiter without a space, or before a number, starts a cell.
 _CELL_IN_COMMENT = re.compile(rb"[,;|\t](?! )|[,;|\t] +[0-9.]+ *(?:$|[,;|\t])")
+_WEIGHT_IN_JWK = re.compile(rb'weight[^"]{0,99}"\s*:', re.IGNORECASE)
 _SSH_KEY = re.compile(rb"ssh-ed25519[ \t]+[A-Za-z0-9+/]+(?:$| )")
 _PEM_OR_LINE = re.compile(rb"-----BEGIN[^-]*-----[^-]*-----END[^-]*-----|\S[^\r\n]*")
 
@@ -21,7 +24,7 @@ def has_cells(line: bytes, named_as_table: bool) -> bool:
     line = line.strip()
     if key := _SSH_KEY.match(line):
         return bool((_DELIMITER if named_as_table else _CELL_IN_COMMENT).search(line, key.end()))
-    return not line.startswith(b"{") and bool(_DELIMITER.search(line))
+    return bool((_WEIGHT_IN_JWK if line.startswith(b"{") else _DELIMITER).search(line))
 
 
 def check_bare(block: Block, named_as_table: bool) -> None:

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,18 +15,18 @@ from ..._errors import BallotError
 from ..._reasons import MAX_ROW_BYTES, Role
 from ..blocks import BLOCK_BYTES, CellKey, values_of
 from ..header import LINES_SEARCHED, HeaderSearch
-from ..wanted import Schema
+from ..wanted import LONGEST_NAME, Schema
 from .bare import has_cells
 from .window import LINE_END, Window
 
 _DELIMITERS = (b",", b";", b"\t", b"|")
 _NO_DELIMITER = b"\x1f"  # the unit separator, which no key or comment holds
-_SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t ]*(?:\r*\n|\r)', re.IGNORECASE)
+_SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?([,;|\t ]*)(?:\r*\n|\r)', re.IGNORECASE)
+_BLANK_LINES = re.compile(rb"[ \t\r\n]*[\r\n]")
 _FILLED = re.compile(rb'[^ \t\r\n",;|]')
 _SIGNATURE = re.compile(rb"\s*(?:\\x)?[A-Za-z0-9+/_=\r\n-]{64,132}\s*")
 _USUAL_COLUMNS = 64
 _MAX_COLUMNS = 20_000
-_LONGEST_NAME = 1000
 _MOST_BYTES_SEARCHED = 4 * MAX_ROW_BYTES
 
 
@@ -37,14 +37,17 @@ class Layout:
     width: int
     places: dict[CellKey, int]
     names: tuple[str, ...] = ()
+    header_line: int = 0
     is_spaced: bool = False  # the header has a space after each delimiter, so the rows may too
     is_bare: bool = False
+    has_rival: bool = False  # another delimiter fits the first rows as well
 
 
 def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | None:
     """Use up what stands above the first data row. None if the text is blank."""
     delimiters: tuple[bytes, ...] = _DELIMITERS
-    if match := _SEP_LINE.match(window.text):
+    # Without a header, a line that goes on with empty cells may be a sender's row.
+    if (match := _SEP_LINE.match(window.text)) and (schema.header or not match[2]):
         delimiters = (bytes(match[1]),)
         window.skip(match.end())
     if schema.delimiter is not None:
@@ -64,13 +67,13 @@ def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | N
 class _Records:
     """Reads single records of any width."""
 
-    def __init__(self, delimiter: bytes, schema: Schema, newline: bytes | None = None) -> None:
+    def __init__(self, delimiter: bytes, one_line: bool, newline: bytes | None = None) -> None:
         self._any_line_end = newline is None
         self._new = partial(
             kernels.CsvScanner,
             delimiter,
             newline=newline or b"\n",
-            line_breaks="never" if schema.line_breaks == "never" else "unless_in_doubt",
+            line_breaks="never" if one_line else "unless_in_doubt",
             encoded=[],
         )
         self._widen(_USUAL_COLUMNS)
@@ -85,6 +88,11 @@ class _Records:
             self._widen(_MAX_COLUMNS)
             return self.at(text, start)
         return [cell or b"" for cell in values_of(cells)], start + size
+
+    def is_strict(self, record: memoryview) -> bool:
+        """Whether every quote in a record is where RFC 4180 allows one."""
+        scanner = self._new(width=self._width, places=[0], line_breaks="quoted")
+        return len(scanner.record(np.frombuffer(record, np.uint8), self._any_line_end)[0].starts) > 0
 
 
 def _line_end(text: memoryview, start: int) -> int:
@@ -117,14 +125,15 @@ def _under_header(window: Window, delimiters: tuple[bytes, ...], schema: Schema,
     for number, start, end in itertools.islice(_filled_lines(text), LINES_SEARCHED):
         for delimiter in delimiters:
             if delimiter not in readers:
-                readers[delimiter] = _Records(delimiter, schema)
+                readers[delimiter] = _Records(delimiter, schema.line_breaks == "never")
             cells, record_end = readers[delimiter].at(text, start)
-            names = [cell[:_LONGEST_NAME].decode(errors="replace") for cell in cells]
-            if search.is_header(window.line + number, names):
+            names = [cell[:LONGEST_NAME].decode(errors="replace") for cell in cells]
+            if search.is_header(line := window.line + number, names):
                 is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
                 window.skip(record_end)
                 newline = b"\r" if text[record_end - 1] == ord("\r") else b"\n"
-                return Layout(delimiter, newline, len(names), schema.locate(names), tuple(names), is_spaced)
+                places = schema.locate(names)
+                return Layout(delimiter, newline, len(names), places, tuple(names), line, is_spaced)
         first = first or bytes(text[start:end])
         search.pass_over(window.line + number, bytes(text[start:end]).decode(errors="replace"))
     if not schema.takes_bare_list or has_cells(first, named is not None):
@@ -137,55 +146,69 @@ class _Reading:
     """How the first records look under one delimiter."""
 
     layout: Layout
-    misfits: int  # records that are broken, or of another width
+    fitting: int  # records of the layout's width
+    faults: tuple[int, int]  # records that no correct writer would leave, and those that do not even fit
     signatures: int  # records that have something like a signature in its place
 
 
 def _without_header(
     window: Window, delimiters: tuple[bytes, ...], schema: Schema, named: str | None
 ) -> Layout:
-    """A correct writer gives every record one width, whatever the cells hold, so its delimiter has no misfit.
+    """A correct writer's records have no fault under its delimiter, whatever the cells hold.
 
     Senders can make another fit as well. The name then decides, unless the signatures speak against it.
     """
-    places = {column.key: int(column.name) - 1 for column in schema.columns}
-    needed = max(places.values()) + 1
     while True:
-        readings = [r for d in delimiters if (r := _reading(window, d, places, needed, schema))]
-        is_settled = any(reading.signatures for reading in readings)
+        readings = [_reading(window, delimiter, schema) for delimiter in delimiters]
+        is_settled = all(any(reading.faults) or reading.fitting == LINES_SEARCHED for reading in readings)
         if is_settled or window.is_final or len(window.text) > _MOST_BYTES_SEARCHED:
             break
         window.grow()
-    if not readings:
+    if not window.is_final and {reading.fitting for reading in readings if not any(reading.faults)} == {0}:
+        raise BallotError(
+            f"line {window.line}: the first row is too large, or its quote too long open, to show the "
+            "table's shape: add a header or, if each line is one row, give --line-breaks never"
+        )
+    if not (readings_that_fit := [reading for reading in readings if reading.fitting]):
+        needed = readings[0].layout.width
         raise BallotError(f"no row has {needed} fields: check --delimiter and the columns' numbers")
-    fewest = min(reading.misfits for reading in readings)
-    best = [reading for reading in readings if reading.misfits == fewest]
+    fewest = min(reading.faults for reading in readings_that_fit)
+    best = [reading for reading in readings_that_fit if reading.faults == fewest]
+    if len(best) == 1:
+        return best[0].layout
     usual = b"\t" if named == "tsv" else b","
-    chosen = next((reading for reading in best if reading.layout.delimiter == usual), best[0])
-    is_clear = len(best) == 1 or (chosen.layout.delimiter == usual and chosen.signatures > 0)
-    if not is_clear or chosen.signatures < max(reading.signatures for reading in best):
-        raise BallotError("more than one delimiter fits the rows: give --delimiter")
-    return chosen.layout
+    most = max(1, *(reading.signatures for reading in best))
+    for reading in best:
+        if reading.layout.delimiter == usual and reading.signatures == most:
+            return replace(reading.layout, has_rival=True)
+    raise BallotError("more than one delimiter fits the rows: give --delimiter")
 
 
-def _reading(
-    window: Window, delimiter: bytes, places: dict[CellKey, int], needed: int, schema: Schema
-) -> _Reading | None:
-    text, newline = window.text, _newline(window.text)
-    if len(_Records(delimiter, schema, newline).at(text, 0)[0]) < needed and LINE_END.search(text):
-        newline = b"\n" if b"\n" in bytes(text) else newline  # that CR was inside a cell
-    reader, start = _Records(delimiter, schema, newline), 0
-    records: list[list[bytes]] = []
-    while start < len(text) and len(records) < LINES_SEARCHED:
+def _reading(window: Window, delimiter: bytes, schema: Schema) -> _Reading:
+    """The first line end may be a CR that a writer left unquoted in a cell, so LF is tried too."""
+    newlines = dict.fromkeys([_newline(window.text), b"\n"])
+    readings = [_reading_with(window, delimiter, newline, schema) for newline in newlines]
+    return max(readings, key=lambda reading: (reading.fitting, -reading.faults[1]))
+
+
+def _reading_with(window: Window, delimiter: bytes, newline: bytes, schema: Schema) -> _Reading:
+    places = {column.key: int(column.name) - 1 for column in schema.columns}
+    needed, text, start = max(places.values()) + 1, window.text, 0
+    reader = _Records(delimiter, schema.line_breaks == "never", newline)
+    records: list[tuple[list[bytes], bool]] = []  # the cells, and whether the quotes are RFC 4180's
+    while len(records) < LINES_SEARCHED and start < len(text):
+        if blank := _BLANK_LINES.match(text, start):
+            start = blank.end()
+            continue
         cells, end = reader.at(text, start)
         if end >= len(text) and not window.is_final:
             break  # it may go on
         if not cells or any(cell.strip(b" \t") for cell in cells):
-            records.append(cells)
+            records.append((cells, reader.is_strict(text[start:end])))
         start = end if cells else _line_end(text, start)
-    wide = [cells for cells in records if len(cells) >= needed]
-    if not wide:
-        return None
-    width, fitting = Counter(map(len, wide)).most_common(1)[0]
+    wide = [cells for cells, _ in records if len(cells) >= needed]
+    width, fitting = (Counter(map(len, wide)).most_common(1) or [(needed, 0)])[0]
+    flawed = sum(len(cells) != width or not is_strict for cells, is_strict in records)
     signatures = sum(bool(_SIGNATURE.fullmatch(cells[places[Role.SIGNATURE]])) for cells in wide)
-    return _Reading(Layout(delimiter, newline, width, places), len(records) - fitting, signatures)
+    layout = Layout(delimiter, newline, width, places)
+    return _Reading(layout, fitting, (flawed, len(records) - fitting), signatures)

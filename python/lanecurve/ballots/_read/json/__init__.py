@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lanecurve._columns import Run, packed
+from lanecurve._columns import Run, packed, run_of
 from lanecurve._text import json
 from lanecurve._types import Flags
 
 from ..._errors import BallotError
 from ..._reasons import Reason
-from ..blocks import Block, run_of, values_of
+from ..blocks import Block, values_of
 from ..wanted import Schema
 from .fields import FieldReader
 from .splitting import LineSplitter, pieces_of
@@ -20,6 +20,8 @@ __all__ = ["read_json"]
 
 # An array of objects, unless it is a first line among others; or a brace on a line of its own above a field.
 _ONE_DOCUMENT = re.compile(rb'\s*(?:\[\s*\{(?![^\r\n]*\][ \t]*[\r\n]+\s*\S)|\{[ \t]*[\r\n]\s*")')
+_ARRAY_END = re.compile(rb"\}\s*\][\s`]*\Z")
+_TAIL_BYTES = 256
 
 
 def read_json(head: bytes, chunks: Iterator[bytes], schema: Schema, may_be_array: bool) -> Iterator[Block]:
@@ -35,8 +37,21 @@ def read_json(head: bytes, chunks: Iterator[bytes], schema: Schema, may_be_array
             "not, write each row as an object on one line"
         )
     else:
-        yield from _read_lines(head, chunks, reader)
+        yield from _read_lines(head, _unless_array(chunks) if may_be_array else chunks, reader)
     reader.check_columns()
+
+
+def _unless_array(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """An array that has lost its opening bracket would pass for lines that are all damaged."""
+    tail = b""
+    for chunk in chunks:
+        tail = (tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+        yield chunk
+    if _ARRAY_END.search(tail):
+        raise BallotError(
+            "line 1: the file ends as a JSON array does, but does not start with its bracket: mend it or, "
+            "for JSON Lines, give --format jsonl"
+        )
 
 
 def _read_lines(head: bytes, chunks: Iterator[bytes], reader: FieldReader) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """Arrow arrays as cells. Text and bytes are taken from their buffers: `pa.array` would import pandas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -56,6 +56,15 @@ def paths_in(names: Sequence[str], schema: Schema) -> dict[WantedColumn, Path]:
     return paths
 
 
+def nested_names(fields: Iterable[Any], prefix: str = "") -> Iterator[str]:
+    """The dotted names inside the structs among Arrow's `fields`."""
+    for field in fields:
+        if prefix:
+            yield prefix + field.name
+        if pa.types.is_struct(field.type):
+            yield from nested_names(field.type, f"{prefix}{field.name}.")
+
+
 def field_at(array: Array, column: WantedColumn, path: Path) -> Array:
     """The field that `path` names inside a table's column. It is null where a struct around it is."""
     for depth, name in enumerate(path.fields, 1):
@@ -76,6 +85,10 @@ def blocks_of(columns: dict[WantedColumn, Cells], names: Sequence[str]) -> Itera
         frozenset(column.key for column, cells in columns.items() if cells.is_binary),
     )
     whole.names = tuple(names)
+    binary = [cells for column, cells in columns.items() if column.role is Role.MESSAGE and cells.is_binary]
+    mixed = [cells.textual for cells in binary if cells.textual is not None]
+    if mixed and len(mixed) == len(binary):
+        whole.textual = np.all(mixed, axis=0)
     sizes = np.sum([np.maximum(run.lengths, 0) for run in whole.cells.values()], axis=0)
     whole.refuse(sizes > MAX_ROW_BYTES, Reason.TOO_LARGE)
     for column, cells in columns.items():

@@ -12,7 +12,7 @@ from .. import blocks
 from ..blocks import Block
 from ..stored import Meter
 from ..wanted import Schema, WantedColumn
-from .arrays import blocks_of, cells_of, damage_named, field_at, paths_in
+from .arrays import blocks_of, cells_of, damage_named, field_at, nested_names, paths_in
 
 _MOST_BATCH_ROWS = 8192
 _LEAST_BATCH_ROWS = 16
@@ -41,7 +41,7 @@ def read_parquet(
                 pa.nulls(0, whole.schema_arrow.types[path.place]), column, path
             )  # stops if it is not there
         wanted = sorted({".".join([names[path.place], *path.fields]) for path in paths.values()})
-        done = 0
+        done, all_names = 0, [*names, *nested_names(whole.schema_arrow)]
         for index in range(metadata.num_row_groups) if groups is None else groups:
             end = done + metadata.row_group(index).num_rows
             for batch in _batches(file, metadata, index, wanted):
@@ -49,7 +49,7 @@ def read_parquet(
                 meter.share = done / max(metadata.num_rows, done)
                 arrays = {c: field_at(batch.column(names[path.place]), c, path) for c, path in paths.items()}
                 yield from blocks_of(
-                    {column: cells_of(array, column) for column, array in arrays.items()}, names
+                    {column: cells_of(array, column) for column, array in arrays.items()}, all_names
                 )
             if done != end:
                 raise BallotError(

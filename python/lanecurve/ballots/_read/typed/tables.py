@@ -10,7 +10,7 @@ from ..blocks import Block
 from ..objects import Cells, cells_of_objects
 from ..stored import Meter
 from ..wanted import Schema, WantedColumn
-from .arrays import Path, blocks_of, cells_of, field_at, paths_in
+from .arrays import Path, blocks_of, cells_of, field_at, nested_names, paths_in
 
 _SLICE_ROWS = 8192
 
@@ -20,11 +20,32 @@ def read_table(table: Any, schema: Schema, meter: Meter) -> Iterator[Block]:
     names = [str(name) for name in (table.schema.names if is_arrow else table.columns)]
     paths = paths_in(names, schema)
     slicer = _arrow_cells if is_arrow else _pandas_cells if hasattr(table, "iloc") else _polars_cells
+    if schema.trusted:  # a weight may be nested
+        names += nested_names(table.schema) if is_arrow else _nested_in_frame(table, names)
     for start in range(0, len(table), _SLICE_ROWS):
         meter.share = min((start + _SLICE_ROWS) / len(table), 1.0)
         yield from blocks_of(
             {column: slicer(table, start, column, path) for column, path in paths.items()}, names
         )
+
+
+def _nested_in_frame(table: Any, names: list[str]) -> list[str]:
+    """The dotted names inside a data frame's structs and dicts."""
+    found: dict[str, None] = {}
+
+    def add(value: Any, prefix: str) -> None:
+        for name, inner in value.items() if isinstance(value, Mapping) else ():
+            found[f"{prefix}.{name}"] = None
+            add(inner, f"{prefix}.{name}")
+
+    for place, name in enumerate(names):
+        series = table.iloc[:, place] if hasattr(table, "iloc") else table.to_series(place)
+        if str(series.dtype).lower().startswith(("object", "struct")):
+            values = series.to_list()
+            if any(issubclass(kind, Mapping) for kind in set(map(type, values))):
+                for value in values:
+                    add(value, name)
+    return list(found)
 
 
 def _arrow_cells(table: Any, start: int, column: WantedColumn, path: Path) -> Cells:
