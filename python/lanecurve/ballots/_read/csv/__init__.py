@@ -55,7 +55,7 @@ def _unless_none_fits(blocks: Iterator[Block], layout: Layout) -> Iterator[Block
         yield block
     may_have_lost_one = layout.width > len(layout.places)  # between two names that are not used
     misfits = counts[Reason.SHORT_ROW] + counts[Reason.LONG_ROW]
-    if not fits and misfits > 1 and (counts[Reason.SHORT_ROW] or may_have_lost_one):
+    if not fits and misfits > 1 and (counts[Reason.LONG_ROW] < counts.sum() or may_have_lost_one):
         raise BallotError(
             f"line {layout.header_line}: no row has this header's {layout.width} fields: mend the header, "
             "or check --delimiter and that a cell is in quotes if it holds the delimiter or a line break"
