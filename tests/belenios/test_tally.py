@@ -94,6 +94,10 @@ def another_vote(after):
     after[0] = Ciphertext(after[1].alpha, after[1].beta, m=after[1].m)
 
 
+def one_more(items):
+    return [*items, items[-1]]
+
+
 def proof_at(*path, to):
     return {"shuffle": at("proofs", 0, *path, to=to)}
 
@@ -135,6 +139,13 @@ FAILED = [
     ("ranked", proof_at(3, 0, to=moved(ORDER_TWO)), "Shuffle", "is not a point of the group"),
     ("ranked", proof_at(2, to=lambda own: own[1:]), "Shuffle", "has 2 elements, not 3"),
     ("ranked", proof_at(0, 4, to=lambda own: own * 2), "Shuffle", "has 6 elements, not 3"),
+    ("ranked", proof_at(0, 3, 1, to=moved(ORDER_TWO)), "Shuffle", "is not a point of the group"),
+    ("ranked", proof_at(to=one_more), "Shuffle", "has 5 elements, not 4"),
+    ("ranked", proof_at(0, to=one_more), "Shuffle", "has 6 elements, not 5"),
+    ("ranked", proof_at(0, 3, to=one_more), "Shuffle", "has 3 elements, not 2"),
+    ("ranked", proof_at(1, to=one_more), "Shuffle", "has 7 elements, not 6"),
+    ("ranked", {"result": at("result", 0, 0, to=lambda own: [0, *own])}, "Result", "has 4 elements, not 3"),
+    ("ranked", {"result": at("result", 0, 0, 0, to=str)}, "Result", "is not an integer"),
     ("lists", {"result": at("result", 0, 1, 1, to=2)}, "Result", NOT_THE_RESULT),
     ("weighted", {"result": at("result", 0, 2, to=plus(1))}, "Result", NOT_THE_RESULT),
     ("weighted", {"result": at("result", 0, 1, to=plus(L))}, "Result", "is not a decimal number below"),
@@ -186,6 +197,8 @@ def test_one_check_fails(kind, hooks, event, words):
         ("lists", {"tally": at(0, 0, 0, "alpha", to=moved())}, NOT_MADE),
         ("lists", {"tally": at(0, 1, 1, "beta", to=moved(ORDER_TWO))}, "beta is not a point of the group"),
         ("lists", {"tally": lambda own: own * 2}, "the encrypted tally has 2 elements, not 1"),
+        ("lists", {"sized": at("extra", to=1)}, "has a field that"),
+        ("lists", {"sized": at("num_tallied", to="2")}, "num_tallied is not an integer"),
         ("ranked", {"Shuffle_owner": at("owner", to=2)}, "the shuffle's owner, 2, is no trustee"),
         ("ranked", {"shuffle": without("proofs", 0)}, "proofs has 0 elements, not 1"),
         ("ranked", {"shuffle": without("ciphertexts", 0, 0)}, "has 2 elements, not 3"),

@@ -9,7 +9,7 @@ from .._engine import Chunk, Worker, chunked, kernels, pinned_worker
 from .._types import Bytes
 from .points import Points
 
-_PRODUCTS_A_CHUNK = 1024
+_PRODUCTS_A_CHUNK = 4096
 _PRODUCTS_A_THREAD = 128
 _WIDEST_VECTOR = 8
 
