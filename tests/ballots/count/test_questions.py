@@ -165,7 +165,7 @@ def test_no_countable_ballot_still_lists_every_option():
 
 @pytest.mark.parametrize(("message", "word"), [('{"other": "a"}', "blank"), ('{"q": "A"}', "spoiled")])
 def test_a_question_that_nearly_nobody_answers_gets_a_warning(message, word):
-    report = ballots.tally(table([signed(i, message) for i in range(10)]), roll=None, questions=asked(SINGLE))
+    report = ballots.tally(table([signed(i, message) for i in range(2)]), roll=None, questions=asked(SINGLE))
     assert f"Nearly every answer to 'q' is {word}" in str(report)
 
 

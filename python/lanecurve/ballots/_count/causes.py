@@ -12,7 +12,6 @@ from .._settings import VoteSettings
 from .questions import Question
 
 _FIELDS_SHOWN = 8
-_FEWEST_BALLOTS = 10  # below this, a question that nobody answers is no surprise
 
 
 def is_nearly_all(part: int, whole: int) -> bool:
@@ -46,9 +45,9 @@ def cause_of_refusals(reason: Reason, message: bytes, settings: VoteSettings) ->
 
 
 def causes_of_lost_answers(
-    questions: Sequence[Question], results: Mapping[str, Mapping[str, Any]], counted: int
+    questions: Sequence[Question], results: Mapping[str, Mapping[str, Any]]
 ) -> Iterator[str]:
-    for question in questions if counted >= _FEWEST_BALLOTS else ():
+    for question in questions:
         result, name = results[question.name], quoted(question.name)
         weight = result["answered"] + result["blank"] + result["spoiled"]
         if is_nearly_all(result["blank"], weight):

@@ -88,7 +88,7 @@ class Ledger:
                 if is_nearly_all(refused, self._valid):
                     message = self._refused_messages[reason]
                     yield cause_of_refusals(REASONS[reason], message, self._counting.settings)
-            yield from causes_of_lost_answers(self._counting.questions, count.questions, count.counted)
+            yield from causes_of_lost_answers(self._counting.questions, count.questions)
             yield from count.notes
 
 
