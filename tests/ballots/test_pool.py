@@ -35,3 +35,14 @@ def test_tasks_are_made_only_a_little_ahead_and_an_error_ends_them():
         list(thread_map(None, tasks()))
     assert len(made) == 8
     assert not any(thread.name.startswith("lanecurve-ballots") for thread in threading.enumerate())
+
+
+@pytest.mark.parametrize("threads", [1, 2, 8])
+@pytest.mark.parametrize(("divisor", "raised"), [(0, ZeroDivisionError), (1, KeyError)])
+def test_the_earliest_error_is_raised_on_any_number_of_threads(threads, divisor, raised):
+    def tasks():
+        yield lambda _: 1 // divisor
+        raise KeyError
+
+    with lanecurve.options(threads=threads), pytest.raises(raised):
+        list(thread_map(None, tasks()))

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 from lanecurve import _engine, options
@@ -17,9 +18,12 @@ _Result = TypeVar("_Result")
 def thread_map(
     shared: _Shared, tasks: Iterable[Callable[[_Shared], _Result]], most_at_once: int | None = None
 ) -> Generator[_Result, None, None]:
-    """The result of each `task(shared)`, in order. The tasks that run at once divide the threads."""
+    """The result of each `task(shared)`, in order. The tasks that run at once divide the threads.
+
+    An error in making a task takes that task's turn, so the number of threads never decides which is raised.
+    """
     threads = _engine.current().threads
-    tasks = iter(tasks)
+    tasks = _failing_in_turn(tasks)
     first = deque(itertools.islice(tasks, min(threads, most_at_once or threads)))
     at_once = len(first)
     tasks = itertools.chain(_emptying(first), tasks)
@@ -48,6 +52,18 @@ def thread_map(
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _failing_in_turn(
+    tasks: Iterable[Callable[[_Shared], _Result]],
+) -> Iterator[Callable[[_Shared], _Result]]:
+    def fail(error: Exception, _: _Shared) -> _Result:
+        raise error
+
+    try:
+        yield from tasks
+    except Exception as error:
+        yield partial(fail, error)
 
 
 def _emptying(items: deque[_Result]) -> Iterator[_Result]:

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pytest
 from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected, table, vote, write
 
+import lanecurve
 from lanecurve import ballots
 from lanecurve.ballots._count.roll import NOT_ON_ROLL, KeyIndex, as_strings
 from lanecurve.ballots._count.roll_assembly import _distinct_keys
@@ -392,3 +393,26 @@ def test_entries_without_a_group_get_a_warning():
     report = ballots.tally(table([vote(1, "a")]), roll=roll, by="ward")
     assert report.groups[""]["counted"] == 1
     assert "'ward' is empty in 1 of the roll's entries, the first at roll.jsonl row 2" in str(report)
+
+
+def test_progress_counts_the_ballots_and_not_the_roll():
+    roll, calls = table([[key(i), f"v{i}"] for i in range(9)], ["public_key", "voter"]), []
+    with lanecurve.options(progress=lambda *call: calls.append(call)):
+        ballots.tally(table([vote(1, "a"), vote(2, "a")]), roll=roll, find="v1")
+    assert set(calls) == {(2, 2)}
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_roll_of_many_blocks_on_threads(small_blocks, threads):
+    entries = [[key(i), f"v{i % 50}", i % 50, f"w{i % 50 // 20}"] for i in range(100)]
+    header, source = ["public_key", "voter", "weight", "ward"], table([vote(i, "a") for i in (7, 71, 99)])
+    with lanecurve.options(threads=threads):
+        report = ballots.tally(source, roll=write("r.csv", csv_text(entries, header)), by="ward")
+        assert {ward: group["weight"] for ward, group in report.groups.items()} == {
+            "w0": 7,
+            "w1": 21,
+            "w2": 49,
+        }
+        entries[60][2] = entries[70][2] = "x"
+        with pytest.raises(ballots.BallotError, match=r"r.csv row 61 \(line 62\): the weight 'x'"):
+            ballots.tally(source, roll=write("r.csv", csv_text(entries, header)))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve import ed25519
+from lanecurve import ed25519, options
 from lanecurve._columns import Run
 from lanecurve._types import Bytes, Flags, Integers
 
@@ -132,7 +132,8 @@ class Roll:
         unproved = np.flatnonzero(~is_proved[self.index.voters])
         keys = self.index.keys[unproved].view(np.uint8).reshape(-1, 32)
         # Under these rules the verdict on any signature with S = 0 is about the key, if that is at fault.
-        verdicts = ed25519.diagnose(keys, b"", bytes(64), rules="strict")
+        with options(progress=False):
+            verdicts = ed25519.diagnose(keys, b"", bytes(64), rules="strict")
         bad = np.isin(verdicts, list(_KEY_FAULTS))
         if bad.any():
             entries = self.entries[unproved[bad]]

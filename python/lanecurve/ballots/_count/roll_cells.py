@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve._columns import MISSING, Run, run_of
+from lanecurve._columns import MISSING, Run, packed, run_of
 from lanecurve._text import json
-from lanecurve._types import Flags
+from lanecurve._types import Bytes, Flags
 
 from .._errors import quoted
 from .texts import bytes_of, integers, matches
@@ -75,7 +75,14 @@ def tidy_name(text: str, *, keep_invisible: bool = False) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _all_between(data: Bytes, first: str, last: str) -> bool:
+    return bool(data.min(initial=255) >= ord(first) and data.max(initial=0) <= ord(last))
+
+
 def _tidied(cells: Run, is_binary: bool, keep_invisible: bool) -> Run:
+    cells = packed(cells)
+    if _all_between(cells.data, "!", "~"):  # identifiers mostly are, and this is sooner than the pattern
+        return cells
     untidy = np.flatnonzero(~matches(cells, _PLAIN_NAME)).tolist()
     if not untidy:
         return cells
@@ -98,8 +105,8 @@ def weights_of(cells: Run, missing: int) -> NDArray[Any]:
     """int64 if all fit, else Python's integers. A null cell gives `missing`."""
     weights = np.full(len(cells.lengths), missing, np.int64)
     given = np.flatnonzero(cells.lengths != MISSING)
-    cells = cells.part(given)
-    if matches(cells, "[0-9]{1,18}").all():
+    cells = packed(cells.part(given))
+    if _all_between(cells.data, "0", "9") and ((cells.lengths >= 1) & (cells.lengths <= 18)).all():
         weights[given] = integers(cells)
         return weights
     found = [

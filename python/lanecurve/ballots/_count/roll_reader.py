@@ -2,15 +2,19 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve._columns import MISSING, Run, end_to_end, packed
+from lanecurve._types import Integers
 
 from .._errors import BallotError, naming, quoted
+from .._pool import thread_map
 from .._read import Block, Input, Meter, Schema, WantedColumn, fold_name, read
 from .._reasons import REASONS, Reason, Role, explain
 from .._row_index import RowIndex
@@ -23,26 +27,35 @@ from .roll_cells import BadCellError, group_names, voter_names, weights_of
 from .texts import bytes_of, distinct
 
 _LIKE_WEIGHT = 0.8  # difflib's ratio for one slip in six letters is 0.83
+_MOST_BLOCKS_AT_ONCE = 4  # one thread reads, and cannot feed more
 
 
 def read_roll(inputs: Sequence[Input], settings: RollSettings, table: TableSettings) -> Roll:
     """The roll, with everything checked but that its keys are points: see `Roll.check_keys`."""
     schema, rows, columns = _schema(settings, table), RowIndex(), _Columns()
     notes: dict[str, None] = {}
-    for source in inputs:
-        meter, names = Meter(source), None
-        rows.begin(source.name)
-        for block in read(source, schema, meter):
-            if block.names != names:
-                with naming(source.name):
-                    notes |= dict.fromkeys(_check_unused(names := block.names, schema, settings))
-            try:
-                columns.add(block, table.key_encoding)
-            except BadCellError as bad:
-                place = rows.name(rows.count + bad.index, block.lines[bad.index])
-                raise bad_entry(place, bad.fault) from None
-            rows.count += len(block)
-        rows.finish(meter.digest())
+
+    def decode(block: Block, first: int, key_encoding: str | None) -> "_Part":
+        try:
+            return _decoded(block, key_encoding)
+        except BadCellError as bad:
+            raise bad_entry(rows.name(first + bad.index, block.lines[bad.index]), bad.fault) from None
+
+    def tasks() -> Iterator[Callable[[str | None], "_Part"]]:
+        for source in inputs:
+            meter, names = Meter(source), None
+            rows.begin(source.name)
+            for block in read(source, schema, meter):
+                if block.names != names:
+                    with naming(source.name):
+                        notes.update(dict.fromkeys(_check_unused(names := block.names, schema, settings)))
+                rows.count += len(block)
+                yield partial(decode, block, rows.count - len(block))
+            rows.finish(meter.digest())
+
+    with closing(thread_map(table.key_encoding, tasks(), _MOST_BLOCKS_AT_ONCE)) as parts:
+        for part in parts:
+            columns.add(part)
     if not rows.count:
         raise BallotError("the roll has no entries")
     return assemble(columns.entries(), rows, settings.by, list(notes))
@@ -92,6 +105,37 @@ def _may_be_weights(name: str) -> bool:
     return "weight" in name or (bool(like) and name.startswith("w"))  # "height" is no slip
 
 
+class _Part(NamedTuple):
+    """The entries of one block."""
+
+    arrays: dict[str, NDArray[Any]]
+    weights: NDArray[Any]
+    weighted: bool
+    group_names: list[bytes]
+    groups: Integers  # indices into those
+
+
+def _decoded(block: Block, key_encoding: str | None) -> _Part:
+    keys, count = _keys(block, key_encoding), len(block)
+    names = absent = Run(np.empty(0, np.uint8), np.zeros(count, np.int64), np.full(count, MISSING, np.int64))
+    if Role.VOTER in block.cells:
+        names = packed(voter_names(block.cells[Role.VOTER], Role.VOTER in block.binary))
+    weights = weights_of(block.cells.get(Role.WEIGHT, absent), NO_WEIGHT)
+    distinct_groups, codes = [b""], np.zeros(count, np.int64)
+    if Role.GROUP in block.cells:
+        groups = group_names(block.cells[Role.GROUP], Role.GROUP in block.binary)
+        firsts, codes = distinct(groups)
+        distinct_groups = bytes_of(groups.part(firsts))
+    arrays = {
+        "keys": keys,
+        "lines": block.lines,
+        "name_bytes": names.data,
+        "name_lengths": np.maximum(names.lengths, 0),
+        "likeness": likeness(names.part(names.lengths > 0)),
+    }
+    return _Part(arrays, weights, Role.WEIGHT in block.cells, distinct_groups[:count], codes)
+
+
 class _Columns:
     """The entries read so far."""
 
@@ -101,28 +145,13 @@ class _Columns:
         self._weighted = False
         self._groups: dict[bytes, int] = {}
 
-    def add(self, block: Block, key_encoding: str | None) -> None:
-        arrays, count = self._arrays, len(block)
-        arrays["keys"].extend(_keys(block, key_encoding))
-        arrays["lines"].extend(block.lines)
-        absent = Run(np.empty(0, np.uint8), np.zeros(count, np.int64), np.full(count, MISSING, np.int64))
-
-        names = absent
-        if Role.VOTER in block.cells:
-            names = packed(voter_names(block.cells[Role.VOTER], Role.VOTER in block.binary))
-        arrays["name_bytes"].extend(names.data)
-        arrays["name_lengths"].extend(np.maximum(names.lengths, 0))
-        arrays["likeness"].extend(likeness(names.part(names.lengths > 0)))
-
-        self._weighted |= Role.WEIGHT in block.cells
-        self._weights.append(weights_of(block.cells.get(Role.WEIGHT, absent), NO_WEIGHT))
-
-        groups = absent
-        if Role.GROUP in block.cells:
-            groups = group_names(block.cells[Role.GROUP], Role.GROUP in block.binary)
-        firsts, codes = distinct(groups)
-        known = [self._groups.setdefault(name, len(self._groups)) for name in bytes_of(groups.part(firsts))]
-        arrays["groups"].extend(np.array(known, np.int32)[codes])
+    def add(self, part: _Part) -> None:
+        for name, values in part.arrays.items():
+            self._arrays[name].extend(values)
+        self._weights.append(part.weights)
+        self._weighted |= part.weighted
+        known = [self._groups.setdefault(name, len(self._groups)) for name in part.group_names]
+        self._arrays["groups"].extend(np.array(known, np.int32)[part.groups])
 
     def entries(self) -> Entries:
         """This empties the columns."""

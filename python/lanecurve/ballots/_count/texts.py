@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lanecurve._checks import require
-from lanecurve._columns import MISSING, Run, packed, run_of
+from lanecurve._columns import MISSING, Run, end_to_end, packed, run_of
 from lanecurve._types import Flags, Integers
 
 
@@ -35,7 +35,7 @@ def matches(texts: Run, pattern: str) -> Flags:
 
 def folded(texts: Run) -> Run:
     """UTF-8 texts without what a typist may vary: case, the width of letters, and punctuation at the ends."""
-    compute, texts = _compute(), packed(texts)
+    compute, texts = _compute(), _end_to_end(texts)
     array = _as_array(texts).view("large_string")
     if texts.data.max(initial=0) < 128:  # several times sooner
         array = compute.ascii_lower(array)
@@ -60,8 +60,19 @@ def _compute() -> Any:
     return require("pyarrow.compute", "tables")
 
 
+def _end_to_end(texts: Run) -> Run:
+    """As `packed`, but without a copy of rows that are so already."""
+    starts, total = end_to_end(texts.lengths)
+    fills_data = total == len(texts.data) and texts.data.flags.c_contiguous
+    return (
+        texts._replace(starts=starts)
+        if fills_data and np.array_equal(starts, texts.starts)
+        else packed(texts)
+    )
+
+
 def _as_array(texts: Run) -> Any:
-    pa, texts = require("pyarrow", "tables"), packed(texts)
+    pa, texts = require("pyarrow", "tables"), _end_to_end(texts)
     buffers = [None, pa.py_buffer(np.append(texts.starts, len(texts.data))), pa.py_buffer(texts.data)]
     return pa.Array.from_buffers(pa.large_binary(), len(texts.starts), buffers)
 

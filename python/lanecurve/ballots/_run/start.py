@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
+from lanecurve import options
 from lanecurve._checks import require
 from lanecurve._version import __version__
 
@@ -60,7 +61,8 @@ def run(command: str, arguments: Mapping[str, Any]) -> Report:
     protected = {source.name: source.path or 0 for source in [*inputs, *others] if source.table is None}
     check_outputs(list(outputs.values()), protected)
 
-    roll = read_roll(rolls, enrolling, table) if has_roll else None
+    with options(progress=False):  # progress counts ballots, and nothing else
+        roll = read_roll(rolls, enrolling, table) if has_roll else None
     sought = sought_keys(typed, roll, table.key_encoding)
     counting = Counting(voting, roll.index if roll else None, asked.questions if asked else ())
     follows_all = bool(arguments["outcomes"])
@@ -68,12 +70,12 @@ def run(command: str, arguments: Mapping[str, Any]) -> Report:
     ledger = _checked(inputs, table, examiner, roll, arguments["scheduler"])
     result = ledger.close()
 
-    options = asdict(table)
+    recorded = asdict(table)
     if is_tally:
-        options |= asdict(voting) | asdict(enrolling) | {"questions": asked.document if asked else None}
+        recorded |= asdict(voting) | asdict(enrolling) | {"questions": asked.document if asked else None}
     # The names of outputs are left out, so that the same input gives the same report.
-    options |= {"find": typed, "outcomes": follows_all, "html": "html" in outputs}
-    about = {"command": command, "version": __version__, "rules": options.pop("rules"), "options": options}
+    recorded |= {"find": typed, "outcomes": follows_all, "html": "html" in outputs}
+    about = {"command": command, "version": __version__, "rules": recorded.pop("rules"), "options": recorded}
     about |= {"inputs": ledger.rows.inputs(), "skipped": skipped}
     if is_tally:
         about |= {"roll": roll.summary() if roll else None, "questions_file": asked.file if asked else None}
