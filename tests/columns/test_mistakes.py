@@ -172,6 +172,7 @@ def _damaged(kind, *words):
     [
         lambda: _damaged(pa.binary(), 0, 1000, 20),
         lambda: _damaged(pa.binary(), 0, -5, 20),
+        lambda: _damaged(pa.binary(), 0, 0, 1000),  # past the buffer, whose size only pyarrow knows
         lambda: _damaged(pa.binary_view(), 0, 0, 0, 0, 13, 0, 0, 8),
         lambda: _damaged(pa.binary_view(), 0, 0, 0, 0, 13, 0, 1, 0),
         lambda: _damaged(pa.binary_view(), 0, 0, 0, 0, 13, 0, -1, 0),
