@@ -6,6 +6,7 @@ others are for the file readers: they take a `Run`, and do their work in C witho
 
 from . import json
 from .codecs import ENCODINGS, decode_fixed, decode_run, is_utf8
+from .containers import plain_text
 from .decoding import decode
 from .encoding import encode, to_arrow
 from .joining import join
@@ -23,6 +24,7 @@ __all__ = [
     "json",
     "load_public_keys",
     "load_secret_keys",
+    "plain_text",
     "public_keys",
     "to_arrow",
 ]

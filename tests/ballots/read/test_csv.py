@@ -252,16 +252,17 @@ def test_a_first_row_that_hides_the_tables_shape_is_named(monkeypatch):
         ballots.verify(write("a.csv", text), no_header=True)
 
 
-@pytest.mark.parametrize("extra", [[], ["time", "place"]])
-def test_after_one_damage_to_the_header_every_row_is_read_or_the_run_stops(extra):
-    rows, top = [signed(i, "yes") for i in range(3)], ",".join(HEADER + extra) + "\n"
+@pytest.mark.parametrize(("extra", "ending"), [([], "\r\n"), (["time", "place"], "\n")])
+def test_after_one_damage_to_the_header_every_row_is_read_or_the_run_stops(extra, ending):
+    rows, top = [signed(i, "yes") for i in range(3)], ",".join(HEADER + extra) + ending
     places = [0, *(at for at, letter in enumerate(top) if letter in ",\n"), len(top) - 3]
-    finished, body = 0, csv_text([row + extra for row in rows], None)
+    finished, body = 0, csv_text([row + extra for row in rows], None, lineterminator=ending)
     for at, text, dropped in itertools.product(places, DAMAGE, (0, 1)):
         damaged = top[:at] + text + top[at + dropped :] + body
         with contextlib.suppress(ballots.BallotError):
             found = cells_read(damaged)
-            assert all(row in found for row in rows), damaged
+            joined = at + dropped == len(top)  # then the damage is at the start of the first row
+            assert all(row in found for row in rows[joined:]), damaged
             finished += 1
     assert finished
 

@@ -10,7 +10,18 @@ import zipfile
 
 import pyarrow as pa
 import pytest
-from support.elections import MIXED_COUNTS, csv_text, jsonl_text, mixed, parquet_bytes, table, write, zstd
+from support.elections import (
+    MIXED_COUNTS,
+    csv_text,
+    jsonl_text,
+    key,
+    mixed,
+    parquet_bytes,
+    table,
+    vote,
+    write,
+    zstd,
+)
 
 from lanecurve import ballots
 
@@ -135,3 +146,15 @@ def test_what_unpacks_past_the_limit_stops_the_run(monkeypatch, pack):
     monkeypatch.setattr("lanecurve.ballots._read.packing._FREE_BYTES", 1 << 20)
     with pytest.raises(ballots.BallotError, match="more than the limit"):
         ballots.verify("a")
+
+
+@pytest.mark.parametrize(("member", "weight"), [("./r.csv", 1), ("roll/weight=5/r.csv", 5)])
+def test_the_folders_inside_a_zip_are_columns_too(member, weight):
+    with zipfile.ZipFile("r.zip", "w") as archive:
+        archive.writestr(member, key(0))
+    assert ballots.tally(table([vote(0, "a")]), roll="r.zip").totals == {"a": weight}
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.xlsx"])
+def test_an_export_that_only_has_the_name_is_read_as_what_it_is(name):
+    assert ballots.verify(write(name, csv_text([vote(0, "a")]))).counts["valid"] == 1

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -66,7 +67,7 @@ def test_a_sheet_that_understates_its_size_loses_no_row():
         (lambda: workbook([TOP, ENTRIES[0]], ENTRIES[1:]), "sheets .* could each"),
         (lambda: workbook([["key"], ["oops"]]), "no column 'public_key' among 'key'"),
         (lambda: workbook([]), "empty"),
-        (lambda: write("r.xlsx", f"public_key\n{key(0)}"), "damaged"),
+        (lambda: write("r.xlsx", Path(workbook([TOP, *ENTRIES])).read_bytes()[:-99]), "damaged"),
     ],
 )
 def test_a_doubtful_workbook_stops_the_run(make, message):

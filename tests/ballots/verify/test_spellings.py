@@ -99,3 +99,10 @@ def test_signatures_and_messages_in_other_spellings(spell, encoding):
 def test_a_signature_of_another_length_says_which(spell, ending):
     k, m, s = signed(1, "a")
     assert ballots.verify(table([[k, m, spell(s)]])).rejects[0]["reason"].endswith(ending)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_key_file_in_hex_may_have_a_byte_order_mark(encoding):
+    key_file = write("key.txt", f"{key(1)}\r\n".encode(encoding))
+    rows = write("a.csv", csv_text([signed(1, "yes")[1:]], ["message", "signature"]))
+    assert ballots.verify(rows, public_key=key_file).counts["valid"] == 1

@@ -4,8 +4,6 @@ A file passes through `stored` (read and hashed), `packing` (decompressed) and `
 hands it to one reader. Only the name, the header and the options choose that reader and its columns.
 """
 
-from lanecurve._columns import run_of
-
 from .blocks import Block, overlaid, repeated, values_of
 from .formats import read, read_row_groups, split_row_groups
 from .inputs import Input, gather, identity, is_bookkeeping
@@ -29,7 +27,6 @@ __all__ = [
     "read",
     "read_row_groups",
     "repeated",
-    "run_of",
     "split_row_groups",
     "values_of",
 ]

@@ -79,6 +79,8 @@ def _kind(head: bytes, name: str, schema: Schema) -> str | None:
         magic = magic if magic == "gzip" else None  # these are the first bytes of a sender's cell
     if packing and len(head) < 10 and not magic:
         raise BallotError("the compressed file is cut off")
+    if named == "xlsx" and not schema.format and len(head) >= _HEAD_BYTES:
+        named = None  # without a zip's first bytes, it is an export that only has the name
     if magic == "xls":
         raise BallotError("this is an old or an encrypted Excel workbook: save it as .xlsx or CSV")
     return magic if magic in (*_COMPRESSIONS, "zip") else schema.format or magic or named
@@ -112,6 +114,8 @@ def _read_stream(
             yield from _read_seekable(copy, kind, schema, meter, layers)
     else:
         head, chunks = peeked(as_utf8(head, chunks, schema))
+        if kind == "json" and not schema.format and not re.search(rb"[\[{]", head.lstrip()[:_HEAD_BYTES]):
+            kind = None  # it only has the name
         kind = kind or ("json" if schema.header and _opens_json(head, schema) else None)
         if kind in ("json", "jsonl"):
             yield from read_json(head, chunks, schema, may_be_array=kind == "json" or schema.trusted)
@@ -135,4 +139,5 @@ def _read_seekable(file: IO[bytes], kind: str, schema: Schema, meter: Meter, lay
                 yield from read_workbook(file, schema)
             else:
                 name, content = only_member(archive)
-                yield from _read_stream(content, name, schema, meter, layers + 1)
+                reader = partial(_read_stream, content, name, meter=meter, layers=layers + 1)
+                yield from with_folder_columns(Input(name), schema, reader)

@@ -97,7 +97,7 @@ def gather(
 def is_bookkeeping(path: str) -> bool:
     """Whether a file or a folder is hidden, or one that Spark, Dask, Excel or macOS leave beside the data."""
     name = os.path.basename(path)
-    return name.startswith((".", "~$")) or name in _BOOKKEEPING
+    return (name.startswith((".", "~$")) and name not in (".", "..")) or name in _BOOKKEEPING
 
 
 def _tables_among(paths: list[str], folder: str, any_suffix: bool) -> set[str]:

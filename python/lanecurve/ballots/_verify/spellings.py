@@ -7,7 +7,7 @@ import numpy as np
 
 from lanecurve import Checked, ed25519
 from lanecurve._columns import MISSING, Run, fitted, run_of
-from lanecurve._text import decode_fixed, decode_run, is_utf8, public_keys
+from lanecurve._text import decode_fixed, decode_run, is_utf8, plain_text, public_keys
 from lanecurve._types import Integers
 
 from .._errors import BallotError, naming
@@ -72,7 +72,7 @@ def signer_key(key: Any, encoding: str | None) -> str:
             content = file.read(_KEY_FILE_BYTES)
         value, ok = ed25519.load_public_keys([content])
         if not ok[0]:
-            value, ok = trusted_keys(_one_key(content.removeprefix(b"\xef\xbb\xbf")), encoding)
+            value, ok = trusted_keys(_one_key(plain_text(content)), encoding)
     if not ok[0]:  # the value is not shown, as it may be a secret key
         raise BallotError(
             "--public-key is not an Ed25519 public key in hex, base64, OpenSSH, PEM or another known form, "

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from lanecurve._engine import kernels
 from ..._errors import BallotError
 from ..._reasons import MAX_ROW_BYTES, Role
 from ..blocks import BLOCK_BYTES, CellKey, values_of
-from ..header import LINES_SEARCHED, HeaderSearch
+from ..header import LINES_SEARCHED, HeaderSearch, has_key
 from ..wanted import LONGEST_NAME, Schema
 from .bare import has_cells
 from .window import LINE_END, Window
@@ -22,11 +22,12 @@ from .window import LINE_END, Window
 _DELIMITERS = (b",", b";", b"\t", b"|")
 _NO_DELIMITER = b"\x1f"  # the unit separator, which no key or comment holds
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?([,;|\t ]*)(?:\r*\n|\r)', re.IGNORECASE)
-_BLANK_LINES = re.compile(rb"[ \t\r\n]*[\r\n]")
+_LONE_CR = re.compile(rb"\r[^\r\n]")
 _FILLED = re.compile(rb'[^ \t\r\n",;|]')
 _SIGNATURE = re.compile(rb"\s*(?:\\x)?[A-Za-z0-9+/_=\r\n-]{64,132}\s*")
 _USUAL_COLUMNS = 64
 _MAX_COLUMNS = 20_000
+_MOST_RECORDS_TRIED = 10 * LINES_SEARCHED  # those of empty quoted cells too
 _MOST_BYTES_SEARCHED = 4 * MAX_ROW_BYTES
 
 
@@ -112,10 +113,18 @@ def _filled_lines(text: memoryview) -> Iterator[tuple[int, int, int]]:
         start = end
 
 
-def _newline(text: memoryview, start: int = 0) -> bytes:
+def _newline(text: memoryview) -> bytes:
     """The last byte of the first line end outside quotes."""
-    ends = (match[1] for match in re.finditer(rb'"[^"]*"|(\r+\n?|\n)', text[start:]))
+    ends = (match[1] for match in re.finditer(rb'"[^"]*"|(\r+\n?|\n)', text))
     return bytes(next(filter(None, ends), b"\n")[-1:])
+
+
+def _ends_in_cr(text: memoryview, header_end: int) -> bool:
+    """Whether CR is the file's line end: the header's may be a stray one above lines that end in LF."""
+    if text[header_end - 1] != ord("\r"):
+        return False
+    rows = bytes(text[header_end:])
+    return b"\n" not in rows or not has_key(rows) or bool(_LONE_CR.search(rows + b"."))
 
 
 def _under_header(window: Window, delimiters: tuple[bytes, ...], schema: Schema, named: str | None) -> Layout:
@@ -131,7 +140,7 @@ def _under_header(window: Window, delimiters: tuple[bytes, ...], schema: Schema,
             if search.is_header(line := window.line + number, names):
                 is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
                 window.skip(record_end)
-                newline = b"\r" if text[record_end - 1] == ord("\r") else b"\n"
+                newline = b"\r" if _ends_in_cr(text, record_end) else b"\n"
                 places = schema.locate(names)
                 return Layout(delimiter, newline, len(names), places, tuple(names), line, is_spaced)
         first = first or bytes(text[start:end])
@@ -158,8 +167,10 @@ def _without_header(
 
     Senders can make another fit as well. The name then decides, unless the signatures speak against it.
     """
+    # The first line end may be a CR that a writer left unquoted in a cell, so LF is tried too.
+    newlines = dict.fromkeys([_newline(window.text[:BLOCK_BYTES]), b"\n"])
     while True:
-        readings = [_reading(window, delimiter, schema) for delimiter in delimiters]
+        readings = [_best_reading(window, delimiter, newlines, schema) for delimiter in delimiters]
         is_settled = all(any(reading.faults) or reading.fitting == LINES_SEARCHED for reading in readings)
         if is_settled or window.is_final or len(window.text) > _MOST_BYTES_SEARCHED:
             break
@@ -184,22 +195,21 @@ def _without_header(
     raise BallotError("more than one delimiter fits the rows: give --delimiter")
 
 
-def _reading(window: Window, delimiter: bytes, schema: Schema) -> _Reading:
-    """The first line end may be a CR that a writer left unquoted in a cell, so LF is tried too."""
-    newlines = dict.fromkeys([_newline(window.text), b"\n"])
-    readings = [_reading_with(window, delimiter, newline, schema) for newline in newlines]
+def _best_reading(window: Window, delimiter: bytes, newlines: Iterable[bytes], schema: Schema) -> _Reading:
+    readings = [_reading(window, delimiter, newline, schema) for newline in newlines]
     return max(readings, key=lambda reading: (reading.fitting, -reading.faults[1]))
 
 
-def _reading_with(window: Window, delimiter: bytes, newline: bytes, schema: Schema) -> _Reading:
+def _reading(window: Window, delimiter: bytes, newline: bytes, schema: Schema) -> _Reading:
     places = {column.key: int(column.name) - 1 for column in schema.columns}
     needed, text, start = max(places.values()) + 1, window.text, 0
     reader = _Records(delimiter, schema.line_breaks == "never", newline)
     records: list[tuple[list[bytes], bool]] = []  # the cells, and whether the quotes are RFC 4180's
-    while len(records) < LINES_SEARCHED and start < len(text):
-        if blank := _BLANK_LINES.match(text, start):
-            start = blank.end()
-            continue
+    blank_lines = re.compile(rb"[ \t\r\n%b]*[\r\n]" % re.escape(delimiter))
+    for _ in range(_MOST_RECORDS_TRIED):
+        start = blank.end() if (blank := blank_lines.match(text, start)) else start
+        if len(records) == LINES_SEARCHED or start == len(text):
+            break
         cells, end = reader.at(text, start)
         if end >= len(text) and not window.is_final:
             break  # it may go on

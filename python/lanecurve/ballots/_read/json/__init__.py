@@ -62,6 +62,7 @@ def _read_lines(head: bytes, chunks: Iterator[bytes], reader: FieldReader) -> It
         )
         line += len(pieces)
         failed = np.flatnonzero(block.reasons == Reason.LINE_NOT_JSON)
+        failed = failed[pieces.texts.data[pieces.texts.starts[failed]] <= ord(" ")]
         blank = failed[_are_blank(pieces.texts.part(failed))]
         if len(blank) < len(block):
             yield block.part(np.delete(np.arange(len(block)), blank)) if len(blank) else block
