@@ -60,8 +60,10 @@ OUTLINE void yao_merge_lanes(ge *restrict r, const ge *const from[LANES]) {
         uint64_t only[LANES] = {0};
         only[lane] = UINT64_MAX;
         const vec mask = v_load(only);
-        fe_select(&r->x, mask, &from[lane]->x, &r->x), fe_select(&r->y, mask, &from[lane]->y, &r->y);
-        fe_select(&r->z, mask, &from[lane]->z, &r->z), fe_select(&r->t, mask, &from[lane]->t, &r->t);
+        fe_select(&r->x, mask, &from[lane]->x, &r->x);
+        fe_select(&r->y, mask, &from[lane]->y, &r->y);
+        fe_select(&r->z, mask, &from[lane]->z, &r->z);
+        fe_select(&r->t, mask, &from[lane]->t, &r->t);
     }
 }
 
