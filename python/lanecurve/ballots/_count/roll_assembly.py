@@ -12,6 +12,7 @@ from lanecurve._columns import Run, run_of
 from lanecurve._types import Flags, Integers
 
 from .._errors import BallotError, quoted
+from .._pool import thread_map
 from .._row_index import RowIndex
 from .roll import Groups, KeyIndex, Roll, as_strings, bad_entry, key_heads
 from .roll_cells import doubtful_names, no_name
@@ -50,8 +51,8 @@ def assemble(entries: Entries, rows: RowIndex, by: str | None, notes: list[str])
             places = f"{place(others[entry])} and {place(entry)}"
             raise BallotError(f"the roll's entries at {places} conflict: {fault}")
 
-    firsts, same_key = _distinct_keys(entries.keys)
-    same_name, alike = _same_name(entries)
+    sorts = [lambda entries: _distinct_keys(entries.keys), _same_name]
+    (firsts, same_key), (same_name, alike) = thread_map(entries, sorts)
     refuse(same_name != same_name[same_key], same_key, "one key belongs to two voters")
     voters = np.where(same_name == _NO_NAME, same_key, same_name)
     shared = np.flatnonzero(voters != same_key)
