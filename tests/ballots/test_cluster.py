@@ -163,7 +163,8 @@ def test_a_worker_killed_mid_run_changes_nothing(client):
 
     def kill_the_worker_with_the_roll(done, total):
         if not killed:
-            holders = next(workers for name, workers in client.who_has().items() if name.count("-") == 1)
+            # The first run's roll may still be listed, with no holder.
+            holders = next(held for name, held in client.who_has().items() if name.count("-") == 1 and held)
             killed.append((done, holders[0]))
             os.kill(pids[holders[0]], signal.SIGKILL)
 
