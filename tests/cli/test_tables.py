@@ -233,7 +233,8 @@ def test_the_options_and_the_keywords_are_the_same(run, function):
     assert flags - {"json", "no-roll", "no-election-field"} == keywords - {"source"}
 
 
-def test_a_full_disk_is_status_2_and_leaves_no_file(run):
+def test_a_full_disk_is_status_2_and_leaves_no_file(run, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # its file would meet the limit too
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
     write("a.csv", csv_text(ROWS * 50))
     process = start("verify", "a.csv", "--report", "report", "--rejects", "rejects", before=limit)

@@ -272,3 +272,24 @@ def test_text_from_a_file_is_escaped_for_terminals_and_notebooks():
     assert all(line.isprintable() for line in (str(report) + page).split("\n"))
     with pytest.raises(ballots.BallotError, match=r"among '\\x1b\[2J'"):
         ballots.verify(write("b.csv", "\x1b[2J,b\n"))
+
+
+def test_rejects_show_briefly_and_equal_only_lists():
+    few, many = (ballots.verify(table(ROWS * times)).rejects for times in (1, 3))
+    assert (repr(few), repr(many)) == (repr(list(few)), "<6 rejects>")
+    assert few != tuple(few)
+
+
+def test_a_row_that_is_not_accounted_for_gives_no_result(monkeypatch):
+    monkeypatch.setattr("lanecurve.ballots._report.rejects.Rejects._append", lambda *_: None)
+    with pytest.raises(RuntimeError, match="6 rows were read"):
+        ballots.verify(table(ROWS))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"message_template": "{a}", "message_column": "a"}, {"weight_column": "w", "no_weights": True}],
+)
+def test_options_that_contradict_each_other_are_refused(options):
+    with pytest.raises(ballots.BallotError, match="not both"):
+        ballots.tally(table(ROWS), roll=write("roll", key(0)), **options)
