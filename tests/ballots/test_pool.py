@@ -6,7 +6,7 @@ import pytest
 
 import lanecurve
 from lanecurve import _engine
-from lanecurve.ballots._pool import thread_map
+from lanecurve.ballots._pool import head_start, thread_map
 
 
 def test_results_keep_their_order_though_tasks_overlap():
@@ -46,3 +46,19 @@ def test_the_earliest_error_is_raised_on_any_number_of_threads(threads, divisor,
 
     with lanecurve.options(threads=threads), pytest.raises(raised):
         list(thread_map(None, tasks()))
+
+
+@pytest.mark.parametrize(("threads", "early"), [(1, 0), (2, 2), (8, 3)])
+def test_a_head_start_makes_the_first_tasks_and_loses_none(threads, early):
+    made = []
+
+    def tasks():
+        for number in range(9):
+            made.append(number)
+            yield lambda _, number=number: number
+
+    with lanecurve.options(threads=threads):
+        with head_start(tasks(), 3) as started:
+            pass
+        assert len(made) == early
+        assert list(thread_map(None, started)) == list(range(9))

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -52,6 +53,23 @@ def thread_map(
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def head_start(
+    tasks: Iterable[Callable[[_Shared], _Result]], most_at_once: int
+) -> Iterator[Iterator[Callable[[_Shared], _Result]]]:
+    """During the block, another thread makes the tasks that `thread_map` would first wait for.
+
+    What is yielded gives all the tasks, and is for after the block. Making one must not wait without end.
+    """
+    threads, tasks = _engine.current().threads, _failing_in_turn(tasks)
+    first: deque[Callable[[_Shared], _Result]] = deque()
+    with ThreadPoolExecutor(1, "lanecurve-ballots") as pool:
+        if threads > 1:
+            wanted = itertools.islice(tasks, min(threads, most_at_once))
+            pool.submit(contextvars.copy_context().run, first.extend, wanted)
+        yield itertools.chain(_emptying(first), tasks)
 
 
 def _failing_in_turn(

@@ -416,3 +416,11 @@ def test_a_roll_of_many_blocks_on_threads(small_blocks, threads):
         entries[60][2] = entries[70][2] = "x"
         with pytest.raises(ballots.BallotError, match=r"r.csv row 61 \(line 62\): the weight 'x'"):
             ballots.tally(source, roll=write("r.csv", csv_text(entries, header)))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(("entry", "blamed"), [("oops", "r.csv"), (key(1), "b.csv")])
+def test_a_bad_roll_is_named_before_bad_ballots(threads, entry, blamed):
+    source, roll = write("b.csv", "no,such\ncolumns,here\n"), write("r.csv", f"public_key\n{entry}\n")
+    with lanecurve.options(threads=threads), pytest.raises(ballots.BallotError, match=blamed):
+        ballots.tally(source, roll=roll)

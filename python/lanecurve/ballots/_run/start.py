@@ -31,7 +31,7 @@ from .._verify import signer_key
 from .examine import Examiner
 from .find import as_typed, index_of, sought_keys
 from .ledger import Ledger
-from .steps import steps
+from .steps import Reading
 
 _KEYS_CHECKED_FIRST = 1 << 14
 _SKIPPED_NAMED = 5
@@ -61,13 +61,15 @@ def run(command: str, arguments: Mapping[str, Any]) -> Report:
     protected = {source.name: source.path or 0 for source in [*inputs, *others] if source.table is None}
     check_outputs(list(outputs.values()), protected)
 
-    with options(progress=False):  # progress counts ballots, and nothing else
-        roll = read_roll(rolls, enrolling, table) if has_roll else None
+    reading, roll = Reading(inputs, table, arguments["scheduler"]), None
+    if has_roll:
+        with options(progress=False), reading.ahead():  # progress counts checked ballots, and nothing else
+            roll = read_roll(rolls, enrolling, table)
     sought = sought_keys(typed, roll, table.key_encoding)
     counting = Counting(voting, roll.index if roll else None, asked.questions if asked else ())
     follows_all = bool(arguments["outcomes"])
     examiner = Examiner(counting if is_tally else None, follows_all, index_of(sought))
-    ledger = _checked(inputs, table, examiner, roll, arguments["scheduler"])
+    ledger = _checked(reading, table, examiner, roll)
     result = ledger.close()
 
     recorded = asdict(table)
@@ -141,17 +143,15 @@ def _option_files(arguments: Mapping[str, Any]) -> list[Input]:
     return gather("questions", paths)[0]
 
 
-def _checked(
-    inputs: Sequence[Input], table: TableSettings, examiner: Examiner, roll: Roll | None, scheduler: object
-) -> Ledger:
+def _checked(reading: Reading, table: TableSettings, examiner: Examiner, roll: Roll | None) -> Ledger:
     """Check every row, and every key of the roll."""
     ledger = Ledger(examiner.counting, roll)
     # Checking a key costs half as much as a ballot, and a strictly valid ballot proves its key for nothing.
     keys_wait = roll is not None and table.rules == "strict" and len(roll.entries) > _KEYS_CHECKED_FIRST
     if roll and not keys_wait:
         roll.check_keys()
-    with closing(steps(inputs, table, examiner, scheduler)) as stream:
-        ledger.follow(inputs, stream)
+    with closing(reading.steps(examiner)) as stream:
+        ledger.follow(reading.inputs, stream)
     if roll and keys_wait and ledger.box:
         roll.check_keys(ledger.box.voters)
     return ledger

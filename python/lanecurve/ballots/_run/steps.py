@@ -1,7 +1,7 @@
 """Read and verify inputs as a stream of steps, on this machine's threads or on a cluster."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -11,7 +11,7 @@ import numpy as np
 from .. import _read, _verify
 from .._cluster import cluster_map
 from .._errors import naming
-from .._pool import thread_map
+from .._pool import head_start, thread_map
 from .._read import Block, Fingerprint, Input, Meter, Witness
 from .._settings import TableSettings
 from .._verify import Ballots, Batcher
@@ -51,25 +51,39 @@ class _Work:
 _Task: TypeAlias = Callable[[_Work], list[Any]]
 
 
-def steps(
-    inputs: Sequence[Input], settings: TableSettings, examine: Callable[[Ballots], Any], scheduler: Any = None
-) -> Generator[Step, None, None]:
-    """For each input in turn: what `examine` makes of each verified batch, and then the input's hash.
+class Reading:
+    """One pass over the inputs."""
 
-    `examine` runs on other threads or machines, and must not keep the batch's messages.
-    """
-    work = _Work(settings, examine)
-    if scheduler is not None:
-        yield from _cluster_steps(inputs, work, scheduler)
-        return
+    def __init__(self, inputs: Sequence[Input], settings: TableSettings, scheduler: Any = None) -> None:
+        self.inputs, self._settings, self._scheduler = inputs, settings, scheduler
+        self._tasks = _local_tasks(inputs, settings)
+
+    @contextmanager
+    def ahead(self) -> Iterator[None]:
+        """Read the first batches during the block, unless a pipe could keep the reader waiting."""
+        if self._scheduler is None and all(source.size is not None for source in self.inputs):
+            with head_start(self._tasks, _MOST_BATCHES_AT_ONCE) as self._tasks:
+                yield
+        else:
+            yield
+
+    def steps(self, examine: Callable[[Ballots], Any]) -> Generator[Step, None, None]:
+        """For each input in turn: what `examine` makes of each verified batch, and then the input's hash.
+
+        `examine` runs on other threads or machines, and must not keep the batch's messages.
+        """
+        work = _Work(self._settings, examine)
+        if self._scheduler is None:
+            yield from _on_threads(work, self._tasks)
+        else:
+            yield from _cluster_steps(self.inputs, work, self._scheduler)
+
+
+def _local_tasks(inputs: Sequence[Input], settings: TableSettings) -> Iterator[_Task]:
     schema, batcher = _verify.ballot_schema(settings), Batcher()
-
-    def tasks() -> Iterator[_Task]:
-        for source in inputs:
-            meter = Meter(source)
-            yield from _batch_tasks(_read.read(source, schema, meter), meter, batcher, settings)
-
-    yield from _on_threads(work, tasks())
+    for source in inputs:
+        meter = Meter(source)
+        yield from _batch_tasks(_read.read(source, schema, meter), meter, batcher, settings)
 
 
 def _on_threads(work: _Work, tasks: Iterator[_Task]) -> Iterator[Step]:
@@ -146,7 +160,7 @@ def _sent_rows(source: Input, settings: TableSettings) -> Iterator[_Task]:
 
 
 def _check_file(source: Input, work: _Work) -> list[Step]:
-    return list(steps([source], work.settings, work.examine))
+    return list(Reading([source], work.settings).steps(work.examine))
 
 
 def _check_blocks(blocks: Iterable[Block], share: float, work: _Work) -> list[Any]:
