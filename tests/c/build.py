@@ -9,10 +9,17 @@ from pathlib import Path
 
 TESTS = Path("tests/c")
 BACKENDS = sorted(path.stem for path in Path("csrc/backends").glob("*.c"))
+BASELINE = ["sse2", "portable"]
+X86 = ["avx512ifma", "avx512", "avx2", *BASELINE]
+ARM = ["neon", "portable"]
+TWINS = ["avx512ifma_emulated", "avx512_emulated"]
 
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror", "-Wno-psabi"]
 # As the extension is built: Python adds the last two.
 RELEASE = [*runpy.run_path("csrc/build_ffi.py")["FLAGS"], "-fPIC", "-fwrapv"]
+ANSWERS_FLAGS = ["-O0", "-fno-sanitize=undefined", "-Wno-overlength-strings"]
+# A bare machine has no C library to call.
+UNHARDENED = ["-fno-stack-protector", "-U_FORTIFY_SOURCE"]
 
 
 def run(*command, **options):
@@ -85,11 +92,11 @@ class Build:
         return [
             *((kernels(name), *self._twin_flags(name), *self._limits(name)) for name in with_kernels),
             *((arithmetic(name), *self._twin_flags(name)) for name in names),
-            (self._answers, "-O0", "-fno-sanitize=undefined", "-Wno-overlength-strings"),
+            (self._answers, *ANSWERS_FLAGS),
             (subjects(names, with_kernels, long_batches and not emulated),),
             (included("arithmetic/oracle.c"), *["-DWITH_GMP"] * (not emulated)),
             (included("cpu.c"), *cpu),
-            *((included(path),) for path in ("dispatch.c", "features.c", "harness.c")),
+            *((included(path),) for path in ("dispatch.c", "features.c", "harness.c", "outputs.c")),
         ]
 
     def _twin_flags(self, name):
@@ -118,16 +125,22 @@ class Build:
     def hosted(self, names=(), *, with_kernels=True, emulated=False, long_batches=True):
         """A program that tests those of these back ends that the CPU offers."""
         units = self._units(names, names if with_kernels else (), emulated, long_batches=long_batches)
+        return self.link_hosted(units, "-static" if emulated else "-lgmp")
+
+    def link_hosted(self, units, *options):
         objects = self.objects([*units, (included("hosted.c"),)])
         path = self._path(objects)
-        run(*self._command, *objects, "-static" if emulated else "-lgmp", "-o", path)
+        run(*self._command, *objects, *options, "-o", path)
         return path
 
     def bare(self, names=(), *, xcr0=0xE7, cpu=()):
         """The same as a ROM and a disk, whose start-up code enables the registers in `xcr0`."""
+        return self.link_bare(self._units(names, names, True, cpu), xcr0)
+
+    def link_bare(self, units, xcr0=0xE7):
         start = included("bochs/start.S"), "-x", "assembler-with-cpp", f"-DXCR0={xcr0}"
         library = included("bochs/bare.c"), "-ffreestanding"
-        objects = self.objects([*self._units(names, names, True, cpu), library, start])
+        objects = self.objects([*units, library, start])
         path = self._path(objects)
         run("ld", "-static", "-T", TESTS / "bochs/layout.ld", *objects, "-o", path, stderr=subprocess.STDOUT)
         for section in ("rom", "image"):

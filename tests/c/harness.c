@@ -1,30 +1,7 @@
 /* Runs the subjects, and prints a line for each back end on offer. */
 #include "harness.h"
 
-enum { JUNK = 0xa5, GUARD = 1024 };
-
 static uint64_t random_state, digest;
-
-void fail(const char *what) {
-    say("FAILED: ");
-    say(what);
-    say("\n");
-    stop(false);
-}
-
-void *junk(size_t size) { return memset(obtain(size), JUNK, size); }
-
-void *output(size_t size) { return junk(size + GUARD); }
-
-void expect_output(const char *what, const void *got, const void *expected, size_t size) {
-    if (memcmp(got, expected, size)) fail(what);
-    for (size_t i = size; i < size + GUARD; i++) {
-        if (((const uint8_t *)got)[i] != JUNK) {
-            say("wrote past the end\n");
-            fail(what);
-        }
-    }
-}
 
 static uint64_t scramble(uint64_t x) {
     for (int i = 0; i < 2; i++) x = (x ^ x >> 31) * 0x9e3779b97f4a7c15;

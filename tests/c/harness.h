@@ -19,6 +19,15 @@ void release_all(void);
  * the misuse. */
 _Noreturn void run_tests(int count, char **arguments);
 
+/* The same sequence for every back end. */
+uint64_t random_word(void);
+
+/* Adds to a digest of a back end's arithmetic, by which a machine without GMP is compared with one with it.
+ */
+void digest_word(uint64_t word);
+
+/* ---- From outputs.c ---- */
+
 _Noreturn void fail(const char *what);
 
 /* Memory full of junk, so that no result can depend on what it held. */
@@ -27,13 +36,6 @@ void *junk(size_t size);
 /* An output with a guard after it, and the test of both. */
 void *output(size_t size);
 void expect_output(const char *what, const void *got, const void *expected, size_t size);
-
-/* The same sequence for every back end. */
-uint64_t random_word(void);
-
-/* Adds to a digest of a back end's arithmetic, by which a machine without GMP is compared with one with it.
- */
-void digest_word(uint64_t word);
 
 /* ---- From features.c ---- */
 

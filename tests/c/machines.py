@@ -42,6 +42,10 @@ def hosted(*command):
 
 
 def bochs(program, model):
+    return read(bochs_output(program, model))
+
+
+def bochs_output(program, model):
     disk = Path(f"{program}.image")
     os.truncate(disk, -(-disk.stat().st_size // CYLINDER) * CYLINDER)
     settings, log = Path(f"{program}.{model}"), Path(f"{program}.{model}.log")
@@ -57,4 +61,4 @@ def bochs(program, model):
         timeout=TIMEOUT,
         check=False,  # it exits with 1 even when asked to
     )
-    return read(log.read_text(errors="replace")[-3000:] + "\n" + done.stdout.decode(errors="replace"))
+    return log.read_text(errors="replace")[-3000:] + "\n" + done.stdout.decode(errors="replace")

@@ -12,12 +12,20 @@ sys.path.insert(1, str(Path(__file__).parents[1]))  # for `support`
 import answers
 import machines
 
-from build import BACKENDS, RELEASE, Build, each, included, kernels, run
-
-BASELINE = ["sse2", "portable"]
-X86 = ["avx512ifma", "avx512", "avx2", *BASELINE]
-ARM = ["neon", "portable"]
-TWINS = ["avx512ifma_emulated", "avx512_emulated"]
+from build import (
+    ARM,
+    BACKENDS,
+    BASELINE,
+    RELEASE,
+    TWINS,
+    UNHARDENED,
+    X86,
+    Build,
+    each,
+    included,
+    kernels,
+    run,
+)
 
 # The back end with the same lanes and radix, which GMP can check on any x86 machine.
 CHECKED_AS = {"avx512ifma": "avx512ifma_emulated", "avx512": "avx512_emulated", "neon": "sse2"}
@@ -26,8 +34,6 @@ SANITIZED = [
     *("-std=c11", "-g1", "-DLC_CHECKED", "-DLC_EMULATED"),
     *("-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"),
 ]
-# A bare machine has no C library to call.
-UNHARDENED = ["-fno-stack-protector", "-U_FORTIFY_SOURCE"]
 
 MISUSES = ["product", "square", "difference", "formula", "limb", "f127-limb", "f127-scale", "f127-carry"]
 IFMA_MISUSES = ["madd52lo", "madd52hi"]

@@ -19,16 +19,16 @@ class Output(NamedTuple):
 
 
 def entry_points():
-    """The path to every function pointer in lc_backend."""
+    """The path to every function pointer in lc_backend, and its number of arguments."""
     lines = INTERFACE.read_text(encoding="utf-8").splitlines()
     ffi = FFI()
     ffi.cdef("\n".join(line for line in lines if not line.startswith("#")))
 
     def walk(ctype, path):
         if ctype.kind == "function":
-            yield path
+            yield path, len(ctype.args)
         elif ctype.kind == "pointer" and ctype.item.kind == "struct":
-            yield from (inner.replace(f"{path}.", f"{path}->", 1) for inner in walk(ctype.item, path))
+            yield from ((inner.replace(f"{path}.", f"{path}->", 1), n) for inner, n in walk(ctype.item, path))
         elif ctype.kind == "struct":
             for name, field in ctype.fields or ():
                 yield from walk(field.type, f"{path}.{name}".lstrip("."))
@@ -36,7 +36,7 @@ def entry_points():
             for index in range(ctype.length):
                 yield from walk(ctype.item, f"{path}[{index}]")
 
-    return set(walk(ffi.typeof("lc_backend"), ""))
+    return dict(walk(ffi.typeof("lc_backend"), ""))
 
 
 def cycled(rows, count, start=0):
@@ -126,7 +126,7 @@ class Program:
             start += count
 
     def source(self):
-        if missed := entry_points() - self._called:
+        if missed := entry_points().keys() - self._called:
             raise AssertionError(
                 f"no known answer calls {', '.join(sorted(missed))}: add one in tests/c/answers"
             )

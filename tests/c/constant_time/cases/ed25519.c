@@ -1,5 +1,5 @@
 /* Ed25519 keys and signatures. Nothing is declassified: even R and the public key stay secret throughout. */
-#include "constant_time.h"
+#include "constant_time/cases.h"
 
 static void public_keys(const ct_call *c) {
     uint8_t *keys = ct_output(32 * c->count);
@@ -20,4 +20,4 @@ static void sign(const ct_call *c, size_t stride, size_t domain_size) {
 static void sign_with_many_keys(const ct_call *c) { sign(c, 32, 0); }
 static void sign_with_one_key_and_context(const ct_call *c) { sign(c, 0, 40); }
 
-CT_MAIN(CT_CASE(public_keys), CT_CASE(sign_with_many_keys), CT_CASE(sign_with_one_key_and_context))
+CT_SUITE(ED25519, CT_CASE(public_keys), CT_CASE(sign_with_many_keys), CT_CASE(sign_with_one_key_and_context))

@@ -1,6 +1,6 @@
 /* Scalars, and points of both groups. Points are secret as well as scalars, and nothing is declassified.
- * Valgrind follows which bits are secret and not their values, so random bytes stand for either. */
-#include "constant_time.h"
+ * Any bytes stand for either: no kernel here checks that its points are on the curve. */
+#include "constant_time/cases.h"
 
 static lc_column secret(const ct_call *c, size_t width) {
     return (lc_column){ct_secret(width * c->count), width};
@@ -66,8 +66,8 @@ static void mul_tabled(const ct_call *c, const lc_secret_base *table) {
 static void mul_base(const ct_call *c) { mul_tabled(c, c->base); }
 
 static void secret_table(const ct_call *c) {
-    void *table = ct_output(c->backend->secret_base_size);
     if (c->count > 1) return; /* it has no rows */
+    void *table = ct_output(c->backend->secret_base_size);
     c->backend->group.secret_table(table, (const lc_point *)ct_secret(sizeof(lc_point)), c->scratch);
     ct_expect_secret(table, c->backend->secret_base_size);
 }
@@ -133,9 +133,9 @@ static void edwards_equal(const ct_call *c) { equal(c, &c->backend->edwards25519
 static void ristretto_encode(const ct_call *c) { encode(c, &c->backend->ristretto255); }
 static void ristretto_equal(const ct_call *c) { equal(c, &c->backend->ristretto255); }
 
-CT_MAIN(CT_CASE(scalars_check), CT_CASE(scalars_reduce_32), CT_CASE(scalars_reduce_64),
-        CT_CASE(scalars_from_decimal), CT_CASE(scalars_add), CT_CASE(scalars_sub), CT_CASE(scalars_mul),
-        CT_CASE(scalars_invert), CT_CASE(mul_base), CT_CASE(secret_table), CT_CASE(mul_one_point),
-        CT_CASE(mul_many_points), CT_CASE(add), CT_CASE(subtract), CT_CASE(sum), CT_CASE(is_torsion_free),
-        CT_CASE(from_uniform), CT_CASE(edwards_encode), CT_CASE(edwards_equal), CT_CASE(ristretto_encode),
-        CT_CASE(ristretto_equal))
+CT_SUITE(GROUPS, CT_CASE(scalars_check), CT_CASE(scalars_reduce_32), CT_CASE(scalars_reduce_64),
+         CT_CASE(scalars_from_decimal), CT_CASE(scalars_add), CT_CASE(scalars_sub), CT_CASE(scalars_mul),
+         CT_CASE(scalars_invert), CT_CASE(mul_base), CT_CASE(secret_table), CT_CASE(mul_one_point),
+         CT_CASE(mul_many_points), CT_CASE(add), CT_CASE(subtract), CT_CASE(sum), CT_CASE(is_torsion_free),
+         CT_CASE(from_uniform), CT_CASE(edwards_encode), CT_CASE(edwards_equal), CT_CASE(ristretto_encode),
+         CT_CASE(ristretto_equal))

@@ -1,6 +1,5 @@
-/* X25519 and Kummer. Nothing is declassified: the flags that refuse a row stay secret inside the kernels.
- * Valgrind follows which bits are secret and not their values, so random peers stand for all. */
-#include "constant_time.h"
+/* X25519 and Kummer. Nothing is declassified: the flags that refuse a row stay secret inside the kernels. */
+#include "constant_time/cases.h"
 
 typedef void mult_kernel(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
 
@@ -12,7 +11,9 @@ static void x25519_public_keys(const ct_call *c) {
 
 /* The points are secret too: a blinded one may be. */
 static void mult(const ct_call *c, mult_kernel *kernel, size_t width, bool bare) {
-    const lc_exchanges in = {ct_secret(32 * c->count), ct_secret(width * c->count), 32, width, bare};
+    const uint8_t *points =
+        width == LC_KUMMER_BYTES ? ct_secret_kummer_points(c->count) : ct_secret(width * c->count);
+    const lc_exchanges in = {ct_secret(32 * c->count), points, 32, width, bare};
     uint8_t *out = ct_output(width * c->count), *ok = ct_output(c->count);
     kernel(out, ok, &in, c->count, c->scratch);
     ct_expect_secret(out, width * c->count);
@@ -30,5 +31,5 @@ static void from_ed25519_secret_keys(const ct_call *c) {
     ct_expect_secret(out, 32 * c->count);
 }
 
-CT_MAIN(CT_CASE(x25519_public_keys), CT_CASE(x25519), CT_CASE(kummer_exchange), CT_CASE(kummer_bare),
-        CT_CASE(box_keys), CT_CASE(from_ed25519_secret_keys))
+CT_SUITE(EXCHANGE, CT_CASE(x25519_public_keys), CT_CASE(x25519), CT_CASE(kummer_exchange),
+         CT_CASE(kummer_bare), CT_CASE(box_keys), CT_CASE(from_ed25519_secret_keys))

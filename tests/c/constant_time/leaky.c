@@ -1,5 +1,7 @@
 /* Deliberate leaks, one of each kind. .ci/constant-time fails unless the harness reports them all. */
-#include "constant_time.h"
+#include <string.h>
+
+#include "constant_time/cases.h"
 
 static void leaky_branch(const ct_call *c) {
     volatile uint8_t *out = ct_output(c->count);
@@ -19,4 +21,6 @@ static void leaky_stack(const ct_call *c) {
     __asm__ volatile("" : : "r"(copy) : "memory");
 }
 
-CT_MAIN(CT_CASE(leaky_branch), CT_CASE(leaky_address), CT_CASE(leaky_scratch), CT_CASE(leaky_stack))
+CT_SUITE(LEAKY, CT_CASE(leaky_branch), CT_CASE(leaky_address), CT_CASE(leaky_scratch), CT_CASE(leaky_stack))
+
+const ct_case *const CT_SUITES[] = {LEAKY, NULL};

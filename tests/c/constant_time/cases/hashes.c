@@ -1,12 +1,13 @@
 /* SHA-256 and SHA-512 of secret messages, whose lengths are public. Valgrind hides the SHA instructions, so
- * only the search for traces runs those. */
-#include "constant_time.h"
+ * only the other checks run those. */
+#include "constant_time/cases.h"
 
 static void sha256(const ct_call *c, unsigned features) {
-    const lc_messages messages = ct_secret_messages(c->count);
-    uint8_t *digests = ct_output(32 * c->count);
-    c->backend->hashes.sha256(digests, &messages, c->count, features);
-    ct_expect_secret(digests, 32 * c->count);
+    const size_t count = 2 * c->count - 1; /* it has twice as many lanes */
+    const lc_messages messages = ct_secret_messages(count);
+    uint8_t *digests = ct_output(32 * count);
+    c->backend->hashes.sha256(digests, &messages, count, features);
+    ct_expect_secret(digests, 32 * count);
 }
 
 static void sha256_in_lanes(const ct_call *c) { sha256(c, 0); }
@@ -19,4 +20,4 @@ static void sha512(const ct_call *c) {
     ct_expect_secret(digests, 64 * c->count);
 }
 
-CT_MAIN(CT_CASE(sha256_in_lanes), CT_CASE(sha256_by_any_instructions), CT_CASE(sha512))
+CT_SUITE(HASHES, CT_CASE(sha256_in_lanes), CT_CASE(sha256_by_any_instructions), CT_CASE(sha512))
