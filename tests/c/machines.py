@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from build import run
 
-TIMEOUT = 600
+TIMEOUT = 1800  # ends a hang; a busy machine can take over ten minutes for a run of Bochs
 CYLINDER = 16 * 63 * 512
 
 BOCHSRC = """

@@ -1,4 +1,4 @@
-"""usage: .ci/traces FILE...    Each is a wheel, or the extension itself, built from this checkout's lanecurve.h."""
+"""usage: .ci/traces FILE...    Each is a wheel or an extension, with this checkout's C interface."""
 
 import functools
 import sys
