@@ -6,6 +6,13 @@ static lc_column secret(const ct_call *c, size_t width) {
     return (lc_column){ct_secret(width * c->count), width};
 }
 
+/* A secret of zeros gives the identity, for which formulas have their special cases. */
+static lc_column secret_points(const ct_call *c) {
+    lc_point *points = (lc_point *)ct_secret(sizeof(lc_point) * c->count);
+    for (lc_point *p = points; p < points + c->count; p++) p->y[0] ^= 1, p->z[0] ^= 1;
+    return (lc_column){(const uint8_t *)points, sizeof(lc_point)};
+}
+
 static void *points_out(const ct_call *c) { return ct_output(sizeof(lc_point) * c->count); }
 
 static void expect_points(const ct_call *c, const void *out) {
@@ -77,14 +84,14 @@ static void mul_one_point(const ct_call *c) {
 }
 
 static void mul_many_points(const ct_call *c) {
-    const lc_column a = secret(c, 32), p = secret(c, sizeof(lc_point));
+    const lc_column a = secret(c, 32), p = secret_points(c);
     void *out = points_out(c);
     c->backend->group.mul(out, &a, &p, c->count, c->scratch);
     expect_points(c, out);
 }
 
 static void add_or_subtract(const ct_call *c, bool subtract) {
-    const lc_column p = secret(c, sizeof(lc_point)), q = secret(c, sizeof(lc_point));
+    const lc_column p = secret_points(c), q = secret_points(c);
     void *out = points_out(c);
     c->backend->group.add(out, &p, &q, subtract, c->count);
     expect_points(c, out);
@@ -94,14 +101,14 @@ static void add(const ct_call *c) { add_or_subtract(c, false); }
 static void subtract(const ct_call *c) { add_or_subtract(c, true); }
 
 static void sum(const ct_call *c) {
-    const lc_column p = secret(c, sizeof(lc_point));
+    const lc_column p = secret_points(c);
     void *out = points_out(c);
     c->backend->group.sum(out, &p, &(int64_t){(int64_t)c->count}, 1);
     ct_expect_secret(out, sizeof(lc_point));
 }
 
 static void is_torsion_free(const ct_call *c) {
-    const lc_column p = secret(c, sizeof(lc_point));
+    const lc_column p = secret_points(c);
     uint8_t *flags = ct_output(c->count);
     c->backend->group.is_torsion_free(flags, &p, c->count);
     ct_expect_secret(flags, c->count);
@@ -115,14 +122,14 @@ static void from_uniform(const ct_call *c) {
 }
 
 static void encode(const ct_call *c, const lc_codec *codec) {
-    const lc_column p = secret(c, sizeof(lc_point));
+    const lc_column p = secret_points(c);
     uint8_t *out = ct_output(32 * c->count);
     codec->encode(out, &p, c->count, c->scratch);
     ct_expect_secret(out, 32 * c->count);
 }
 
 static void equal(const ct_call *c, const lc_codec *codec) {
-    const lc_column p = secret(c, sizeof(lc_point)), q = secret(c, sizeof(lc_point));
+    const lc_column p = secret_points(c), q = secret_points(c);
     uint8_t *flags = ct_output(c->count);
     codec->equal(flags, &p, &q, c->count);
     ct_expect_secret(flags, c->count);
