@@ -10,7 +10,8 @@ static void leaky_branch(const ct_call *c) {
 
 static void leaky_address(const ct_call *c) {
     const volatile uint8_t *table = ct_public(256);
-    *ct_output(c->count) = table[*ct_secret(1)];
+    uint8_t *out = ct_output(c->count);
+    *out = table[*ct_secret(1)];
 }
 
 static void leaky_scratch(const ct_call *c) { memcpy(c->scratch, ct_secret(8), 8); }
