@@ -110,13 +110,12 @@ void lc_csv_scan(lc_csv_rows *rows, lc_csv_state *state, const lc_csv_dialect *d
         bool is_huge = state->in_huge_row || r.at - r.line_end_size - done.at > d->row_limit;
         if (how == UNFINISHED && !is_huge) break;
 
-        if (how == MIXED_ENDS || how == NOT_SPACED) { /* a huge row cannot be read again */
-            r.cursor.any_line_end |= how == MIXED_ENDS;
-            r.cursor.spaced &= how != NOT_SPACED;
-            r.cursor.has_other_line_end = false;
+        if (how == MIXED_ENDS) { /* a huge row cannot be read again, and has run into the next */
+            state->stop = LC_CSV_HUGE_AND_MIXED;
+        } else if (how == NOT_SPACED) {
+            r.cursor.spaced = false;
             how = UNFINISHED;
-        }
-        if (is_in_doubt(&r, how, d)) {
+        } else if (is_in_doubt(&r, how, d)) {
             bool is_record = how == ENDED && r.cursor.field == d->width;
             how = is_huge || is_record ? ENDED : read_damaged_line(&r, &done, &s, mixed_end);
             if (how == UNFINISHED) break;

@@ -25,7 +25,7 @@ enum {
 enum { LC_CSV_BAD_QUOTE, LC_CSV_SHORT, LC_CSV_LONG, LC_CSV_TOO_LARGE, LC_CSV_WHOLE };
 
 /* Why a scan stopped for good. */
-enum { LC_CSV_GOING, LC_CSV_IN_DOUBT, LC_CSV_BROKEN };
+enum { LC_CSV_GOING, LC_CSV_IN_DOUBT, LC_CSV_BROKEN, LC_CSV_HUGE_AND_MIXED };
 
 typedef struct {
     uint8_t delimiter[8];

@@ -322,3 +322,23 @@ def test_a_roll_may_be_pem_blocks_or_jwks_one_after_another():
         assert rejected(ballots.tally("a.csv", roll=write("r", text))) == [(3, "ineligible")]
     with pytest.raises(ballots.BallotError, match=r"row 2 \(line 4\)"):
         ballots.tally("a.csv", roll=write("r", f"{pem(0)}oops\n{pem(1)}"))
+
+
+def test_blocks_of_blank_lines_above_the_header_count_as_lines(small_blocks):
+    report = ballots.verify(write("a.csv", "\r\n" * 3001 + TOP + "short"))
+    assert rejected(report, "row", "line") == [(1, 3003)]
+
+
+@pytest.mark.parametrize("top", [TOP, TOP.replace(",", ", ")])
+def test_a_huge_row_that_ends_in_the_other_line_end_costs_no_later_row_or_stops(monkeypatch, top):
+    monkeypatch.setattr("lanecurve.ballots._read.csv.MAX_ROW_BYTES", 300)
+    good = signed(1, "yes")
+    text = f"{top}{'k' * 900},m,s\n{','.join(good)}\nk,{'m' * 900},s\r{','.join(good)}\r{','.join(good)}\r"
+    assert cells_read(text) == [Reason.TOO_LARGE, good, Reason.TOO_LARGE, good, good]
+    with pytest.raises(ballots.BallotError, match=r"line 4: .* mixes CR and LF"):
+        cells_read(text, 16)
+
+
+def test_a_roll_in_another_encoding_than_the_given_one_names_the_option():
+    with pytest.raises(ballots.BallotError, match="not in utf-16: check --roll-encoding"):
+        ballots.tally(write("a.csv", csv_text(mixed())), roll=write("r", key(0)), roll_encoding="utf-16")

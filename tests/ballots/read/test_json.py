@@ -137,3 +137,15 @@ def test_a_senders_field_names_take_little_memory(names, rows, valid):
         assert tracemalloc.get_traced_memory()[1] < 24 << 20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.json", "[{},{}]"), ("a.jsonl", "{}\r\n{}\r\n")])
+def test_the_row_limit_is_exact(monkeypatch, name, form):
+    monkeypatch.setattr("lanecurve.ballots._read.json.splitting.MAX_ROW_BYTES", len(GOOD))
+    report = ballots.verify(write(name, form.format(GOOD, GOOD[:-1] + " }")))
+    assert rejected(report) == [(2, "malformed")]
+
+
+def test_an_array_that_is_cut_off_after_a_comma_in_a_string_stops_the_run():
+    with pytest.raises(ballots.BallotError, match="line 2: the JSON array is cut off"):
+        ballots.verify(write("a.json", f'[{GOOD},\n{{"message": "a,'))

@@ -25,6 +25,9 @@ from support.elections import (
 )
 
 from lanecurve import ballots
+from lanecurve.ballots._read import Meter, gather, read
+from lanecurve.ballots._settings import TableSettings
+from lanecurve.ballots._verify import ballot_schema
 
 ROWS = [signed(i, f"m{i}") for i in range(7)]
 NESTED = [
@@ -180,3 +183,28 @@ def test_one_senders_bytes_do_not_make_the_others_text_binary(options):
     k, _, s = signed(1, "yes")
     frame = pd.DataFrame([[k, message, s] for message in ("796573", b"yes", "yes", "796573")], columns=HEADER)
     assert rejected(ballots.verify(frame, message_encoding="hex", **options)) == [(3, "malformed")]
+
+
+def test_a_long_dictionary_entry_makes_the_batches_small(monkeypatch):
+    monkeypatch.setattr("lanecurve.ballots._read.typed.parquet._MOST_BATCH_BYTES", 100_000)
+    messages = [{"text": text} for text in ["x" * 5000] * 200 + [f"{i:099}" for i in range(800)]]
+    rows = pa.table([["k"] * 1000, messages, ["s"] * 1000], HEADER)
+    settings = {"compression": "none", "dictionary_pagesize_limit": 6000, "write_batch_size": 10}
+    source = gather("source", write("a.parquet", parquet_bytes(rows, **settings)))[0][0]
+    blocks = read(source, ballot_schema(TableSettings(message_column="message.text")), Meter(source))
+    assert [len(block) for block in blocks] == [20] * 50
+
+
+def test_odd_columns_cost_only_their_rows():
+    k, m, s = signed(1, "yes")
+    frame = pd.DataFrame([[k, "\ud800", s], [k, m, s]], columns=HEADER, dtype=object)
+    assert rejected(ballots.verify(frame)) == [(1, "malformed")]
+    nothing = pa.table([[k], pa.nulls(1), [s]], HEADER)
+    assert rejected(ballots.verify(nothing, message_column="message.text")) == [(1, "malformed")]
+
+
+def test_an_extension_type_is_read_as_its_storage():
+    k, m, s = signed(1, "yes")
+    kind = pa.fixed_shape_tensor(pa.uint8(), [32])
+    keys = pa.ExtensionArray.from_storage(kind, pa.array([list(bytes.fromhex(k))], kind.storage_type))
+    assert ballots.verify(pa.table([keys, [m], [s]], HEADER)).counts["valid"] == 1

@@ -1,5 +1,6 @@
 """A roll in .xlsx gives what its author sees, or stops the run."""
 
+import io
 import re
 import zipfile
 from pathlib import Path
@@ -25,6 +26,13 @@ def workbook(*sheets, merged=None):
         sheet.merge_cells(merged)
     book.save("r.xlsx")
     return "r.xlsx"
+
+
+def only_a_broken_index():
+    sink = io.BytesIO()
+    with zipfile.ZipFile(sink, "w") as archive:
+        archive.writestr("xl/workbook.xml", "<")
+    return sink.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -67,6 +75,7 @@ def test_a_sheet_that_understates_its_size_loses_no_row():
         (lambda: workbook([TOP, ENTRIES[0]], ENTRIES[1:]), "sheets .* could each"),
         (lambda: workbook([["key"], ["oops"]]), "no column 'public_key' among 'key'"),
         (lambda: workbook([]), "empty"),
+        (lambda: write("r.xlsx", only_a_broken_index()), "workbook is cut off or damaged"),
         (lambda: write("r.xlsx", Path(workbook([TOP, *ENTRIES])).read_bytes()[:-99]), "damaged"),
     ],
 )
@@ -84,3 +93,8 @@ def test_ballots_may_be_in_a_workbook_too(top):
 def test_a_senders_text_that_became_a_formula_or_an_error_costs_only_its_row():
     rows = [HEADER, ["#N/A", "x", "#REF!"], [key(1), "=1+1", vote(1, "a")[2]], vote(0, "a")]
     assert rejected(ballots.verify(workbook(rows))) == [(1, "malformed"), (2, "invalid")]
+
+
+def test_ballots_without_a_header_name_the_option():
+    with pytest.raises(ballots.BallotError, match="give --no-header"):
+        ballots.verify(workbook([vote(0, "a")]))

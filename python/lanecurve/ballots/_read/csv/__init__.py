@@ -24,6 +24,8 @@ _STOPS = {
     "line breaks, give --line-breaks quoted, which shows any quote that needs mending",
     "BROKEN": "a quote in the row that starts there is not closed, or stands inside a cell without being "
     "doubled, as --line-breaks quoted requires: mend it",
+    "HUGE_AND_MIXED": f"a row of over {MAX_ROW_BYTES >> 20} MiB runs into the next, as the file mixes CR and "
+    "LF: give all its lines one kind of end",
 }
 _SHORTEST_KEY = 32  # a row without so long a cell may be the rest of a header
 _LEAST_ROW_BYTES = 64  # for sizing the output of one scan; shorter rows take more scans
@@ -92,7 +94,8 @@ def _scan(window: Window, layout: Layout, schema: Schema) -> Iterator[Block]:
         stop, line = scanner.stop
         for name, explanation in _STOPS.items():
             if stop == kernels.constant(f"LC_CSV_{name}"):
-                other = "" if schema.trusted else ". If each line is one row, give --line-breaks never"
+                has_way_out = not schema.trusted and name != "HUGE_AND_MIXED"
+                other = ". If each line is one row, give --line-breaks never" if has_way_out else ""
                 raise BallotError(f"line {line}: {explanation}{other}")
         if count := len(rows.lines):
             cells = {key: rows.columns[places.index(place)] for key, place in layout.places.items()}

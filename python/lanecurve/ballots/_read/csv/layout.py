@@ -56,7 +56,7 @@ def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | N
     while not re.search(rb"\S", window.text):
         if window.is_final:
             return None
-        window.skip(max(len(window.text) - 1, 0))
+        window.skip(max(len(bytes(window.text).rstrip(b"\r")), len(window.text) - 8))  # an LF may follow
         window.grow()
     if len(window.text) < BLOCK_BYTES:
         window.grow()
