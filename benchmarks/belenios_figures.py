@@ -1,6 +1,6 @@
 """Time `lanecurve belenios` beside the official tool on one archive, and then alone on a large one.
 
-    python benchmarks/belenios_figures.py [--tool PATH] [--ballots 1024] [--large 0] [--rounds 3]
+    python benchmarks/belenios_figures.py [--tool PATH] [--ballots 4096] [--large 0] [--rounds 3]
 
 Each ballot chooses up to two of five answers. Both programs run as commands and take turns. The best round
 counts, in CPU time on one core, which other work disturbs least. A command's time for an archive of one
@@ -117,7 +117,7 @@ def at_scale(folder: Path, ballots: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--tool", type=Path, help="the official belenios-tool, 3.0 or later")
-    parser.add_argument("--ballots", type=int, default=1024, help="beside the tool; 0 leaves that out")
+    parser.add_argument("--ballots", type=int, default=4096, help="beside the tool; 0 leaves that out")
     parser.add_argument("--large", type=int, default=0, help="ballots of the large archive, such as 100000")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()

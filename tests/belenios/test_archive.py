@@ -271,5 +271,7 @@ def test_only_the_previous_copy_shows_a_dropped_ballot():
 def test_a_damaged_previous_copy_stops_the_audit():
     with pytest.raises(BallotError, match="<previous>: the archive ends inside a member"):
         belenios.audit(archive(), previous=archive(2)[:-1])
+    with pytest.raises(BallotError, match="<previous>: at height 8"):  # after the two have parted
+        belenios.audit(archive(1), previous=archive(Result=without("parent")))
     with pytest.raises(BallotError, match="<previous>: at height 1, the event's parent"):
         belenios.audit(archive(), previous=archive(2, Ballot=without("parent")))

@@ -20,10 +20,12 @@ from support.belenios import (
 from support.belenios_ballots import (
     ALLOWED,
     FALSE_CLAIMS,
+    FORM,
     GOOD,
     ONLY_THE_TOOL_ACCEPTS,
     POINT,
     QUESTIONS,
+    SCALAR,
     WRONG_IN_CONTEXT,
     answer,
     election,
@@ -52,8 +54,14 @@ def test_one_check_refuses_the_ballot(kind, vote, hooks, words):
     refused(kind, vote, hooks, words)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("kind", "vote", "hooks", "words"), FALSE_CLAIMS)
+# A ballot that is out of form is refused before most of the slow arithmetic.
+@pytest.mark.parametrize(
+    ("kind", "vote", "hooks", "words"),
+    [
+        pytest.param(*case, marks=[] if case[3] in (POINT, SCALAR, FORM) else pytest.mark.slow)
+        for case in FALSE_CLAIMS
+    ],
+)
 def test_the_reference_refuses_it_too(kind, vote, hooks, words):
     assert not verify_ballot(*refused(kind, vote, hooks, words))
 

@@ -112,6 +112,14 @@ def test_trackers_are_found_as_they_were_typed(run):
     assert fields["found"] == expected
     assert fields["notes"] == [f"'{counted[1:]}' is not a tracker, which is 43 characters of base64."]
     assert belenios.audit(archive, find=counted).found == {counted: "counted"}
+    assert [counted, "counted"] in map(str.split, run(archive, "--find", counted)[1].splitlines())
+
+
+def test_a_previous_copy_is_named_on_the_page(run):
+    Path("old.bel").write_bytes(finished())
+    status, out, _ = run(finished(), "--previous", "old.bel", "--html", "page.html")
+    assert (status, "the archive continues the previous one" in out) == (0, True)
+    assert "<bdi>--previous</bdi> <bdi>old.bel</bdi>" in Path("page.html").read_text("utf-8")
 
 
 def test_an_unfinished_audit_gives_status_2_and_writes_nothing(run, tmp_path):

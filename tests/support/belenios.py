@@ -141,9 +141,8 @@ class Held:
             "questions": json.loads(compact(questions)),
             "uuid": UUID,
         }
-        listed = [
-            spelt(c) + f",{w}" * (set(weights) != {1}) for c, w in zip(self.credentials, weights, strict=True)
-        ]
+        is_weighted = set(weights) != {1}
+        listed = [spelt(c) + f",{w}" * is_weighted for c, w in zip(self.credentials, weights, strict=True)]
         parts = {"election": self.election, "trustees": trustees, "credentials": listed}
         parts = {name: self.made(name, part) for name, part in parts.items()}
         self.fingerprint = tracker(parts["election"])
