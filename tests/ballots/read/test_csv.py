@@ -246,7 +246,7 @@ def test_senders_who_fill_the_first_rows_cannot_hide_the_others():
 
 
 def test_a_first_row_that_hides_the_tables_shape_is_named(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._read.csv.layout._MOST_BYTES_SEARCHED", 1 << 20)
+    monkeypatch.setattr("lanecurve.ballots._read.csv.shape._MOST_BYTES_SEARCHED", 1 << 20)
     text = csv_text([["k", "\n" + "x" * (9 << 20), "s"], signed(1, "yes")], None)
     with pytest.raises(ballots.BallotError, match="line 1: the first row is too large"):
         ballots.verify(write("a.csv", text), no_header=True)

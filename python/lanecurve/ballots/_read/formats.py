@@ -50,7 +50,7 @@ def split_row_groups(source: Input, schema: Schema, least_rows: int, witness: Wi
     with opened(source) as file:
         if _kind(file.read(_HEAD_BYTES), source.name, schema) != "parquet":
             return None
-        sizes = _typed().group_sizes(witness.watch(file))
+        sizes = _typed().group_sizes(witness.watch(file, source))
     runs, start, rows = [], 0, 0
     for end, size in enumerate(sizes[:-1], 1):
         rows += size
@@ -62,7 +62,9 @@ def split_row_groups(source: Input, schema: Schema, least_rows: int, witness: Wi
 
 def read_row_groups(source: Input, schema: Schema, groups: range, witness: Witness) -> Iterator[Block]:
     with opened(source) as file:
-        reader = partial(_typed().read_parquet, witness.watch(file), meter=Meter(source), groups=groups)
+        reader = partial(
+            _typed().read_parquet, witness.watch(file, source), meter=Meter(source), groups=groups
+        )
         yield from with_folder_columns(source, schema, reader)
 
 

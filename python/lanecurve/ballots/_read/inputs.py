@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .._errors import BallotError, naming
@@ -36,6 +36,7 @@ class Input:
     table: Any = None
     size: int | None = None  # known for regular files only
     identity: tuple[int, int] | None = None
+    tag_key: bytes = field(default_factory=lambda: os.urandom(16), repr=False, compare=False)  # see `stored`
 
 
 def identity(file: str | int) -> tuple[int, int] | None:

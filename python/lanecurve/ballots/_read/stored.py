@@ -5,10 +5,12 @@ import io
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
+
+from lanecurve._checks import require
 
 from .._errors import BallotError, naming
 from . import blocks
@@ -66,8 +68,8 @@ class Meter:
         """Read a file in any order. It is hashed afterwards, and must still hold what was read."""
         witness = Witness()
         self.size = self._source.size or 0
-        yield witness.watch(file)
-        self._given = witness.confirm(_fingerprint(file))
+        yield witness.watch(file, self._source)
+        self._given = witness.confirm(_fingerprint(file, self._source))
 
     def digest(self) -> str | None:
         """The hash in hex; None for a table in memory, which has no bytes of its own."""
@@ -75,7 +77,7 @@ class Meter:
 
 
 class Fingerprint(NamedTuple):
-    """The hash of a file, and the hash of each of its pieces, from one reading."""
+    """The hash of a file, and the tag of each of its pieces, from one reading."""
 
     sha256: str
     pieces: list[bytes]
@@ -83,15 +85,25 @@ class Fingerprint(NamedTuple):
 
 def fingerprint_of(source: Input) -> Fingerprint:
     with opened(source) as file:
-        return _fingerprint(file)
+        return _fingerprint(file, source)
 
 
-def _fingerprint(file: IO[bytes]) -> Fingerprint:
-    whole, pieces = hashlib.sha256(), []
+def _tagger(source: Input) -> Callable[[int, bytes], bytes]:
+    """GMAC of a numbered piece, which is several times as fast as a hash.
+
+    The key and the tags never leave the run, so whoever changes the file cannot make two pieces agree.
+    """
+    cipher = require("cryptography.hazmat.primitives.ciphers.aead", "tables").AESGCM(source.tag_key)
+    return lambda number, piece: bytes(cipher.encrypt(number.to_bytes(12, "big"), b"", piece))
+
+
+def _fingerprint(file: IO[bytes], source: Input) -> Fingerprint:
+    whole, tag = hashlib.sha256(), _tagger(source)
+    pieces: list[bytes] = []
     file.seek(0)
     while piece := file.read(_PIECE_BYTES):
         whole.update(piece)
-        pieces.append(hashlib.sha256(piece).digest())
+        pieces.append(tag(len(pieces), piece))
     return Fingerprint(whole.hexdigest(), pieces)
 
 
@@ -99,10 +111,10 @@ def _fingerprint(file: IO[bytes]) -> Fingerprint:
 class Witness:
     """What was read of a file whose format is not read in order, perhaps on several machines."""
 
-    seen: set[tuple[int, bytes]] = field(default_factory=set)  # the number and the hash of each piece
+    seen: set[tuple[int, bytes]] = field(default_factory=set)  # the number and the tag of each piece
 
-    def watch(self, file: IO[bytes]) -> IO[bytes]:
-        return io.BufferedReader(_WatchedFile(file, self), _PIECE_BYTES)
+    def watch(self, file: IO[bytes], source: Input) -> IO[bytes]:
+        return io.BufferedReader(_WatchedFile(file, self, source), _PIECE_BYTES)
 
     def confirm(self, fingerprint: Fingerprint) -> str:
         """The file's hash, once it is known to be of the bytes that were read."""
@@ -114,8 +126,8 @@ class Witness:
 class _WatchedFile(io.RawIOBase):
     """Reads whole pieces only, and shows each to a witness."""
 
-    def __init__(self, file: IO[bytes], witness: Witness) -> None:
-        self._file, self._witness = file, witness
+    def __init__(self, file: IO[bytes], witness: Witness, source: Input) -> None:
+        self._file, self._witness, self._tag = file, witness, _tagger(source)
         self._size, self._position = file.seek(0, os.SEEK_END), 0
         self._number, self._piece = -1, b""
         self._load(max(self._size - 1, 0) // _PIECE_BYTES)  # which vouches for the size
@@ -147,4 +159,4 @@ class _WatchedFile(io.RawIOBase):
         if number != self._number:
             self._file.seek(number * _PIECE_BYTES)
             self._number, self._piece = number, self._file.read(_PIECE_BYTES)
-            self._witness.seen.add((number, hashlib.sha256(self._piece).digest()))
+            self._witness.seen.add((number, self._tag(number, self._piece)))

@@ -12,7 +12,8 @@ from ..blocks import Block
 from ..header import has_key
 from ..wanted import Schema
 from .bare import check_bare, is_pem_list, read_pem_list
-from .layout import Layout, find_layout
+from .layout import find_layout
+from .records import Layout
 from .window import Window
 
 __all__ = ["read_csv"]
