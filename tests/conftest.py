@@ -1,4 +1,5 @@
 import os
+import sysconfig
 
 import pytest
 
@@ -21,9 +22,12 @@ def no_history(monkeypatch):
 
 def pytest_collection_modifyitems(config, items):
     """A test of what this kind of system does not have is left out, which is not a skip."""
-    foreign = "posix" if os.name == "nt" else "windows"
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(foreign)])
-    items[:] = [item for item in items if not item.get_closest_marker(foreign)]
+    foreign = {"posix" if os.name == "nt" else "windows"}
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        foreign.add("gil")
+    left_out = {item for item in items if foreign & {mark.name for mark in item.iter_markers()}}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.hookimpl(wrapper=True)

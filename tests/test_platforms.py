@@ -63,7 +63,7 @@ def test_a_code_page_loses_no_name(encoding):
 
 
 def test_the_null_device_takes_a_report():
-    assert ballots.verify(write("a.csv", csv_text([vote(1, "a")])), report=os.devnull).rows == 1
+    assert ballots.verify(write("a.csv", csv_text([vote(1, "a")])), report=os.devnull).counts["rows"] == 1
     assert os.listdir() == ["a.csv"]
 
 

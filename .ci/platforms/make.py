@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from audit import audit
-from targets import CACHE, FREE_THREADED, PLATFORMS, ROOT, STABLE, Abi, Platform, conda, run
+from targets import CACHE, FREE_THREADED, PLATFORMS, ROOT, STABLE, Abi, Platform, python_files, run
 
 WORK = CACHE / "work"  # a fixed path, so that zig's cache knows the files again
 ZIG = [sys.executable, "-m", "ziglang", "cc"]
@@ -66,7 +66,7 @@ def compile_core(platform: Platform, sources: list[str], flags: list[str]) -> li
 
 def link(platform: Platform, abi: Abi, objects: list[Path], flags: list[str], package: Path) -> None:
     """Compile cffi's wrapper against the platform's own Python headers, and link it with the core."""
-    python = conda(f"headers-{platform.conda}-{abi.tag}", platform.conda, "--no-deps", abi.python)
+    python = python_files(platform, abi)
     headers = min(python.glob("include/**/Python.h")).parent
     zig = [*ZIG, "-target", platform.triple]
     # Windows has one pyconfig.h for both builds, which leaves this to the caller.
@@ -133,7 +133,6 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
 
     os.environ.setdefault("SOURCE_DATE_EPOCH", run("git", "log", "-1", "--format=%ct", cwd=ROOT).strip())
-    os.environ["ZIG_GLOBAL_CACHE_DIR"] = os.environ["ZIG_LOCAL_CACHE_DIR"] = str(CACHE / "zig")
     with open(CACHE / "work.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         make(arguments.out.resolve(), [PLATFORMS[name] for name in arguments.platforms or PLATFORMS])

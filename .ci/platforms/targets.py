@@ -1,6 +1,7 @@
 """The platforms that get wheels, and what the scripts in this folder share."""
 
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("LANECURVE_BUILD_CACHE", ROOT / "build/platforms")).resolve()
+os.environ["ZIG_GLOBAL_CACHE_DIR"] = os.environ["ZIG_LOCAL_CACHE_DIR"] = str(CACHE / "zig")
 
 X86_BACKENDS = ("avx512ifma", "avx512", "avx2", "sse2", "portable")
 ARM_BACKENDS = ("neon", "portable")
@@ -78,12 +80,29 @@ def run(*command: object, **options: Any) -> str:
     return done.stdout
 
 
-def conda(name: str, platform: str, *packages: str) -> Path:
-    """A folder of conda-forge's packages for any platform, fetched once."""
+def conda(name: str, platform: str, *arguments: str, **variables: str) -> Path:
+    """An environment of conda-forge's packages for any platform, made once."""
     prefix = CACHE / "conda" / name
-    stamp, wanted = prefix / "asked-for", " ".join(packages)
+    stamp, wanted = prefix / "asked-for", " ".join(arguments)
     if not stamp.exists() or stamp.read_text() != wanted:
-        create = ["micromamba", "create", "-q", "-y", "--override-channels", "-c", "conda-forge"]
-        run(*create, "-p", prefix, "--platform", platform, *packages)
+        shutil.rmtree(prefix, ignore_errors=True)
+        create = ["micromamba", "create", "-y", "--override-channels", "-c", "conda-forge"]
+        run(*create, "-p", prefix, "--platform", platform, *arguments, env=os.environ | variables)
+        prefix.mkdir(parents=True, exist_ok=True)
         stamp.write_text(wanted)
     return prefix
+
+
+def python_files(platform: Platform, abi: Abi) -> Path:
+    """The platform's Python, unpacked and not installed, for its headers and import libraries."""
+    packages = CACHE / "conda" / f"packages-{platform.conda}"
+    options = "--download-only", "--no-deps"
+    conda(
+        f"headers-{platform.conda}-{abi.tag}",
+        platform.conda,
+        *options,
+        abi.python,
+        CONDA_OVERRIDE_OSX="11.0",
+        CONDA_PKGS_DIRS=str(packages),
+    )
+    return min(packages.rglob(f"python-{abi.python.split('=')[1]}-*/include")).parent

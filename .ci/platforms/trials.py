@@ -143,13 +143,19 @@ def try_wheel(trial: Trial, machine: Machine, out: Path, work: Path, tests: list
     (sdist,) = out.glob("lanecurve-*.tar.gz")
     shutil.unpack_archive(sdist, work)
     vectors = Path(os.environ.get("LANECURVE_VECTORS", ROOT.parent / "shared/vectors")).resolve()
-    command = [*machine.command(python), "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests]
-    return not subprocess.call(
+    command = [*machine.command(python), "-m", "pytest", "-q", "-pno:cacheprovider", "-pno:benchmark", *tests]
+    # Through a pipe, since Python under Wine cannot start with a file as its standard output.
+    with subprocess.Popen(
         command,
         cwd=work / sdist.name.removesuffix(".tar.gz"),
         env=environment | {"LANECURVE_VECTORS": machine.path(vectors)},
         stdin=subprocess.DEVNULL,
-    )
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        while more := process.stdout.read1():
+            os.write(1, more)
+    return process.returncode == 0
 
 
 def main() -> None:

@@ -166,7 +166,7 @@ def test_a_worker_killed_mid_run_changes_nothing(client):
             # The first run's roll may still be listed, with no holder.
             holders = next(held for name, held in client.who_has().items() if name.count("-") == 1 and held)
             killed.append((done, holders[0]))
-            os.kill(pids[holders[0]], signal.SIGKILL)
+            os.kill(pids[holders[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
 
     with lanecurve.options(progress=kill_the_worker_with_the_roll):
         assert everything(ballots.tally("box", roll=roll, scheduler=client, **TALLY)) == expected

@@ -1,7 +1,6 @@
 """`lanecurve verify` and `lanecurve tally`: options, output, exit status, signals."""
 
 import contextlib
-import fcntl
 import gzip
 import hashlib
 import inspect
@@ -9,13 +8,11 @@ import io
 import json
 import os
 import pathlib
-import pty
 import random
 import re
 import signal
 import struct
 import sys
-import termios
 import tracemalloc
 
 import pytest
@@ -145,7 +142,12 @@ def test_a_crash_is_status_2(run, monkeypatch, error):
     assert "\x1b" not in err
 
 
+@pytest.mark.posix
 def test_a_terminal_gets_a_progress_bar_and_an_ascii_one_gets_ascii(run):
+    import fcntl
+    import pty
+    import termios
+
     terminal, device = pty.openpty()
     fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     write("a.csv", csv_text([vote(1, "é")]))
@@ -160,6 +162,7 @@ def test_a_terminal_gets_a_progress_bar_and_an_ascii_one_gets_ascii(run):
     assert (process.returncode, out.splitlines()[1].split()) == (0, [b"\\xe9", b"1", b"100.0%", b"#" * 30])
 
 
+@pytest.mark.posix
 def test_an_interrupted_run_is_status_2_and_leaves_no_file(run):
     hear = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     process = start("verify", "-", "--report", "report", "--rejects", "rejects", before=hear)
@@ -170,7 +173,9 @@ def test_an_interrupted_run_is_status_2_and_leaves_no_file(run):
     assert (process.returncode, os.listdir()) == (2, [])
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
+@pytest.mark.parametrize(
+    "number", [n for n in signal.Signals if n.name[3:] in ("TERM", "HUP", "QUIT", "BREAK")]
+)
 def test_a_signal_while_writing_leaves_no_draft(run, monkeypatch, number):
     def signal_if_caught(descriptor):
         assert signal.getsignal(number) != signal.SIG_DFL
@@ -233,6 +238,7 @@ def test_the_options_and_the_keywords_are_the_same(run, function):
     assert flags - {"json", "no-roll", "no-election-field"} == keywords - {"source"}
 
 
+@pytest.mark.posix
 def test_a_full_disk_is_status_2_and_leaves_no_file(run, monkeypatch):
     monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # its file would meet the limit too
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"

@@ -51,6 +51,7 @@ def test_4096_rows_use_several_threads_at_once():
     assert not together.broken
 
 
+@pytest.mark.gil
 def test_kernels_release_the_gil():
     """With switching all but off, the main thread gets on only if the other lets go inside its call."""
     done = []
@@ -110,7 +111,10 @@ def test_an_error_in_a_worker_reaches_the_caller():
 
 
 def interrupt():
-    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    if hasattr(signal, "pthread_kill"):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    else:  # Windows runs the handler on another thread, and wakes no thread that waits
+        signal.raise_signal(signal.SIGINT)
 
 
 @pytest.fixture
@@ -189,6 +193,7 @@ def fresh_secret(_):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")
+@pytest.mark.posix
 def test_calls_after_fork():
     assert bad_rows(5) == [5]
     with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:

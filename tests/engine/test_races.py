@@ -53,6 +53,7 @@ def test_a_table_stays_with_the_back_end_that_built_it(product, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")
+@pytest.mark.posix
 def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
     row, base = cases.honest(1)[0], kernels.Backend._base
     building, forked = threading.Event(), threading.Event()

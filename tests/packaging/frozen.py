@@ -16,6 +16,6 @@ rows = (
 )
 Path("ballots.csv").write_text("public_key,message,signature\n" + "".join(rows))
 report = lanecurve.ballots.verify("ballots.csv", html="page.html")
-assert (report.rows, report.to_dict()["valid"]) == (100, 99)
+assert (report.counts["rows"], report.counts["valid"]) == (100, 99)
 assert "</html>" in Path("page.html").read_text(encoding="utf-8")
 print("the frozen script works")

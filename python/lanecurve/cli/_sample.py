@@ -79,7 +79,7 @@ def write_sample(folder: str, voters: int) -> None:
         for s, signature in zip(sent, signatures, strict=True)
     )
     _write(ballots, ["public_key", "message", "signature"], rows)
-    with open(questions, "x", encoding="utf-8") as file:
+    with open(questions, "x", newline="", encoding="utf-8") as file:
         lines = ",\n".join("  " + json.dumps(question) for question in _QUESTIONS)
         file.write(f'{{"format_version": 1, "questions": [\n{lines}\n]}}\n')
     show(f"Wrote a roll of {enrolled:,}, and {len(sent):,} ballots from {voters:,} of them. To count them:")

@@ -93,10 +93,11 @@ def test_a_folder_is_read_in_natural_order_and_says_what_it_passed_over():
     read = ["box/_late.csv", "box/part-2.csv", "box/part-10.CSV", "box/sub/a.csv"]
     for name in [*read, "box/.hidden.csv", "box/_SUCCESS", "box/notes.txt"]:
         write(name, csv_text(ROWS))
-    os.symlink("..", "box/sub/loop")
+    if os.name == "posix":  # Windows lets few users make one
+        os.symlink("..", "box/sub/loop")
     report = ballots.verify("box")
-    assert [item["file"] for item in report.to_dict()["inputs"]] == read
-    assert str(report).endswith("(see --format): box/notes.txt")
+    assert [item["file"] for item in report.to_dict()["inputs"]] == list(map(os.path.normpath, read))
+    assert str(report).endswith(f"(see --format): box{os.sep}notes.txt")
     assert ballots.verify("box", format="csv").counts["rows"] == 30
 
 

@@ -127,6 +127,7 @@ def test_many_rejects_move_to_disk_unchanged(monkeypatch):
     assert ballots.verify(table(ROWS * 9)).rejects == expected
 
 
+@pytest.mark.posix
 def test_no_rejects_replace_an_old_list_with_an_empty_one_keeping_its_mode_and_links():
     os.chmod(write("old", "stale"), 0o600)
     os.symlink("old", "link")
@@ -135,10 +136,14 @@ def test_no_rejects_replace_an_old_list_with_an_empty_one_keeping_its_mode_and_l
 
 
 @pytest.mark.parametrize("option", ["rejects", "report", "html"])
-@pytest.mark.parametrize("target", ["box/a.csv", "./box/../box/a.csv", "symbolic", "hard", "roll"])
+@pytest.mark.parametrize(
+    "target",
+    ["box/a.csv", "./box/../box/a.csv", pytest.param("symbolic", marks=pytest.mark.posix), "hard", "roll"],
+)
 def test_an_input_is_never_overwritten(option, target):
     write("box/a.csv", csv_text(ROWS))
-    os.symlink("box/a.csv", "symbolic")
+    if target == "symbolic":
+        os.symlink("box/a.csv", "symbolic")
     os.link("box/a.csv", "hard")
     with pytest.raises(ballots.BallotError, match="would overwrite the input"):
         ballots.tally("box", roll=write("roll", key(0)), **{option: target})
@@ -184,6 +189,7 @@ def test_a_run_that_stops_writes_nothing():
     assert os.listdir() == []
 
 
+@pytest.mark.posix
 def test_a_pipe_is_written_to_and_not_replaced():
     os.mkfifo("pipe")
     with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
