@@ -16,7 +16,7 @@ GUIDES = [ROOT / "CONTRIBUTING.md", ROOT / "SECURITY.md"]
 MODULES = [
     module.name
     for module in pkgutil.walk_packages(lanecurve.__path__, "lanecurve.")
-    if not module.name.endswith(("._core", ".__main__"))
+    if not module.name.endswith(("._core", ".__main__", ".hook-lanecurve"))
 ]
 
 

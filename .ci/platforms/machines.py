@@ -72,7 +72,7 @@ class Musl(Machine):
     how = "natively, on musl"
 
     def start(self) -> Path:
-        libraries = "zlib1g-dev", "libbz2-dev", "liblzma-dev", "libffi-dev", "libsodium23"
+        libraries = "zlib1g-dev", "libbz2-dev", "liblzma-dev", "libffi-dev", "libssl-dev", "libsodium23"
         _install("musl-tools", "make", "dpkg-dev", "python3", *libraries)
         prefix = CACHE / "musl-python"
         if not (prefix / "bin/python").exists():

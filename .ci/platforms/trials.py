@@ -20,7 +20,7 @@ def _without(*paths: str) -> list[str]:
 
 # These test the source, the docs or the benchmarks, with tools of the machine that develops them.
 _PACKAGE_ONLY = _without(
-    "c", "typing", "test_layers.py", "text/test_secret_digits.py", "bench/test_figures.py"
+    "c", "packaging", "typing", "test_layers.py", "text/test_secret_digits.py", "bench/test_figures.py"
 )
 _THREADS = [
     *(
@@ -59,8 +59,6 @@ def selection(trial: Trial, machine: Machine) -> list[str]:
         return _THREADS
     if machine.how == "under qemu":
         return _MACHINE_CODE
-    if "musl" in trial.platform.name:  # this Python has no ssl, without which Dask does not load
-        return [*_PACKAGE_ONLY, *_without("ballots/test_cluster.py")]
     return [] if trial.platform.name == "manylinux-x86_64" else _PACKAGE_ONLY
 
 
