@@ -54,12 +54,11 @@ def test_standard_input_is_read_as_bytes():
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "cp932"])
-def test_a_code_page_loses_no_name(encoding):
-    write("a.csv", csv_text([vote(1, "Łódź")]))
-    process = start("tally", "a.csv", "--no-roll", env={"PYTHONIOENCODING": encoding})
-    out, _ = process.communicate()
-    assert process.returncode == 0
-    assert "Łódź".encode(encoding, "backslashreplace") in out
+def test_a_code_page_loses_no_name(encoding, monkeypatch):
+    with open("out", "w", encoding=encoding) as out, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", out)
+        assert main(["tally", write("a.csv", csv_text([vote(1, "Łódź")])), "--no-roll"]) == 0
+    assert "Łódź".encode(encoding, "backslashreplace") in Path("out").read_bytes()
 
 
 def test_the_null_device_takes_a_report():
