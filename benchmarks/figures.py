@@ -41,6 +41,8 @@ SECTIONS = {
     "strategies": arithmetic.strategies,
     "headline": elections.headline,
     "ballots": elections.ballots,
+    "belenios": elections.belenios,
+    "belenios-at-scale": elections.belenios_at_scale,
     "audit": elections.audit,
     "cycles": arithmetic.cycles,
     "estimates": arithmetic.estimates,

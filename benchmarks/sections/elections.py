@@ -1,5 +1,6 @@
-"""Whole jobs: auditing encrypted ballots, and counting a file of signed ones."""
+"""Whole jobs: counting a file of signed ballots, and auditing encrypted ones."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +22,22 @@ def audit(setup: Setup) -> str:
 
 def headline(setup: Setup) -> str:
     return output_of("ballot_headline.py", "--rows", setup.rows(2_000_000), "--rounds", setup.rounds(3))
+
+
+def belenios(setup: Setup) -> str:
+    tool = os.environ.get("BELENIOS_TOOL")
+    arguments = [
+        "--ballots",
+        setup.rows(2048),
+        "--rounds",
+        setup.rounds(3),
+        *(["--tool", tool] if tool else []),
+    ]
+    return output_of("belenios_figures.py", *arguments)
+
+
+def belenios_at_scale(setup: Setup) -> str:
+    return output_of("belenios_figures.py", "--ballots", 0, "--large", setup.rows(100_000))
 
 
 def _best_runs(jobs: dict[str, Callable[[], Run]], rounds: int) -> dict[str, Run]:
