@@ -3,6 +3,8 @@
 import os
 import platform
 import shutil
+import signal
+import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,7 +39,7 @@ class Machine:
         return prefix / ("python.exe" if windows else "bin/python")
 
     def stop(self) -> None:
-        """Wait for whatever `start` left running."""
+        """End whatever `start` left running."""
 
     def command(self, program: Path) -> list[str]:
         return [str(program)]
@@ -85,6 +87,7 @@ class Musl(Machine):
 
 class Wine(Machine):
     how = "under Wine"
+    _server = None
 
     def start(self) -> Path:
         _install("wine", "wine64")
@@ -96,6 +99,10 @@ class Wine(Machine):
         if not home.exists():
             run("wineboot", "--init", env=os.environ | self.environment)
             run("winecfg", "-v", "win10", env=os.environ | self.environment)
+            run("wineserver", "--wait", env=os.environ | self.environment)
+        # Every file operation waits for the server. Left to detach itself, it is slow on a busy machine.
+        server = "/usr/lib/wine/wineserver64", "--foreground", "--persistent"
+        self._server = subprocess.Popen(server, env=os.environ | self.environment)
         prefix = home / "drive_c" / fetched.name
         if not prefix.exists():
             # Wine hangs in _wmi, which Python can do without. Beside Lib, a lib would be ambiguous.
@@ -108,7 +115,9 @@ class Wine(Machine):
         return prefix / "python.exe"
 
     def stop(self) -> None:
-        run("wineserver", "--wait", env=os.environ | self.environment)
+        if self._server:
+            self._server.send_signal(signal.SIGINT)  # it ends its programs first
+            self._server.wait()
 
     def command(self, program: Path) -> list[str]:
         return ["/usr/lib/wine/wine64", str(program)]

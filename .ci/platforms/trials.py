@@ -59,6 +59,10 @@ def selection(trial: Trial, machine: Machine) -> list[str]:
         return _THREADS
     if machine.how == "under qemu":
         return _MACHINE_CODE
+    if "musl" in trial.platform.name:  # DuckDB has no wheel for it, and matplotlib needs Alpine's zlib
+        return [*_PACKAGE_ONLY, "-k", "not chart and not dataframes.md and not examples_of_its_manual"]
+    if machine.how == "under Wine":  # doctest asks after every loaded file for each docstring, for minutes
+        return [*_PACKAGE_ONLY, "-k", "not examples_in_docstrings"]
     return [] if trial.platform.name == "manylinux-x86_64" else _PACKAGE_ONLY
 
 
@@ -177,8 +181,10 @@ def main() -> None:
         # Users' folders have spaces and accents in their names.
         with tempfile.TemporaryDirectory(prefix="lanecurve é ") as work:
             tests = words[own + 1 :] or selection(trial, machine)
-            passed = try_wheel(trial, machine, arguments.out.resolve(), Path(work), tests)
-            machine.stop()
+            try:
+                passed = try_wheel(trial, machine, arguments.out.resolve(), Path(work), tests)
+            finally:
+                machine.stop()
         results[name] = (
             f"{'passed' if passed else 'FAILED'} {machine.how} in {time.monotonic() - started:.0f} s"
         )

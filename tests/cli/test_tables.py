@@ -48,7 +48,10 @@ def test_verify_statuses_and_output(run):
         "",
         "lanecurve: there are no rows to check\n",
     )
-    assert run("verify", "\x1b.csv") == (2, "", "lanecurve: \\x1b.csv: No such file or directory\n")
+    status, out, err = run("verify", "\x1b.csv")
+    reason = "No such file or directory" if os.name == "posix" else ".+"  # on Windows the name is invalid
+    assert (status, out) == (2, "")
+    assert re.fullmatch(rf"lanecurve: \\x1b\.csv: {reason}\n", err)
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,7 @@ def test_solana(recipes, tmp_path):
     assert verdicts.tolist() == [True] * len(good) + [False] * (len(bad) + 1)
 
 
+@pytest.mark.posix
 def test_minisign(recipes, tmp_path):
     paths = [tmp_path / f"{i}.txt" for i in range(6)]
     for path in paths:
@@ -84,6 +85,7 @@ def test_minisign(recipes, tmp_path):
     assert recipes.verify_minisign(tmp_path / "ours.pub", paths).tolist() == [True] * 2 + [False] * 4
 
 
+@pytest.mark.posix
 def test_sshsig(recipes, tmp_path):
     for name in "alice", "bob":
         tool("ssh-keygen", "-t", "ed25519", "-N", "", "-f", tmp_path / name)

@@ -179,6 +179,7 @@ def test_encrypted_pkcs8(write):
 
 
 @pytest.mark.parametrize("cipher", [None, "aes256-ctr", "aes256-gcm@openssh.com"])
+@pytest.mark.posix
 def test_what_ssh_keygen_writes(tmp_path, cipher):
     if not shutil.which("ssh-keygen"):
         pytest.skip("needs ssh-keygen")

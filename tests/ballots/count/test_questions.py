@@ -195,7 +195,10 @@ def test_the_file_is_recorded_with_its_hash_and_is_no_ballot(encoding):
     write("box/b.csv", csv_text([signed(1, '{"q": "é"}')]))
     report = ballots.tally("box", roll=None, questions=pathlib.Path(write("box/q.json", data))).to_dict()
     assert (report["questions"]["q"]["totals"], report["options"]["questions"]) == ({"é": 1}, document)
-    assert report["questions_file"] == {"file": "box/q.json", "sha256": hashlib.sha256(data).hexdigest()}
+    assert report["questions_file"] == {
+        "file": str(pathlib.Path("box/q.json")),
+        "sha256": hashlib.sha256(data).hexdigest(),
+    }
     with pytest.raises(ballots.BallotError, match=r"would overwrite the input box/q\.json"):
         ballots.tally("box", roll=None, questions="box/q.json", report="box/q.json")
 

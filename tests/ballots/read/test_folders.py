@@ -2,6 +2,7 @@
 
 import glob
 import json
+import os
 from urllib.parse import quote
 
 import polars as pl
@@ -70,6 +71,7 @@ def test_every_file_of_a_folder_is_read_or_listed():
         "box/report.json",
         "box/x.txt",
     ]
+    read, others = (list(map(os.path.normpath, names)) for names in (read, others))
     for name in read + others:
         write(name, csv_text(mixed()))
     inputs, skipped = gather("source", "box")
@@ -77,5 +79,5 @@ def test_every_file_of_a_folder_is_read_or_listed():
 
 
 def test_a_folder_without_other_tables_gives_its_json_and_zip_files():
-    names = [write(name, "") for name in ("box/a.json", "box/b.zip", "box/c.txt")]
+    names = [write(os.path.normpath(name), "") for name in ("box/a.json", "box/b.zip", "box/c.txt")]
     assert [source.name for source in gather("source", "box")[0]] == names[:2]

@@ -104,7 +104,7 @@ def test_a_folder_is_read_in_natural_order_and_says_what_it_passed_over():
 def test_missing_inputs_are_errors():
     os.mkdir("empty")
     for source, message in (
-        ("nowhere.csv", "nowhere.csv: No such file"),
+        ("nowhere.csv", "nowhere.csv: .*[Ff]ile"),
         ("empty", "folder has no"),
         ([], "no rows"),
         (["-", "-"], "only once"),

@@ -68,6 +68,7 @@ def test_verify_has_outcomes_too():
     assert report.found == {key(2): records[1:]}
 
 
+@pytest.mark.posix
 def test_a_file_name_that_is_not_unicode():
     name = write(os.fsdecode(b"\xff.csv"), csv_text([signed(1, "a")]))
     assert ballots.verify(name, outcomes=True).outcomes["file"].to_pylist() == ["\\udcff.csv"]

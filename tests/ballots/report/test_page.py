@@ -3,6 +3,7 @@
 import hashlib
 import html.parser
 import json
+import os
 import pathlib
 import shlex
 import subprocess
@@ -70,11 +71,12 @@ def test_the_page_shows_the_result_the_turnout_the_rows_and_the_hashes():
 
 @pytest.mark.parametrize("with_questions", [False, True])
 def test_no_text_becomes_markup_and_nothing_is_fetched(with_questions):
-    roll = write("<r>.csv", csv_text([[key(1), HOSTILE]], ["public_key", HOSTILE]))
+    tag = "<{}>" if os.name == "posix" else "&{};"  # Windows allows no < in a name
+    roll = write(f"{tag.format('r')}.csv", csv_text([[key(1), HOSTILE]], ["public_key", HOSTILE]))
     message = json.dumps({"election": HOSTILE, "choice": HOSTILE + "\ud800", "q": [HOSTILE]})
     question = {"name": HOSTILE, "field": "q", "type": "ranked", "options": [HOSTILE, "\ud800"]}
-    write("box/<i>.txt", "")
-    write("box/<b>.csv", csv_text([signed(1, message), ["x"]]))
+    write(f"box/{tag.format('i')}.txt", "")
+    write(f"box/{tag.format('b')}.csv", csv_text([signed(1, message), ["x"]]))
     questions = {"format_version": 1, "questions": [question]} if with_questions else None
     report = ballots.tally(
         "box", roll=roll, by=HOSTILE, election=HOSTILE, questions=questions, html="page.html"

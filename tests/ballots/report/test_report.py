@@ -68,11 +68,12 @@ def test_the_report_records_the_run():
 def test_the_report_lists_every_file_that_was_skipped():
     write("box/a.csv", csv_text(ROWS))
     skipped = [
-        write(name, "") for name in ("box/.a.csv", "box/_SUCCESS", "box/b.csv.old", "box/more/notes.txt")
+        write(os.path.normpath(name), "")
+        for name in ("box/.a.csv", "box/_SUCCESS", "box/b.csv.old", "box/more/notes.txt")
     ]
     report = ballots.verify("box")
     assert report.to_dict()["skipped"] == skipped
-    assert str(report).endswith("(see --format): box/b.csv.old, box/more/notes.txt")
+    assert str(report).endswith("(see --format): box/b.csv.old, box/more/notes.txt".replace("/", os.sep))
 
 
 def test_a_report_that_0_1_0_pickled_gets_the_new_fields():
@@ -270,7 +271,8 @@ def test_a_long_list_of_choices_is_summed_up():
 
 def test_text_from_a_file_is_escaped_for_terminals_and_notebooks():
     choice = "<b>\x1b[2J\x9b\u202e\n\ud800"
-    report = ballots.tally(write("\x1b.csv", csv_text([vote(1, choice), ["x"]])), roll=None)
+    name = "\x1b.csv" if os.name == "posix" else "\x9b.csv"  # Windows allows no ESC in a name
+    report = ballots.tally(write(name, csv_text([vote(1, choice), ["x"]])), roll=None)
     assert report.totals == {choice: 1}
     assert r"<b>\x1b[2J\x9b\u202e\n\ud800" in str(report)
     page = report._repr_html_()

@@ -113,11 +113,12 @@ def write_outputs(contents: Mapping[Output, Content]) -> None:
 def _check_replaceable(output: Output) -> None:
     """Windows does not replace a file that is read-only, or that a program such as Excel holds open."""
     if sys.platform == "win32" and os.path.exists(target := os.path.realpath(output.path)):
+        if not os.access(target, os.W_OK):
+            raise BallotError("the file is read-only")
         try:
-            open(target, "r+b").close()
             os.rename(target, target)
         except PermissionError:
-            raise BallotError("the file is read-only, or open in another program") from None
+            raise BallotError("the file is open in another program, or may not be replaced") from None
 
 
 def _draft_name(output: Output) -> str:
