@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 
 import distributed
 import pyarrow.feather
@@ -29,6 +30,7 @@ from support.elections import (
 
 import lanecurve
 from lanecurve import ballots
+from lanecurve.ballots._cluster import cluster_map
 from lanecurve.cli import main
 
 pytestmark = pytest.mark.slow
@@ -172,6 +174,15 @@ def test_a_worker_killed_mid_run_changes_nothing(client):
         assert everything(ballots.tally("box", roll=roll, scheduler=client, **TALLY)) == expected
     assert killed[0][0] < expected[0]["counts"]["rows"] / 2
     assert killed[0][1] not in client.nthreads()
+
+
+def test_a_result_that_is_slow_to_fetch_is_waited_for(client):
+    class Slow:
+        def __reduce__(self):
+            time.sleep(1.5)
+            return int, (7,)
+
+    assert list(cluster_map(client, None, [lambda _: Slow()])) == [7]
 
 
 def test_a_cluster_without_workers_stops_the_run(monkeypatch):

@@ -3,12 +3,13 @@
 A task depends on nothing but its arguments, so the scheduler can run it again when a worker dies.
 """
 
+import threading
 import time
 import uuid
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, TypeVar
@@ -87,15 +88,26 @@ def _submit(client: Any, function: Callable[[Any], object], argument: Any, **set
 
 
 def _result(client: Any, future: Any) -> Any:
-    staffed = time.monotonic()
-    while True:
+    """A timeout on Dask's `result` would also abort a slow transfer, so another thread waits without one."""
+    fetched: Future[Any] = Future()
+
+    def fetch() -> None:
         try:
-            return future.result(timeout=1)
-        except require("distributed", "dask").TimeoutError:
+            fetched.set_result(future.result())
+        except BaseException as error:
+            fetched.set_exception(error)
+
+    threading.Thread(target=fetch, name="lanecurve-fetch", daemon=True).start()
+    staffed = time.monotonic()
+    try:
+        while not wait([fetched], timeout=1).done:
             if client.nthreads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > _NO_WORKER_SECONDS:
-                raise BallotError(f"the cluster has had no worker for {_NO_WORKER_SECONDS} seconds") from None
+                raise BallotError(f"the cluster has had no worker for {_NO_WORKER_SECONDS} seconds")
+    finally:
+        future.release()  # which ends the thread's wait
+    return fetched.result()
 
 
 def _first(value: _Shared, _: None) -> _Shared:
