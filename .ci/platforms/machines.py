@@ -103,6 +103,11 @@ class Wine(Machine):
         # Every file operation waits for the server. Left to detach itself, it is slow on a busy machine.
         server = "/usr/lib/wine/wineserver64", "--foreground", "--persistent"
         self._server = subprocess.Popen(server, env=os.environ | self.environment)
+        # The first program starts Wine's services, which would hold its output open for as long as they live.
+        nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        subprocess.run(
+            [*self.command(Path("cmd")), "/c", "exit"], env=os.environ | self.environment, **nowhere
+        )
         prefix = home / "drive_c" / fetched.name
         if not prefix.exists():
             # Wine hangs in _wmi, which Python can do without. Beside Lib, a lib would be ambiguous.

@@ -6,7 +6,7 @@ from pathlib import Path
 import lanecurve
 
 assert sys.frozen
-# No import statement names these modules, the cffi back end, jinja2 or the page's template.
+# No import statement names these modules, the cffi back end, pyarrow, jinja2 or the page's template.
 secrets, keys = lanecurve.ed25519.generate(100)
 signatures = lanecurve.ed25519.sign(secrets, b"yes")
 signatures[7, 0] ^= 1
