@@ -10,7 +10,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import PlatformError
+from setuptools.errors import CCompilerError, PlatformError
 
 OLDEST_CLANG_CL = 19  # before it, <immintrin.h> hid what no flag had enabled, and the core enables by pragma
 NEEDS_CLANG_CL = (
@@ -49,7 +49,7 @@ class BuildCore(build_ext):
         """Visual Studio still gives the headers and the linker."""
         try:
             self.compiler.initialize()
-        except PlatformError:
+        except (PlatformError, CCompilerError):  # which one depends on the version of setuptools
             raise PlatformError(NEEDS_CLANG_CL) from None
         self.compiler.cc = find_clang_cl(self.compiler.cc)
         ext.extra_compile_args = [f"/clang:{flag}" for flag in ext.extra_compile_args]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 import setuptools
-from setuptools.errors import PlatformError
+from setuptools.errors import CCompilerError, PlatformError
 
 pytestmark = pytest.mark.posix  # the stand-ins are shell scripts
 
@@ -37,9 +37,10 @@ def test_a_clang_cl_that_is_new_enough_is_found(use_clang_cl, folder):
     assert use_clang_cl({"path": 18} | {folder: 19}) == (folder, ["/clang:-O2"])
 
 
-def test_without_one_the_error_says_what_to_install(use_clang_cl):
+@pytest.mark.parametrize("error", [PlatformError, CCompilerError])
+def test_without_one_the_error_says_what_to_install(use_clang_cl, error):
     def no_visual_studio():
-        raise PlatformError("Unable to find vcvarsall.bat")
+        raise error("Unable to find vcvarsall.bat")
 
     for arguments in ([{}], [{"path": 18}], [{"programs/LLVM/bin": 19}, no_visual_studio]):
         with pytest.raises(PlatformError, match=r"C\+\+ Clang tools for Windows"):
