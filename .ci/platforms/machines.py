@@ -110,8 +110,8 @@ class Wine(Machine):
         )
         prefix = home / "drive_c" / fetched.name
         if not prefix.exists():
-            # Wine hangs in _wmi, which Python can do without. Beside Lib, a lib would be ambiguous.
-            shutil.copytree(fetched, prefix, ignore=shutil.ignore_patterns("lib", "_wmi.pyd", "*.pdb"))
+            # Wine crashes in _wmi, which Python can do without. Beside Lib, a lib would be ambiguous.
+            shutil.copytree(fetched, prefix, ignore=shutil.ignore_patterns("lib", "_wmi*.pyd", "*.pdb"))
         # Wine 8 has only a stub of CopyFile2, which shutil prefers where Python offers it.
         (prefix / "Lib/sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n")
         random = home / "drive_c/windows/system32/bcryptprimitives.dll"
