@@ -463,6 +463,7 @@ def x25519_public_keys(worker: Worker, secrets: Bytes) -> Bytes:
     return keys
 
 
+@functools.cache
 def exchange_width(scheme: Exchange) -> int:
     """The size of a point."""
     return constant(f"LC_{scheme.upper()}_BYTES")

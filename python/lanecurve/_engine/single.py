@@ -25,11 +25,8 @@ _PER_THREAD = threading.local()
 
 def direct(backend: Backend) -> Direct:
     """This thread's way to the back end's kernels for small calls."""
-    own = _PER_THREAD.__dict__
-    if backend.name not in own:
-        own[backend.name] = Direct(backend)
-    found: Direct = own[backend.name]
-    return found
+    own: dict[str, Direct] = _PER_THREAD.__dict__
+    return own.get(backend.name) or own.setdefault(backend.name, Direct(backend))
 
 
 def _direct() -> Direct:
