@@ -1,7 +1,8 @@
 """Measure the thresholds of `lanecurve._engine.thresholds` again: thresholds.py [BACKEND ...]
 
 It takes some seconds for each back end, on an idle machine. One set of thresholds serves all back ends, so
-choose values that none of them loses by.
+choose values that none of them loses by. Tables of the widest widths differ by a few percent a row, so their
+thresholds scatter widely from run to run, and matter little.
 """
 
 import itertools
