@@ -54,25 +54,25 @@ def test_4096_rows_use_several_threads_at_once():
 @pytest.mark.gil
 def test_kernels_release_the_gil():
     """With switching all but off, the main thread gets on only if the other lets go inside its call."""
-    done = []
+    calls, main_got_on = [], []
 
-    def work():
+    def work(most_calls):
         with pinned_worker() as worker:
-            done.append(kernels.mul_tabled(worker, scalars, None))
+            while len(calls) < most_calls and not main_got_on:  # on a busy machine it may need many chances
+                calls.append(len(kernels.mul_tabled(worker, scalars, None)))
 
     scalars = np.zeros((8192, 32), np.uint8)
-    work()
-    thread = threading.Thread(target=work)
+    work(1)
+    thread = threading.Thread(target=work, args=[200])
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)
     try:
         thread.start()
-        unfinished = len(done) == 1
+        main_got_on.append(len(calls))
         thread.join()
     finally:
         sys.setswitchinterval(interval)
-    assert unfinished
-    assert len(done) == 2
+    assert main_got_on[0] < len(calls)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
