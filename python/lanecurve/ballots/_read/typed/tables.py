@@ -71,10 +71,11 @@ def _polars_cells(table: Any, start: int, column: WantedColumn, path: Path) -> C
     series = table.to_series(path.place).slice(start, _SLICE_ROWS)
     if str(series.dtype) == "Object":
         return _object_cells(series.to_list(), table.to_series(path.place), column, path)
-    if (
-        series.dtype.is_nested()
-    ):  # Polars 1.3 to 1.38 export a sliced Array at the wrong offset; a copy has none
-        series = series.gather(np.arange(len(series))[::-1]).reverse()
+    if series.dtype.is_nested():
+        # Polars up to 1.38 exports a sliced Array or Struct at the wrong offset; a copy has none. It is made
+        # by two gathers, since `reverse` in 1.2 and 1.3 also blanks the rows opposite a Struct's nulls.
+        backwards = np.arange(len(series))[::-1]
+        series = series.gather(backwards).gather(backwards)
     return cells_of(field_at(series.to_arrow(), column, path), column)
 
 
