@@ -124,7 +124,7 @@ def _twin_warning(spellings: Run, plain: Run, kind: str) -> list[str]:
 def _group_warnings(groups: Groups, by: str, place: Callable[[int], str]) -> list[str]:
     """Groups are few, so punctuation inside their names can be ignored too."""
     bare = [_PUNCTUATION.sub("", name).encode() for name in groups.names]
-    notes = _twin_warning(run_of([name.encode() for name in groups.names]), folded(run_of([*bare])), "groups")
+    notes = _twin_warning(run_of([name.encode() for name in groups.names]), folded(run_of(bare)), "groups")
     if "" in groups.names:
         blanks = np.flatnonzero(groups.codes == groups.names.index(""))
         notes.append(

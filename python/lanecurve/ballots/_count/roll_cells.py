@@ -43,7 +43,10 @@ class BadCellError(Exception):
 
 
 def voter_names(cells: Run, is_binary: bool) -> Run:
-    """Names that look the same must be the same, or a no-break space would give someone two votes."""
+    """Names that look the same must be the same, or a no-break space would give someone two votes.
+
+    They are returned end to end, in a buffer of their own.
+    """
     names = _tidied(cells, is_binary, keep_invisible=False)
     for index in np.flatnonzero(matches(names, _NO_VALUE))[:1].tolist():
         raise BadCellError(index, no_name(bytes_of(names.part([index]))[0]))
@@ -98,7 +101,7 @@ def _tidied(cells: Run, is_binary: bool, keep_invisible: bool) -> Run:
         except UnicodeDecodeError:
             fault = f"{quoted(name)} is not UTF-8; give --roll-encoding, such as cp1252"
             raise BadCellError(index, fault) from None
-    return run_of([*names])
+    return run_of(names)
 
 
 def weights_of(cells: Run, missing: int) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve._columns import MISSING, Run, end_to_end, packed
+from lanecurve._columns import MISSING, Run, end_to_end
 from lanecurve._types import Integers
 
 from .._errors import BallotError, naming, quoted
@@ -119,7 +119,7 @@ def _decoded(block: Block, key_encoding: str | None) -> _Part:
     keys, count = _keys(block, key_encoding), len(block)
     names = absent = Run(np.empty(0, np.uint8), np.zeros(count, np.int64), np.full(count, MISSING, np.int64))
     if Role.VOTER in block.cells:
-        names = packed(voter_names(block.cells[Role.VOTER], Role.VOTER in block.binary))
+        names = voter_names(block.cells[Role.VOTER], Role.VOTER in block.binary)
     weights = weights_of(block.cells.get(Role.WEIGHT, absent), NO_WEIGHT)
     distinct_groups, codes = [b""], np.zeros(count, np.int64)
     if Role.GROUP in block.cells:

@@ -23,7 +23,7 @@ def indices_in(known: Sequence[bytes], texts: Run) -> Integers:
     """Each text's index in `known`, which has no text twice. Other and missing rows get len(known)."""
     too_long = texts.lengths > max(map(len, known), default=0)  # spares copying them
     texts = texts._replace(lengths=np.where(too_long, MISSING, texts.lengths))
-    both = require("pyarrow", "tables").concat_arrays([_as_array(run_of([*known])), _as_array(texts)])
+    both = require("pyarrow", "tables").concat_arrays([_as_array(run_of(known)), _as_array(texts)])
     return np.where(texts.lengths == MISSING, len(known), np.minimum(_codes(both)[len(known) :], len(known)))
 
 

@@ -45,7 +45,7 @@ class Block:
         cells = {key: run.part(rows) for key, run in self.cells.items()}
         lines, reasons, details = self.lines[rows], self.reasons[rows], self.details[rows]
         textual = None if self.textual is None else self.textual[rows]
-        return Block(cells, lines, reasons, details, self.binary, self.names, textual)
+        return replace(self, cells=cells, lines=lines, reasons=reasons, details=details, textual=textual)
 
     def refuse(self, which: Flags, reason: Reason, detail: int = 0) -> None:
         """Give a reason to those of the rows `which` that have none yet."""

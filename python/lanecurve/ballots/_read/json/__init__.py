@@ -110,7 +110,7 @@ def _check_grammar(block: Block, texts: Run) -> None:
     """An element that is no object, or has too long an integer, costs only itself."""
     failed = np.flatnonzero(block.reasons == Reason.LINE_NOT_JSON)
     shortened = [re.sub(rb"([0-9]{99})[0-9]+", rb"\1", text or b"") for text in values_of(texts.part(failed))]
-    faults = json.scan(run_of([*shortened]), objects_only=False, allow_nan=True).faults
+    faults = json.scan(run_of(shortened), objects_only=False, allow_nan=True).faults
     for row in failed[faults == json.Fault.NOT_JSON][:1]:
         raise _damaged(block.lines[row], "has an element that is not JSON")
 
