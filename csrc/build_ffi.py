@@ -5,7 +5,8 @@ from pathlib import Path
 from cffi import FFI
 
 CORE = Path("csrc")
-HEADERS = ["lanecurve.h", "text/text.h", "text/csv.h"]
+API = [f"api/{name}.h" for name in ("rows", "hashes", "ed25519", "exchange", "groups")]
+HEADERS = [*API, "lanecurve.h", "text/text.h", "text/csv.h"]
 INTERFACE = "\n".join((CORE / name).read_text(encoding="utf-8") for name in HEADERS)
 
 # These come after CFLAGS, which replace Python's own flags when a user sets them.

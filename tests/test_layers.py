@@ -10,6 +10,7 @@ ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "python" / "lanecurve"
 C_LAYERS = {
     ".": 0,
+    "api": 0,
     "simd": 1,
     "field": 2,
     "scalar": 2,

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from cffi import FFI
 
-INTERFACE = Path(__file__).parents[3] / "csrc" / "lanecurve.h"
+CORE = Path(__file__).parents[3] / "csrc"
+INTERFACE = [CORE / f"api/{name}.h" for name in ("rows", "hashes", "ed25519", "exchange", "groups")]
+INTERFACE.append(CORE / "lanecurve.h")
 
 # Every tail of eight lanes, two vectors and a tail, and one row more than a block of 512 and a vector.
 TAILS = (*range(1, 10), 19)
@@ -20,7 +22,7 @@ class Output(NamedTuple):
 
 def entry_points():
     """The path to every function pointer in lc_backend, and its number of arguments."""
-    lines = INTERFACE.read_text(encoding="utf-8").splitlines()
+    lines = [line for path in INTERFACE for line in path.read_text(encoding="utf-8").splitlines()]
     ffi = FFI()
     ffi.cdef("\n".join(line for line in lines if not line.startswith("#")))
 

@@ -1,0 +1,29 @@
+/* The kernels of Ed25519, and their memory, for the table in kernels.h. */
+#include "scheme/ed25519_equation.h"
+#include "scheme/ed25519_few.h"
+#include "scheme/ed25519_sign.h"
+
+typedef union {
+    sign_scratch sign;
+    few_scratch few;
+    terms_scratch terms;
+} ed25519_table_scratch;
+
+typedef union {
+    equation_work equation;
+    keys_work keys;
+} ed25519_table_work;
+
+#define ED25519_KERNELS                                                                                      \
+    .ed25519 = {.public_keys = ed25519_public_keys,                                                          \
+                .sign = ed25519_sign,                                                                        \
+                .hash_rows = ed25519_hash_rows,                                                              \
+                .group_keys_vartime = ed25519_group_keys_vartime,                                            \
+                .find_keys_vartime = ed25519_find_keys_vartime,                                              \
+                .decode_vartime = ed25519_decode_vartime,                                                    \
+                .screen_vartime = ed25519_screen_vartime,                                                    \
+                .verify_halved_vartime = ed25519_verify_halved_vartime,                                      \
+                .key_tables_vartime = ed25519_key_tables_vartime,                                            \
+                .verify_tabled_vartime = ed25519_verify_tabled_vartime,                                      \
+                .verify_few_vartime = ed25519_verify_few_vartime},                                           \
+    .equation = {.terms_vartime = equation_terms_vartime, .sums_vartime = equation_sums_vartime}

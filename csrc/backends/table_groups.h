@@ -1,0 +1,35 @@
+/* The kernels of scalars and groups, and their memory, for the table in kernels.h. */
+#include "scheme/group_codecs.h"
+#include "scheme/group_products.h"
+#include "scheme/group_sums.h"
+#include "scheme/scalars.h"
+
+typedef union {
+    products_scratch products;
+    msm_scratch msm;
+} groups_table_scratch;
+
+typedef union {
+    pippenger_buckets buckets;
+} groups_table_work;
+
+#define GROUPS_KERNELS                                                                                       \
+    .scalars = {.are_reduced = scalars_are_reduced,                                                          \
+                .reduce = scalars_reduce,                                                                    \
+                .combine = scalars_combine,                                                                  \
+                .invert = scalars_invert,                                                                    \
+                .from_decimal = scalars_from_decimal},                                                       \
+    .edwards25519 = {group_edwards_decode_vartime, group_edwards_encode, group_edwards_equal},               \
+    .ristretto255 = {group_ristretto_decode, group_ristretto_encode, group_ristretto_equal},                 \
+    .group = {.is_torsion_free = group_is_torsion_free,                                                      \
+              .from_uniform = group_from_uniform,                                                            \
+              .add = group_add,                                                                              \
+              .sum = group_sum,                                                                              \
+              .mul = group_mul,                                                                              \
+              .secret_table = group_secret_table,                                                            \
+              .mul_tabled = group_mul_tabled,                                                                \
+              .public_table_vartime = group_public_table_vartime,                                            \
+              .double_mul_vartime = group_double_mul_vartime,                                                \
+              .mul_shared_vartime = group_mul_shared_vartime,                                                \
+              .msm_terms = group_msm_terms,                                                                  \
+              .msm_step_vartime = group_msm_step_vartime}
