@@ -16,12 +16,12 @@ from unittest import mock
 import numpy as np
 
 import lanecurve
-from lanecurve import ed25519
+from lanecurve import _native, ed25519
 from lanecurve._columns import Spans
 from lanecurve._ed25519 import auto
 from lanecurve._ed25519.batch import Batch
 from lanecurve._ed25519.rules import RULE_SETS
-from lanecurve._engine import current_backend, kernels, pinned_worker, thresholds
+from lanecurve._engine import current_backend, pinned_worker, thresholds
 
 SIZES = (48, 64, 80, 96, 112, 128, 160, 192, 256)
 SIZES_WITH_A_BAD_ROW = (384, 512, 640, 768, 896, 1024, 1280, 1536, 2048, 3072)
@@ -80,19 +80,19 @@ def table_rows() -> list[float]:
     count, flags = 256, RULE_SETS["strict"].flags
     keys, messages, signatures = signed(count, 8)
     with pinned_worker(current_backend()) as worker:
-        rows = kernels.new_hashed_rows(worker, count, "hashed rows")
+        rows = _native.ed25519.new_hashed_rows(worker, count, "hashed rows")
         spans = Spans(messages.reshape(-1), 64 * np.arange(count), np.full(count, 64), None)
-        kernels.hash_rows(worker, rows, keys, signatures, b"", spans)
+        _native.ed25519.hash_rows(worker, rows, keys, signatures, b"", spans)
         batch = Batch.of(worker, np.arange(count), rows)
         calls: list[Callable[[], object]] = [
             lambda: None,
-            lambda: kernels.verify_halved(worker, batch.signed(worker), flags),
+            lambda: _native.ed25519.verify_halved(worker, batch.signed(worker), flags),
         ]
         for width in thresholds.TABLE_WIDTHS[1:].tolist():
-            tables = kernels.KeyTables(worker, batch.keys, width)
+            tables = _native.ed25519.KeyTables(worker, batch.keys, width)
             calls += [
-                partial(kernels.KeyTables, worker, batch.keys, width, purpose="key tables"),
-                partial(kernels.verify_tabled, worker, batch.rows, batch.key_index, tables, flags),
+                partial(_native.ed25519.KeyTables, worker, batch.keys, width, purpose="key tables"),
+                partial(_native.ed25519.verify_tabled, worker, batch.rows, batch.key_index, tables, flags),
             ]
         costs = np.reshape(least_seconds(*calls, rounds=60), (-1, 2)) / [len(batch.keys), count]
     return [

@@ -37,3 +37,16 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Make a few rows cross every boundary between blocks and between batches."""
+    monkeypatch.setattr("lanecurve._tables.blocks.BLOCK_BYTES", 700)
+    monkeypatch.setattr("lanecurve._tables.typed.tables._SLICE_ROWS", 3)
+    monkeypatch.setattr("lanecurve.ballots._verify.ballots.BATCH_ROWS", 4)

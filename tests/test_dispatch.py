@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import lanecurve
-from lanecurve._engine import kernels
+from lanecurve import _native
 
 AVX2, AVX512, IFMA, SHA = 1, 2, 4, 8
 MACHINE = {"AMD64": "x86_64", "arm64": "aarch64", "ARM64": "aarch64"}.get(
@@ -24,7 +24,7 @@ WIDE = [
 
 
 def offered(features):
-    return [backend.name for backend in kernels.supported_backends(features)]
+    return [backend.name for backend in _native.supported_backends(features)]
 
 
 @pytest.mark.parametrize("features", range(16))
@@ -35,9 +35,9 @@ def test_a_back_end_is_offered_only_with_all_that_it_needs(features):
 
 
 def test_the_package_offers_what_this_cpu_has():
-    assert lanecurve.backends() == offered(kernels.cpu_features())
+    assert lanecurve.backends() == offered(_native.cpu_features())
     if platform.system() == "Linux" and IS_X86:
         flags = set(Path("/proc/cpuinfo").read_text().split())
         for i, (name, _, _) in enumerate(WIDE):
             assert (name in lanecurve.backends()) == all(needs <= flags for _, _, needs in WIDE[i:])
-        assert bool(kernels.cpu_features() & SHA) == ("sha_ni" in flags and "avx2" in lanecurve.backends())
+        assert bool(_native.cpu_features() & SHA) == ("sha_ni" in flags and "avx2" in lanecurve.backends())

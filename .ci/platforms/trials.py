@@ -34,7 +34,7 @@ _MACHINE_CODE = [
     *_THREADS,
     *(f"tests/{path}" for path in ("ed25519", "exchange", "groups", "hashes", "cli")),
     *(f"tests/text/test_{name}.py" for name in ("decode", "json", "rows")),
-    *(f"tests/ballots/read/test_{name}.py" for name in ("csv", "json")),
+    *(f"tests/tables/test_{name}.py" for name in ("csv", "json")),
     "tests/belenios/test_official.py",
 ]
 

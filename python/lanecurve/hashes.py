@@ -9,8 +9,7 @@ from collections.abc import Callable as _Callable
 
 import numpy as _np
 
-from . import _columns, _engine, _types
-from ._engine import kernels as _kernels
+from . import _columns, _engine, _native, _types
 
 __all__ = ["sha256", "sha512"]
 
@@ -35,7 +34,7 @@ def sha256(messages: _types.ColumnLike) -> _types.Bytes | _types.Checked:
     >>> [digest.tobytes().hex()[:16] for digest in sha256([b"", b"abc"])]
     ['e3b0c44298fc1c14', 'ba7816bf8f01cfea']
     """
-    return _hash(_kernels.sha256, messages)
+    return _hash(_native.hashes.sha256, messages)
 
 
 @_typing.overload
@@ -50,7 +49,7 @@ def sha512(messages: _types.ColumnLike) -> _types.Bytes | _types.Checked:
     >>> digests[0].tobytes().hex()[:16], ok.tolist()
     ('ddaf35a193617aba', [True, False])
     """
-    return _hash(_kernels.sha512, messages)
+    return _hash(_native.hashes.sha512, messages)
 
 
 def _hash(kernel: _Kernel, messages: object) -> _types.Bytes | _types.Checked:

@@ -2,13 +2,12 @@ import pytest
 
 
 @pytest.fixture(autouse=True)
-def _in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _always(in_empty_folder):
+    """Tests here name their files by relative paths."""
 
 
 @pytest.fixture
-def small_blocks(monkeypatch):
-    """Make a few rows cross every boundary between blocks and between batches."""
-    monkeypatch.setattr("lanecurve.ballots._read.blocks.BLOCK_BYTES", 700)
-    monkeypatch.setattr("lanecurve.ballots._read.typed.tables._SLICE_ROWS", 3)
-    monkeypatch.setattr("lanecurve.ballots._verify.ballots.BATCH_ROWS", 4)
+def small_steps(small_blocks, monkeypatch):
+    """Make a few rows cross every boundary, those of the count and of its lists too."""
+    monkeypatch.setattr("lanecurve.ballots._count.votes._STEP_BYTES", 100)
+    monkeypatch.setattr("lanecurve._jobs.spool._STEP", 2)

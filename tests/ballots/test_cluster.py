@@ -30,7 +30,7 @@ from support.elections import (
 
 import lanecurve
 from lanecurve import ballots
-from lanecurve.ballots._cluster import cluster_map
+from lanecurve._jobs.cluster import cluster_map
 from lanecurve.cli import main
 
 pytestmark = pytest.mark.slow
@@ -84,9 +84,7 @@ def test_both_commands_give_one_machines_result(client):
 def test_workers_read_their_own_files_and_row_groups(client, monkeypatch):
     election()
     expected = ballots.verify("box").counts
-    monkeypatch.setattr(
-        "lanecurve.ballots._read.blocks.Block.__len__", None
-    )  # no row can be read in this process
+    monkeypatch.setattr("lanecurve._tables.blocks.Block.__len__", None)  # no row can be read in this process
     with distributed.get_task_stream(client) as stream:
         assert ballots.verify("box", scheduler=client).counts == expected
     assert len(stream.data) >= 4 + 120 // 21
@@ -122,7 +120,7 @@ def test_the_likely_cause_is_named_as_on_one_machine(client):
 
 def test_parquet_that_changes_between_its_reading_and_its_hashing_stops_the_run(client, monkeypatch):
     data = parquet_bytes([signed(1, "yes")] * 50, compression="none", row_group_size=7)
-    before, split = os.stat(write("a.parquet", data)), lanecurve.ballots._read.split_row_groups
+    before, split = os.stat(write("a.parquet", data)), lanecurve._tables.split_row_groups
 
     def split_and_swap(*arguments):
         runs = split(*arguments)
@@ -130,7 +128,7 @@ def test_parquet_that_changes_between_its_reading_and_its_hashing_stops_the_run(
         os.utime("a.parquet", ns=(before.st_atime_ns, before.st_mtime_ns))
         return runs
 
-    monkeypatch.setattr("lanecurve.ballots._read.split_row_groups", split_and_swap)
+    monkeypatch.setattr("lanecurve._tables.split_row_groups", split_and_swap)
     with pytest.raises(ballots.BallotError, match=r"a\.parquet: the file changed"):
         ballots.verify("a.parquet", scheduler=client)
 
@@ -153,7 +151,7 @@ def test_a_workers_error_is_the_local_one(client):
 
 
 def test_a_worker_with_another_version_stops_the_run(client, monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster.__version__", "0.0.0")
+    monkeypatch.setattr("lanecurve._jobs.cluster.__version__", "0.0.0")
     with pytest.raises(ballots.BallotError, match=r"has lanecurve .*install 0.0.0"):
         ballots.verify(table(mixed()), scheduler=client)
 
@@ -186,7 +184,7 @@ def test_a_result_that_is_slow_to_fetch_is_waited_for(client):
 
 
 def test_a_cluster_without_workers_stops_the_run(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster._NO_WORKER_SECONDS", 0)
+    monkeypatch.setattr("lanecurve._jobs.cluster._NO_WORKER_SECONDS", 0)
     with (
         distributed.LocalCluster(n_workers=0, **LOOPBACK) as cluster,
         pytest.raises(ballots.BallotError, match="no worker"),
@@ -195,7 +193,7 @@ def test_a_cluster_without_workers_stops_the_run(monkeypatch):
 
 
 def test_an_unreachable_scheduler_stops_the_run(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._cluster._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("lanecurve._jobs.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:  # ours, and not listening
         reserved.bind(("127.0.0.1", 0))
         with pytest.raises(ballots.BallotError, match="cannot reach the scheduler"):

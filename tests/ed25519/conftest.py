@@ -3,9 +3,10 @@ import collections
 import pytest
 
 import lanecurve
+from lanecurve import _native
 from lanecurve._ed25519 import auto, each, few
 from lanecurve._ed25519.equation import FULL_BITS, Equation
-from lanecurve._engine import kernels, thresholds
+from lanecurve._engine import thresholds
 
 
 @pytest.fixture
@@ -23,10 +24,14 @@ def paths(monkeypatch):
 
         monkeypatch.setattr(owner, name, wrapper)
 
-    spy(kernels.Direct, "verify", lambda verdicts, *_: {"few": 0 if verdicts is None else len(verdicts)})
-    spy(kernels.Direct, "verify", lambda _, *call: {"weights of few": len(call[5]) // 16})
-    spy(kernels, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
-    spy(kernels, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
+    spy(
+        _native.direct.Direct,
+        "verify",
+        lambda verdicts, *_: {"few": 0 if verdicts is None else len(verdicts)},
+    )
+    spy(_native.direct.Direct, "verify", lambda _, *call: {"weights of few": len(call[5]) // 16})
+    spy(_native.ed25519, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
+    spy(_native.ed25519, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
     spy(each, "_verify_frequent", lambda _, job, batch, width: {f"width {width}": 1})
     spy(auto, "_verify_together", lambda _, job, batch: {"equation": batch.size, "keys": len(batch.keys)})
     spy(auto.search, "decide_suspects", lambda decided, *_: {"searches": 1, "suspects": decided.sum()})

@@ -9,9 +9,10 @@ from support import ed25519_cases as cases
 from support import oracles
 
 import lanecurve
-from lanecurve import ed25519
+from lanecurve import _native, ed25519
 from lanecurve._ed25519 import each
-from lanecurve._engine import buffers, current_backend, kernels, pinned_worker, thresholds
+from lanecurve._engine import current_backend, pinned_worker, thresholds
+from lanecurve._native import buffers
 
 pytestmark = pytest.mark.usefixtures("in_chunks")
 
@@ -46,7 +47,7 @@ def test_every_kind_of_row_through_a_table(backend, rules, torsion, table_width,
 
 
 def test_every_width(backend, table_width, paths):
-    widths = range(kernels.constant("LC_COMB_MIN_WIDTH"), kernels.constant("LC_COMB_MAX_WIDTH") + 1)
+    widths = range(_native.constant("LC_COMB_MIN_WIDTH"), _native.constant("LC_COMB_MAX_WIDTH") + 1)
     assert set(thresholds.table_widths(np.arange(1, 40_000)).tolist()) == {0, *widths}
     who = cases.signer(1, 3)
     for width in widths:
@@ -83,7 +84,9 @@ def test_keys_take_turns_in_capped_memory(monkeypatch, paths):
     rows = [row for i in range(90) for row in cases.honest(16, signer=cases.signer(i))]
     check(rows)
     assert paths["tabled"] == len(rows)
-    assert sizes["key tables"] <= each._TABLE_MEMORY < 90 * kernels.key_table_size(current_backend(), 4)
+    assert (
+        sizes["key tables"] <= each._TABLE_MEMORY < 90 * _native.ed25519.key_table_size(current_backend(), 4)
+    )
 
 
 def test_keys_that_collide_are_never_merged(monkeypatch):
@@ -102,7 +105,7 @@ def test_grouping_equals_a_stable_sort_by_first_appearance(count, keys):
     rows = np.zeros((count, 16), np.uint64)
     rows[:, 3], rows[:, 4] = signers, np.arange(count)
     with pinned_worker() as worker:
-        order, key_index, found = kernels.group_keys(worker, rows.view(np.uint8), rng.bytes(64))
+        order, key_index, found = _native.ed25519.group_keys(worker, rows.view(np.uint8), rng.bytes(64))
     assert found == len(numbers)
     assert np.array_equal(order, expected.argsort(kind="stable"))
     assert np.array_equal(key_index, expected[order])

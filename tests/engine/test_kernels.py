@@ -8,31 +8,23 @@ import numpy as np
 import pytest
 from support import ed25519_cases as cases
 
-from lanecurve import ed25519, edwards25519, kummer, ristretto255, scalars, x25519
+from lanecurve import _native, ed25519, edwards25519, kummer, ristretto255, scalars, x25519
 from lanecurve._columns import Spans
-from lanecurve._engine import (
-    buffers,
-    chunked,
-    current_backend,
-    for_one_row,
-    kernels,
-    pinned_worker,
-    run,
-    single,
-)
+from lanecurve._engine import chunked, current_backend, for_one_row, pinned_worker, run, single
+from lanecurve._native import buffers
 
 
 @contextlib.contextmanager
 def idle(monkeypatch, path):
     """The kernel at this path in the back end's table returns 0 without writing anything."""
     group, name = path.split(".")
-    kernel, invoke, calls = getattr(getattr(current_backend()._c, group), name), kernels._invoke, []
+    kernel, invoke, calls = getattr(getattr(current_backend()._c, group), name), _native.extension.invoke, []
 
     def all_but_one(called, *arguments):
         return calls.append(1) or 0 if called == kernel else invoke(called, *arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(kernels, "_invoke", all_but_one)
+        patch.setattr(_native.extension, "invoke", all_but_one)
         yield
     assert calls
 
@@ -131,40 +123,42 @@ def ints(*values):
 
 
 def signed(*key_index, keys=2):
-    return kernels.Signed(
+    return _native.ed25519.Signed(
         rows(len(key_index), 128), ints(*key_index), rows(keys, 65), rows(len(key_index), 65)
     )
 
 
 def sums(worker, weights=2, bits=16, ranges=((0,), (2,))):
-    terms = kernels.EquationTerms(worker, signed(0, 1), 0)
-    return kernels.equation_sums(
+    terms = _native.ed25519.EquationTerms(worker, signed(0, 1), 0)
+    return _native.ed25519.equation_sums(
         worker, terms, rows(weights, 32), bits, ints(*ranges), totals=True, bit_sums=True
     )
 
 
 def sign(worker, start, length):
-    return kernels.ed25519_sign(
+    return _native.ed25519.ed25519_sign(
         worker, rows(1, 32), b"", Spans(rows(1, 8)[0], ints(start), ints(length), None)
     )
 
 
 WRONG_CALLS = {
-    "width": lambda w: kernels.invert_scalars(w, rows(2, 31)),
-    "type": lambda w: kernels.invert_scalars(w, rows(2, 32, np.int16)),
-    "gaps": lambda w: kernels.invert_scalars(w, rows(2, 64)[:, :32]),
-    "lengths": lambda w: kernels.add_points(w, rows(2, 128), rows(3, 128)),
+    "width": lambda w: _native.scalars.invert_scalars(w, rows(2, 31)),
+    "type": lambda w: _native.scalars.invert_scalars(w, rows(2, 32, np.int16)),
+    "gaps": lambda w: _native.scalars.invert_scalars(w, rows(2, 64)[:, :32]),
+    "lengths": lambda w: _native.points.add_points(w, rows(2, 128), rows(3, 128)),
     "a span past the end": lambda w: sign(w, 4, 5),
     "a span that wraps": lambda w: sign(w, 2**63 - 1, 2**63 - 1),
     "a negative span": lambda w: sign(w, -1, 1),
-    "runs past the points": lambda w: kernels.sum_points(w, rows(2, 128), ints(3)),
-    "an empty run": lambda w: kernels.sum_points(w, rows(2, 128), ints(0, 2)),
-    "too many terms": lambda w: kernels.msm(w, rows(32769, 32), rows(1, 128)),
-    "a table's width": lambda w: kernels.public_table(w, rows(1, 128), 11),
-    "a table's kind": lambda w: kernels.mul_tabled(w, rows(1, 32), kernels.public_table(w, rows(1, 128), 4)),
-    "a key past the end": lambda w: kernels.verify_halved(w, signed(0, 2), 0),
-    "a negative key": lambda w: kernels.screen(w, signed(-1), 0),
-    "keys out of order": lambda w: kernels.EquationTerms(w, signed(1, 0), 0),
+    "runs past the points": lambda w: _native.points.sum_points(w, rows(2, 128), ints(3)),
+    "an empty run": lambda w: _native.points.sum_points(w, rows(2, 128), ints(0, 2)),
+    "too many terms": lambda w: _native.points.msm(w, rows(32769, 32), rows(1, 128)),
+    "a table's width": lambda w: _native.points.public_table(w, rows(1, 128), 11),
+    "a table's kind": lambda w: _native.points.mul_tabled(
+        w, rows(1, 32), _native.points.public_table(w, rows(1, 128), 4)
+    ),
+    "a key past the end": lambda w: _native.ed25519.verify_halved(w, signed(0, 2), 0),
+    "a negative key": lambda w: _native.ed25519.screen(w, signed(-1), 0),
+    "keys out of order": lambda w: _native.ed25519.EquationTerms(w, signed(1, 0), 0),
     "too few weights": lambda w: sums(w, weights=1),
     "too many bits": lambda w: sums(w, bits=129),
     "a range past the rows": lambda w: sums(w, ranges=((0,), (3,))),
@@ -186,12 +180,12 @@ def test_the_door_refuses(name):
 
 def test_tables_fit_only_their_own_back_end():
     with pinned_worker() as worker:
-        tables = kernels.KeyTables(worker, rows(1, 65), 4)
+        tables = _native.ed25519.KeyTables(worker, rows(1, 65), 4)
     with (
-        pinned_worker(kernels.supported_backends()[0]) as twin,
+        pinned_worker(_native.supported_backends()[0]) as twin,
         pytest.raises(ValueError, match="its own back end"),
     ):
-        kernels.verify_tabled(twin, rows(1, 128), ints(0), tables, 0)
+        _native.ed25519.verify_tabled(twin, rows(1, 128), ints(0), tables, 0)
 
 
 def test_work_buffers_are_reused_and_few_are_kept(monkeypatch):

@@ -16,8 +16,8 @@ from support import ed25519_cases as cases
 from support import oracles
 
 import lanecurve
-from lanecurve import ed25519
-from lanecurve._engine import chunked, kernels, pinned_worker
+from lanecurve import _native, ed25519
+from lanecurve._engine import chunked, pinned_worker
 
 
 def chunks_of(count, threads, chunk=1000):
@@ -59,7 +59,7 @@ def test_kernels_release_the_gil():
     def work(most_calls):
         with pinned_worker() as worker:
             while len(calls) < most_calls and not main_got_on:  # on a busy machine it may need many chances
-                calls.append(len(kernels.mul_tabled(worker, scalars, None)))
+                calls.append(len(_native.points.mul_tabled(worker, scalars, None)))
 
     scalars = np.zeros((8192, 32), np.uint8)
     work(1)
@@ -128,7 +128,7 @@ def ctrl_c_raises():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_call_between_two_steps(threads, monkeypatch, ctrl_c_raises):
     columns = [column * 200 for column in cases.columns(cases.honest(1027))]
-    steps, call, before = [], kernels._invoke, threading.active_count()
+    steps, call, before = [], _native.extension.invoke, threading.active_count()
 
     def counted(*arguments):
         steps.append(1)
@@ -136,7 +136,7 @@ def test_ctrl_c_stops_a_call_between_two_steps(threads, monkeypatch, ctrl_c_rais
             interrupt()
         return call(*arguments)
 
-    monkeypatch.setattr(kernels, "_invoke", counted)
+    monkeypatch.setattr(_native.extension, "invoke", counted)
     with lanecurve.options(threads=threads), pytest.raises(KeyboardInterrupt):
         ed25519.verify(*columns, method="each")
     assert len(steps) < 30  # of about a thousand
@@ -151,7 +151,7 @@ def test_ctrl_c_does_not_wait_for_one_huge_message(monkeypatch, ctrl_c_raises):
         release.wait(60)
         finished.set()
 
-    monkeypatch.setattr(kernels, "_invoke", endless)
+    monkeypatch.setattr(_native.extension, "invoke", endless)
     with pytest.raises(KeyboardInterrupt):
         ed25519.verify([bytes(32)], [bytes(17 << 20)], [bytes(64)])
     assert not finished.is_set()

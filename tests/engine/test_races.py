@@ -8,20 +8,20 @@ import pytest
 from nacl import bindings
 from support import ed25519_cases as cases
 
-from lanecurve import ed25519, edwards25519, scalars
-from lanecurve._engine import current_backend, for_one_row, kernels, single
+from lanecurve import _native, ed25519, edwards25519, scalars
+from lanecurve._engine import current_backend, for_one_row, single
 from lanecurve._engine.backends import available
 
 
 def after_each_step(monkeypatch, meddle):
-    call = kernels._invoke
+    call = _native.extension.invoke
 
     def meddling(*arguments):
         result = call(*arguments)
         meddle()
         return result
 
-    monkeypatch.setattr(kernels, "_invoke", meddling)
+    monkeypatch.setattr(_native.extension, "invoke", meddling)
 
 
 @pytest.mark.parametrize("method", ["each", "auto"])
@@ -55,7 +55,7 @@ def test_a_table_stays_with_the_back_end_that_built_it(product, monkeypatch):
 @pytest.mark.filterwarnings("ignore:.*fork.*")
 @pytest.mark.posix
 def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
-    row, base = cases.honest(1)[0], kernels.Backend._base
+    row, base = cases.honest(1)[0], _native.Backend._base
     building, forked = threading.Event(), threading.Event()
 
     def slowly(self, kind):
@@ -64,7 +64,7 @@ def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
             forked.wait(60)
         return base(self, kind)
 
-    monkeypatch.setattr(kernels.Backend, "_base", slowly)
+    monkeypatch.setattr(_native.Backend, "_base", slowly)
     monkeypatch.setattr(single, "_PER_THREAD", threading.local())
     builder = threading.Thread(target=ed25519.verify, args=row)
     builder.start()

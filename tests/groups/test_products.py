@@ -6,8 +6,7 @@ from support import sodium
 from support.ed25519_cases import L
 
 import lanecurve
-from lanecurve import edwards25519, ristretto255, scalars
-from lanecurve._engine import kernels
+from lanecurve import _native, edwards25519, ristretto255, scalars
 from lanecurve.reference import edwards25519 as edwards_model
 from lanecurve.reference import ristretto255 as ristretto_model
 from lanecurve.scalars import from_ints
@@ -81,9 +80,9 @@ def tables(monkeypatch):
     """The kernel that built each table."""
     built = []
     for name in ("secret_table", "public_table"):
-        build = getattr(kernels, name)
+        build = getattr(_native.points, name)
         monkeypatch.setattr(
-            kernels, name, lambda *call, build=build: built.append(build.__name__) or build(*call)
+            _native.points, name, lambda *call, build=build: built.append(build.__name__) or build(*call)
         )
     return built
 

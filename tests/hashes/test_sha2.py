@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import lanecurve
-from lanecurve import hashes
-from lanecurve._engine import kernels
+from lanecurve import _native, hashes
 
 MOST_WAYS = 16  # messages that any back end hashes at once
 DATA = random.Random("hashes").randbytes(2**16)
@@ -23,7 +22,7 @@ def name(request):
 def on_every_path(request, backend, monkeypatch):
     """The name of a hash."""
     if "without" in request.param:
-        monkeypatch.setattr(kernels, "cpu_features", lambda: 0)
+        monkeypatch.setattr(_native.hashes, "cpu_features", lambda: 0)
     return request.param.split()[0]
 
 

@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 from support.texts import ABSENT, json_verdict
 
-from lanecurve import Messages
+from lanecurve import Messages, _native
 from lanecurve._columns import Run, run_of
-from lanecurve._engine import kernels
 from lanecurve._text import json
 from lanecurve._text.json import Fault, Kind
 
@@ -270,7 +269,7 @@ def test_an_array_splits_alike_in_blocks_of_any_size(block):
 def test_a_document_of_two_gibibytes_is_refused_unread():
     run = Run(np.zeros(2**31, np.uint8), np.zeros(1, np.int64), np.array([2**31], np.int64))
     options = {"objects_only": True, "allow_nan": False, "allow_repeats": True}
-    found = kernels.json_scan(run, run_of([b""]), np.ones(2, np.int64), **options)
+    found = _native.json.json_scan(run, run_of([b""]), np.ones(2, np.int64), **options)
     assert found[0].tolist() == [Fault.TOO_LARGE]
 
 
@@ -289,4 +288,4 @@ def test_the_numbers_are_those_of_the_header():
     named = {f"LC_JSON_{member.name}": member for member in [*Kind, *Fault]}
     named["LC_JSON_NO_FAULT"] = named.pop("LC_JSON_NONE")
     named |= {"LC_JSON_MAX_DEPTH": json.MAX_DEPTH, "LC_JSON_MAX_DIGITS": json.MAX_DIGITS}
-    assert {name: kernels.constant(name) for name in named} == named
+    assert {name: _native.constant(name) for name in named} == named

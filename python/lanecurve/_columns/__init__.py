@@ -12,12 +12,12 @@ runs.py cuts and copies runs for all of them. mistakes.py and lookalikes.py word
 
 from .._checks import describe, is_masked_array
 from .._messages import MISSING, Run
+from .._native import Spans, end_to_end
 from .arguments import (
     Column,
     Counted,
     MessageColumn,
     Rows,
-    Spans,
     binary,
     common_count,
     malformed_hint,
@@ -30,7 +30,7 @@ from .arguments import (
 from .lookalikes import looks_like
 from .mistakes import not_bytes
 from .output import Collector, arrow_array, pieces, to_bytes
-from .runs import copy_rows, cuts, end_to_end, fitted, packed, rows_with, run_of, take_rows
+from .runs import copy_rows, cuts, fitted, packed, rows_with, run_of, take_rows
 from .sources import Source
 from .strings import Reading
 

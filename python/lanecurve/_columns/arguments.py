@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from .._messages import MISSING, Run
+from .._native import Spans
 from .._types import Bytes, Flags, Integers
 from .forms import source_of
 from .lookalikes import SAMPLE_BYTES
@@ -25,15 +26,6 @@ class Rows(NamedTuple):
     data: Bytes  # C-contiguous (k, width), or (1, width) for a single value; junk where not present
     stride: int  # width, or 0 for a single value
     present: Flags | None  # (k,), False for a missing or wrong-length row; None when all are present
-
-
-class Spans(NamedTuple):
-    """A run of messages, ready for C: message i is `data[starts[i] : starts[i] + lengths[i]]`."""
-
-    data: Bytes  # 1-D and contiguous
-    starts: Integers  # (k,), contiguous and private; every span lies inside data
-    lengths: Integers  # (k,), contiguous and private; 0 for a missing row
-    present: Flags | None
 
 
 class _Argument:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._messages import MISSING, Run
+from .._native import end_to_end
 from .._types import Bytes, Flags, Integers
 
 PIECE_BYTES = 1 << 22  # the most that is copied at a time, unless one row is longer
@@ -29,13 +30,6 @@ def evenly_spaced(data: Bytes, count: int, stride: int, length: int, frozen: boo
     lengths = np.empty(count, np.int64)
     lengths.fill(length)
     return Run(data, starts, lengths, frozen)
-
-
-def end_to_end(lengths: Integers) -> tuple[Integers, int]:
-    """Return the starts of rows laid end to end, and their total size."""
-    sizes = np.maximum(lengths, 0)
-    ends = sizes.cumsum()
-    return ends - sizes, int(ends[-1]) if len(ends) else 0
 
 
 def run_of(rows: Sequence[bytes | None]) -> Run:

@@ -12,9 +12,10 @@ import numpy as np
 
 from .._checks import byte_view, is_missing
 from .._messages import MISSING, Run
+from .._native import end_to_end
 from .._types import Bytes, Flags, Integers
 from .mistakes import not_bytes
-from .runs import PIECE_BYTES, cuts, end_to_end, evenly_spaced, fitted
+from .runs import PIECE_BYTES, cuts, evenly_spaced, fitted
 
 
 class Source:

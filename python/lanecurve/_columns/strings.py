@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from .._checks import is_missing
 from .._messages import MISSING, Run
+from .._native import end_to_end
 from .._types import Integers
-from .runs import PIECE_BYTES, cuts, end_to_end
+from .runs import PIECE_BYTES, cuts
 from .sources import Items, Objects, Source, all_bytes
 
 

@@ -6,7 +6,8 @@ All else here chooses between the two, and changes no verdict.
 
 import numpy as np
 
-from .._engine import kernels, random_rows, thresholds
+from .. import _native
+from .._engine import random_rows, thresholds
 from .._types import Bytes, Flags, Verdict
 from . import search
 from .batch import Batch, Job
@@ -89,7 +90,7 @@ def _verify_together(job: Job, batch: Batch) -> None:
     if not batch.size:
         return
     worker, tests = job.worker, Tests(balance=True, torsion=not job.rules.cofactored)
-    terms = kernels.EquationTerms(worker, batch.signed(worker), job.rules.flags, "terms")
+    terms = _native.ed25519.EquationTerms(worker, batch.signed(worker), job.rules.flags, "terms")
     # The weights are drawn only now, when the rows can no longer change.
     equation = Equation(worker, terms, draw_weights(worker, batch.size, FULL_BITS), FULL_BITS, tests)
     sums = equation.sums()
@@ -104,7 +105,7 @@ def _verify_together(job: Job, batch: Batch) -> None:
     decided = search.decide_suspects(job, batch, search.locator_for(equation, failed))
     bad = np.flatnonzero(decided & (job.verdicts[batch.places] != int(Verdict.VALID)))
     if bad.size and not decided.all():
-        bad_terms = kernels.EquationTerms(worker, batch.take(bad).signed(worker), job.rules.flags)
+        bad_terms = _native.ed25519.EquationTerms(worker, batch.take(bad).signed(worker), job.rules.flags)
         of_bad_rows = equation._replace(terms=bad_terms, weights=equation.weights[bad])
         if equation.holds(equation.subtract(sums, of_bad_rows.sums()))[0]:
             job.verdicts[batch.places[~decided]] = Verdict.VALID

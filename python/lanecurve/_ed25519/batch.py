@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._engine import Worker, kernels
+from .. import _native
+from .._engine import Worker
 from .._types import Bytes, Flags, Integers
 from .rules import Rules
 
@@ -35,14 +36,16 @@ class Batch(NamedTuple):
     @classmethod
     def of(cls, worker: Worker, places: Integers, rows: Bytes, purpose: str | None = None) -> "Batch":
         """Group hashed rows by key, and decode each key once."""
-        seed = os.urandom(kernels.constant("LC_KEY_SEED_BYTES"))
-        order, key_index, keys = kernels.group_keys(worker, rows, seed)
+        seed = os.urandom(_native.constant("LC_KEY_SEED_BYTES"))
+        order, key_index, keys = _native.ed25519.group_keys(worker, rows, seed)
         one_of_each_key = rows
         if keys < len(rows):
             if keys > 1:  # otherwise the rows are in order already
                 places, rows = places[order], rows.take(order, axis=0)
             one_of_each_key = rows.take(np.searchsorted(key_index, np.arange(keys)), axis=0)
-        return cls(places, rows, key_index, kernels.decode_signed(worker, one_of_each_key, "key", purpose))
+        return cls(
+            places, rows, key_index, _native.ed25519.decode_signed(worker, one_of_each_key, "key", purpose)
+        )
 
     @property
     def size(self) -> int:
@@ -71,11 +74,13 @@ class Batch(NamedTuple):
     def with_commitments(self, worker: Worker, purpose: str | None = None) -> "Batch":
         return self._replace(commitments=self.signed(worker, purpose=purpose).commitments)
 
-    def signed(self, worker: Worker, part: slice = slice(None), purpose: str | None = None) -> kernels.Signed:
+    def signed(
+        self, worker: Worker, part: slice = slice(None), purpose: str | None = None
+    ) -> _native.ed25519.Signed:
         """Some of the rows, as the kernels take them."""
         rows = self.rows[part]
         if self.commitments is None:
-            commitments = kernels.decode_signed(worker, rows, "signature", purpose)
+            commitments = _native.ed25519.decode_signed(worker, rows, "signature", purpose)
         else:
             commitments = self.commitments[part]
-        return kernels.Signed(rows, self.key_index[part], self.keys, commitments)
+        return _native.ed25519.Signed(rows, self.key_index[part], self.keys, commitments)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .._engine import kernels, thresholds
+from .. import _native
+from .._engine import thresholds
 from .._types import Bytes, Integers, Verdict
 from .batch import Batch, Job, steps
 from .rules import UNDECIDED
@@ -28,23 +29,23 @@ def verify_each(job: Job, batch: Batch) -> None:
 def verify_halved(job: Job, batch: Batch) -> None:
     for step in steps(0, batch.size, _HALVED_STEP):
         signed = batch.signed(job.worker, step)
-        job.verdicts[batch.places[step]] = kernels.verify_halved(job.worker, signed, job.rules.flags)
+        job.verdicts[batch.places[step]] = _native.ed25519.verify_halved(job.worker, signed, job.rules.flags)
 
 
 def _verify_frequent(job: Job, batch: Batch, width: int) -> None:
-    keys_at_once = max(_TABLE_MEMORY // kernels.key_table_size(job.worker.backend, width), 1)
+    keys_at_once = max(_TABLE_MEMORY // _native.ed25519.key_table_size(job.worker.backend, width), 1)
     for turn in steps(0, len(batch.keys), keys_at_once):
-        tables = kernels.KeyTables(job.worker, batch.keys[turn], width, purpose="key tables")
+        tables = _native.ed25519.KeyTables(job.worker, batch.keys[turn], width, purpose="key tables")
         own = slice(*np.searchsorted(batch.key_index, [turn.start, turn.stop]).tolist())
         verify_tabled(job, batch.places[own], batch.rows[own], batch.key_index[own] - turn.start, tables)
 
 
 def verify_tabled(
-    job: Job, places: Integers, rows: Bytes, index: Integers, tables: kernels.KeyTables
+    job: Job, places: Integers, rows: Bytes, index: Integers, tables: _native.ed25519.KeyTables
 ) -> None:
     """Decide hashed rows whose keys have these indices among the tables."""
     parts = [
-        kernels.verify_tabled(job.worker, rows[step], index[step], tables, job.rules.flags)
+        _native.ed25519.verify_tabled(job.worker, rows[step], index[step], tables, job.rules.flags)
         for step in steps(0, len(rows), _TABLED_STEP)
     ]
     verdicts = np.concatenate(parts)
@@ -65,7 +66,7 @@ def _decide_differing(job: Job, batch: Batch) -> None:
 
 def screened(job: Job, batch: Batch) -> Batch:
     """Refuse the rows that fail for another reason than their equation, and return the others."""
-    reasons = kernels.screen(job.worker, batch.signed(job.worker), job.rules.flags)
+    reasons = _native.ed25519.screen(job.worker, batch.signed(job.worker), job.rules.flags)
     refused = reasons != UNDECIDED
     if not refused.any():
         return batch

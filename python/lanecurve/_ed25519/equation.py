@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._engine import Worker, kernels
+from .. import _native
+from .._engine import Worker
 from .._types import Bytes, Flags, Integers
 
-FULL_BITS = kernels.constant("LC_WEIGHT_BITS")
+FULL_BITS = _native.constant("LC_WEIGHT_BITS")
 
-_POINT_SIZE = kernels.size_of("lc_point")
-_X, _Y, _Z = (kernels.offset_of("lc_point", name) // 32 for name in "xyz")
+_POINT_SIZE = _native.size_of("lc_point")
+_X, _Y, _Z = (_native.offset_of("lc_point", name) // 32 for name in "xyz")
 
 
 class Tests(NamedTuple):
@@ -35,7 +36,7 @@ class Equation(NamedTuple):
     bit sums, if torsion is. They add up as the ranges do."""
 
     worker: Worker
-    terms: kernels.EquationTerms
+    terms: _native.ed25519.EquationTerms
     weights: Bytes
     bits: int
     tests: Tests
@@ -44,12 +45,14 @@ class Equation(NamedTuple):
         """Of each of the ranges (2, n) of starts and stops, or else of all rows."""
         ranges = np.array([[0], [self.terms.count]]) if ranges is None else ranges
         wanted = {"totals": self.tests.balance, "bit_sums": self.tests.torsion}
-        return kernels.equation_sums(self.worker, self.terms, self.weights, self.bits, ranges, **wanted)
+        return _native.ed25519.equation_sums(
+            self.worker, self.terms, self.weights, self.bits, ranges, **wanted
+        )
 
     def subtract(self, sums: Bytes, parts: Bytes) -> Bytes:
         """The sums of the rows that are left when each range loses a part."""
         pair = sums.reshape(-1, _POINT_SIZE), parts.reshape(-1, _POINT_SIZE)
-        return kernels.add_points(self.worker, *pair, subtract=True).reshape(sums.shape)
+        return _native.points.add_points(self.worker, *pair, subtract=True).reshape(sums.shape)
 
     def balances(self, sums: Bytes) -> Flags:
         """Whether each total is the identity. The zeros of a sum that was never written are not."""
@@ -64,7 +67,9 @@ class Equation(NamedTuple):
         if not self.tests.torsion:
             return np.ones(len(sums), np.bool_)
         bit_sums = np.ascontiguousarray(sums[:, -self.bits :]).reshape(-1, _POINT_SIZE)
-        return np.asarray(kernels.are_torsion_free(self.worker, bit_sums).reshape(len(sums), -1).all(axis=1))
+        return np.asarray(
+            _native.points.are_torsion_free(self.worker, bit_sums).reshape(len(sums), -1).all(axis=1)
+        )
 
     def holds(self, sums: Bytes) -> Flags:
         """True for a range of valid rows. For any other, false but for a chance of 2^-bits."""

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from .. import _native
 from .._columns import plain
-from .._engine import current_backend, for_one_row, kernels, single, thresholds
+from .._engine import current_backend, for_one_row, single, thresholds
 from .._types import Bytes, Verdict
 from .auto import HISTORY
 from .equation import FULL_BITS
 from .prepared import PreparedKeys
 
-MOST_ROWS = kernels.constant("LC_FEW_ROWS")
+MOST_ROWS = _native.constant("LC_FEW_ROWS")
 
 _MOST_REPEATS = 24  # a key with more rows repays its table, and the steps of a chunk too
 # Looking a NumPy scalar up takes a tenth of the time of making one.
@@ -40,7 +41,7 @@ def verify_one(
 
 
 def verify_few(
-    rows: kernels.FewRows, domain: bytes, rules: int, is_auto: bool, prepared: PreparedKeys | None
+    rows: _native.direct.FewRows, domain: bytes, rules: int, is_auto: bool, prepared: PreparedKeys | None
 ) -> Bytes | None:
     """The verdicts, or None if the rows are better off in a chunk."""
     backend, count = current_backend(), len(rows[3])

@@ -4,12 +4,13 @@ from typing import NoReturn
 
 import numpy as np
 
+from .. import _native
 from .._columns import Column
-from .._engine import current_backend, kernels, pinned_worker
+from .._engine import current_backend, pinned_worker
 from .batch import steps
 
 _PICKLE_VERSION = 1
-_WIDTHS = range(kernels.constant("LC_COMB_MIN_WIDTH"), kernels.constant("LC_COMB_MAX_WIDTH") + 1)
+_WIDTHS = range(_native.constant("LC_COMB_MIN_WIDTH"), _native.constant("LC_COMB_MAX_WIDTH") + 1)
 
 
 class PreparedKeys:
@@ -24,7 +25,7 @@ class PreparedKeys:
 
     _keys: bytes  # distinct and sorted, end to end
     _width: int
-    _tables: dict[str, kernels.KeyTables]  # by back end
+    _tables: dict[str, _native.ed25519.KeyTables]  # by back end
 
     def __init__(self, *arguments: object) -> None:
         raise TypeError("PreparedKeys cannot be made directly: use ed25519.prepare")
@@ -33,14 +34,14 @@ class PreparedKeys:
         for name, value in (("_keys", keys), ("_width", width), ("_tables", {})):
             object.__setattr__(self, name, value)
 
-    def _tables_for(self, backend: kernels.Backend) -> kernels.KeyTables:
+    def _tables_for(self, backend: _native.Backend) -> _native.ed25519.KeyTables:
         # No lock, which a fork could leave held: threads that race build the same tables.
         if backend.name not in self._tables:
             with pinned_worker(backend) as worker:
-                points = kernels.decode_signed(
+                points = _native.ed25519.decode_signed(
                     worker, np.frombuffer(self._keys, np.uint8).reshape(-1, 32), "key"
                 )
-                tables = kernels.KeyTables(worker, points, self._width, encodings=self._keys)
+                tables = _native.ed25519.KeyTables(worker, points, self._width, encodings=self._keys)
             self._tables.setdefault(backend.name, tables)
         return self._tables[backend.name]
 
@@ -51,7 +52,7 @@ class PreparedKeys:
         return len(self._keys) // 32
 
     def __repr__(self) -> str:
-        size = len(self) * kernels.key_table_size(current_backend(), self._width)
+        size = len(self) * _native.ed25519.key_table_size(current_backend(), self._width)
         return f"<ed25519.PreparedKeys: {len(self):,} key{'s' * (len(self) != 1)} in {size / 2**20:.1f} MiB>"
 
     def __getstate__(self) -> tuple[int, bytes, int]:
@@ -93,8 +94,10 @@ def _first_distinct(column: Column, most: int) -> list[bytes]:
 
 def prepare(column: Column, memory: int) -> PreparedKeys:
     backend = current_backend()
-    keys = _first_distinct(column, memory // kernels.key_table_size(backend, _WIDTHS[0]))
-    width = max(width for width in _WIDTHS if len(keys) * kernels.key_table_size(backend, width) <= memory)
+    keys = _first_distinct(column, memory // _native.ed25519.key_table_size(backend, _WIDTHS[0]))
+    width = max(
+        width for width in _WIDTHS if len(keys) * _native.ed25519.key_table_size(backend, width) <= memory
+    )
     prepared = PreparedKeys.__new__(PreparedKeys)
     prepared._set(b"".join(sorted(keys)), width)
     prepared._tables_for(backend)

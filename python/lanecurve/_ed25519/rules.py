@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .._engine import kernels
+from .. import _native
 
 
 class Rules(NamedTuple):
@@ -11,7 +11,7 @@ class Rules(NamedTuple):
 
 
 def _rules(*parts: str) -> Rules:
-    return Rules(sum(kernels.constant(f"LC_{part}") for part in parts), "COFACTORED" in parts)
+    return Rules(sum(_native.constant(f"LC_{part}") for part in parts), "COFACTORED" in parts)
 
 
 RULE_SETS = {
@@ -21,6 +21,6 @@ RULE_SETS = {
     "zip215": _rules("COFACTORED"),
 }
 
-UNDECIDED = kernels.constant(
+UNDECIDED = _native.constant(
     "LC_UNDECIDED"
 )  # a kernel's word for a row that is neither refused nor accepted yet

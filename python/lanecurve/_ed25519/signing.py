@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from .. import _native
 from .._columns import Column, MessageColumn, looks_like
-from .._engine import Chunk, chunked, kernels
+from .._engine import Chunk, chunked
 from .._types import Bytes
 from .variants import Variant
 
@@ -27,7 +28,7 @@ def _check_halves(secrets: Column, rows: Bytes, derived: Bytes, start: int) -> N
 @_in_chunks
 def public_keys(chunk: Chunk, secrets: Column) -> Bytes:
     rows = secrets.rows(chunk.start, chunk.stop).data
-    keys = kernels.ed25519_public_keys(chunk, rows)
+    keys = _native.ed25519.ed25519_public_keys(chunk, rows)
     _check_halves(secrets, rows, keys, chunk.start)
     return keys
 
@@ -38,6 +39,6 @@ def sign(chunk: Chunk, secrets: Column, messages: MessageColumn, variant: Varian
     # The message is hashed twice, and one that changed in between would reveal the secret.
     for place, spans in variant.pieces(chunk, messages, private=True):
         rows = secrets.rows(chunk.start + place.start, chunk.start + place.stop).data
-        signatures[place], derived = kernels.ed25519_sign(chunk, rows, variant.domain, spans)
+        signatures[place], derived = _native.ed25519.ed25519_sign(chunk, rows, variant.domain, spans)
         _check_halves(secrets, rows, derived, chunk.start + place.start)
     return signatures

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _columns
+from .. import _columns, _native
 from .._checks import one_of
 from .._columns import MessageColumn, Spans
-from .._engine import Chunk, Worker, kernels
+from .._engine import Chunk, Worker
 
 _VARIANTS = ("pure", "ctx", "ph", "ph-digest")
 
@@ -60,5 +60,5 @@ _PURE = Variant("pure", b"")
 
 def _digests(worker: Worker, spans: Spans) -> Spans:
     count = len(spans.starts)
-    digests = kernels.sha512(worker, spans).reshape(-1)
+    digests = _native.hashes.sha512(worker, spans).reshape(-1)
     return Spans(digests, 64 * np.arange(count, dtype=np.int64), np.full(count, 64, np.int64), spans.present)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _columns, _engine
+from .. import _columns, _engine, _native
 from .._checks import one_of
 from .._columns import Column, MessageColumn
-from .._engine import Chunk, chunked, kernels, single
+from .._engine import Chunk, chunked, single
 from .._types import Bytes, Integers, Verdict
 from . import few
 from .auto import verify_auto
@@ -18,7 +18,7 @@ from .prepared import PreparedKeys
 from .rules import RULE_SETS, Rules
 from .variants import Variant
 
-CHUNK = kernels.constant("LC_MOST_TERMS")
+CHUNK = _native.constant("LC_MOST_TERMS")
 
 _METHODS = {"auto": verify_auto, "each": verify_each}
 
@@ -80,14 +80,14 @@ def _diagnose(chunk: Chunk, request: _Request) -> Bytes:
 def _hashed(chunk: Chunk, request: _Request) -> tuple[Integers, Bytes]:
     """The places of the rows that are not malformed, and those rows, copied and hashed."""
     keys, signatures = (column.rows(chunk.start, chunk.stop) for column in (request.keys, request.signatures))
-    rows = kernels.new_hashed_rows(chunk, chunk.size, "hashed rows")
+    rows = _native.ed25519.new_hashed_rows(chunk, chunk.size, "hashed rows")
     present = np.ones(chunk.size, np.bool_)
     for column in (keys, signatures):
         if column.present is not None:
             present &= column.present
     for piece, spans in request.variant.pieces(chunk, request.messages):
         own = [column.data[piece] if column.stride else column.data for column in (keys, signatures)]
-        kernels.hash_rows(chunk, rows[piece], own[0], own[1], request.variant.domain, spans)
+        _native.ed25519.hash_rows(chunk, rows[piece], own[0], own[1], request.variant.domain, spans)
         if spans.present is not None:
             present[piece] &= spans.present
     places = present.nonzero()[0]
@@ -95,10 +95,10 @@ def _hashed(chunk: Chunk, request: _Request) -> tuple[Integers, Bytes]:
 
 
 def _after_prepared(
-    job: Job, places: Integers, rows: Bytes, tables: kernels.KeyTables
+    job: Job, places: Integers, rows: Bytes, tables: _native.ed25519.KeyTables
 ) -> tuple[Integers, Bytes]:
     """Decide the rows whose key has one of the tables, and return the others."""
-    index = kernels.find_keys(job.worker, rows, tables)
+    index = _native.ed25519.find_keys(job.worker, rows, tables)
     known = index >= 0
     if not known.any():
         return places, rows

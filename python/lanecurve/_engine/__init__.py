@@ -1,13 +1,12 @@
-"""The way to the C core.
+"""Runs the kernels of `_native` on whole columns.
 
-`kernels` has one typed function for each C kernel. `chunked` turns a function of one chunk of rows into a
-function of whole columns, on the back end and the threads that `options` chose. `single` is the short way
-for calls too small to need chunks.
+`chunked` turns a function of one chunk of rows into a function of whole columns, on the back end and the
+threads that `options` chose. `single` is the short way for calls too small to need chunks.
 """
 
-from . import kernels, single, thresholds
+from .._native import Worker
+from . import single, thresholds
 from .backends import backends, for_one_row
-from .kernels import Worker
 from .machine import cpu_name, usable_cores
 from .randomness import random_rows
 from .run import Chunk, chunked, pinned_worker, result
@@ -24,7 +23,6 @@ __all__ = [
     "current_backend",
     "current_progress",
     "for_one_row",
-    "kernels",
     "options",
     "pinned_worker",
     "random_rows",

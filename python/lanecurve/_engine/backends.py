@@ -3,8 +3,8 @@
 import functools
 from typing import cast
 
+from .._native import Backend, supported_backends
 from .._types import BackendName
-from .kernels import Backend, supported_backends
 
 # Only avx2 spreads one row over its lanes. Without it, a row alone is quickest with no lanes at all.
 _FOR_ONE_ROW = {"avx512ifma": "avx2", "avx512": "avx2", "sse2": "portable", "neon": "portable"}

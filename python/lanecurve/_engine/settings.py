@@ -7,9 +7,9 @@ from contextvars import ContextVar
 from typing import NamedTuple, TypeAlias
 
 from .._checks import whole_number
+from .._native import Backend
 from .._types import BackendName
 from .backends import available, named
-from .kernels import Backend
 from .machine import usable_cores
 
 Progress: TypeAlias = Callable[[int, int], object]

@@ -10,9 +10,11 @@ from typing import Any, Literal
 import numpy as np
 
 from .._columns import plain
+from .._native import Backend
+from .._native.direct import Direct, FewRows
+from .._native.exchange import Exchange, exchange_width
 from .._types import Bytes, Checked
 from .backends import for_one_row
-from .kernels import Backend, Direct, Exchange, FewRows, exchange_width
 from .settings import current_backend
 
 MOST_BYTES = 1 << 20  # of messages, which are copied and hashed in one step

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable
 from typing import TypeAlias
 
-from .. import _columns
+from .. import _columns, _native
 from .._columns import Column
-from .._engine import Chunk, chunked, kernels, result, single
+from .._engine import Chunk, chunked, result, single
 from .._types import Bytes, Checked, Flags
 
 _CHUNK = 512
@@ -38,30 +38,32 @@ def _checked(kernel: _Kernel, *columns: Column) -> Checked:
 
 
 def _multiply(
-    scheme: kernels.Exchange, chunk: Chunk, scalars: Bytes, points: Bytes, *, bare: bool = False
+    scheme: _native.exchange.Exchange, chunk: Chunk, scalars: Bytes, points: Bytes, *, bare: bool = False
 ) -> tuple[Bytes, Flags]:
-    return kernels.exchange(chunk, scheme, scalars, points, bare=bare)
+    return _native.exchange.exchange(chunk, scheme, scalars, points, bare=bare)
 
 
-def exchange(scheme: kernels.Exchange, secret_keys: object, public_keys: object) -> Checked:
+def exchange(scheme: _native.exchange.Exchange, secret_keys: object, public_keys: object) -> Checked:
     if (shared := single.exchange(scheme, secret_keys, public_keys)) is not None:
         return shared
     own = _secrets("secret_keys", secret_keys)
-    peers = _columns.untrusted("public_keys", public_keys, kernels.exchange_width(scheme))
+    peers = _columns.untrusted("public_keys", public_keys, _native.exchange.exchange_width(scheme))
     return _checked(functools.partial(_multiply, scheme), own, peers)
 
 
-def scalar_mult(scheme: kernels.Exchange, scalars: object, points: object, name: str = "scalars") -> Bytes:
+def scalar_mult(
+    scheme: _native.exchange.Exchange, scalars: object, points: object, name: str = "scalars"
+) -> Bytes:
     """`name` is what an error calls the scalars."""
     own = _secrets(name, scalars)
-    others = _columns.trusted("points", points, (kernels.exchange_width(scheme),))
+    others = _columns.trusted("points", points, (_native.exchange.exchange_width(scheme),))
     products: Bytes = _checked(functools.partial(_multiply, scheme, bare=True), own, others).value
     return products
 
 
 def box_keys(secret_keys: object, public_keys: object) -> Checked:
     own = _secrets("secret_keys", secret_keys)
-    return _checked(kernels.box_keys, own, _columns.untrusted("public_keys", public_keys, 32))
+    return _checked(_native.exchange.box_keys, own, _columns.untrusted("public_keys", public_keys, 32))
 
 
 def x25519_public_keys(secret_keys: object) -> Bytes:
@@ -73,12 +75,12 @@ def x25519_public_keys(secret_keys: object) -> Bytes:
 
 @chunked(_CHUNK, rows_per_thread=1536)
 def _public_keys(chunk: Chunk, secret_keys: Column) -> Bytes:
-    return kernels.x25519_public_keys(chunk, secret_keys.rows(chunk.start, chunk.stop).data)
+    return _native.exchange.x25519_public_keys(chunk, secret_keys.rows(chunk.start, chunk.stop).data)
 
 
 def x25519_from_ed25519_public_keys(keys: object) -> Checked:
     column = _columns.untrusted("keys", keys, 32)
-    return _checked(kernels.x25519_from_ed25519_public_keys, column)
+    return _checked(_native.exchange.x25519_from_ed25519_public_keys, column)
 
 
 def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
@@ -88,4 +90,4 @@ def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
 
 @chunked(16384, rows_per_thread=8192)
 def _expand_seeds(chunk: Chunk, secrets: Column) -> Bytes:
-    return kernels.x25519_from_ed25519_secret_keys(chunk, secrets.rows(chunk.start, chunk.stop).data)
+    return _native.exchange.x25519_from_ed25519_secret_keys(chunk, secrets.rows(chunk.start, chunk.stop).data)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import _columns
+from .. import _columns, _native
 from .._columns import describe, is_masked_array
-from .._engine import Chunk, kernels
+from .._engine import Chunk
 from .._types import Bytes, Flags
 
 # Rows in a chunk, for light work (up to a few dozen field products a row) and for up to three square roots.
@@ -37,7 +37,7 @@ class Scalars:
     def rows(self, chunk: Chunk) -> Bytes:
         """The chunk's scalars, or the single one. Raises ValueError, naming the first that is not below L."""
         rows = self._column.rows(chunk.start, chunk.stop).data
-        reduced = kernels.are_reduced(chunk, rows)
+        reduced = _native.scalars.are_reduced(chunk, rows)
         # Reducing it silently would give every proof a second valid encoding.
         if chunk.size and not reduced.all():
             row = chunk.start + int(reduced.argmin())

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
 
-from .. import _columns, _engine
+from .. import _columns, _engine, _native
 from .._columns import describe, is_masked_array
-from .._engine import Chunk, chunked, kernels
+from .._engine import Chunk, chunked
 from .._types import Bytes, Checked, Flags
 from .operands import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, ROOT_CHUNK, Operand, poison_of
 
@@ -21,7 +21,7 @@ _PICKLE_VERSION = 1
 def _affine(x: int, y: int) -> Bytes:
     """The one row of lc_point for the point (x, y)."""
     data = b"".join(value.to_bytes(32, "little") for value in (x, y, 1, x * y % _FIELD))
-    return np.frombuffer(data, np.uint8).reshape(1, kernels.size_of("lc_point"))
+    return np.frombuffer(data, np.uint8).reshape(1, _native.size_of("lc_point"))
 
 
 IDENTITY_ROW = _affine(0, 1)
@@ -32,13 +32,13 @@ BASE_ROW = _affine(
 
 @chunked(ROOT_CHUNK)
 def _decode(
-    chunk: Chunk, group: kernels.Group, encodings: _columns.Column, subgroup: bool
+    chunk: Chunk, group: _native.points.Group, encodings: _columns.Column, subgroup: bool
 ) -> tuple[Bytes, Flags]:
     given = encodings.rows(chunk.start, chunk.stop)
     # A copy, since the bytes found canonical must be the bytes decoded.
-    points, ok = kernels.decode_points(chunk, group, given.data.copy())
+    points, ok = _native.points.decode_points(chunk, group, given.data.copy())
     if subgroup:
-        ok &= kernels.are_torsion_free(chunk, points)
+        ok &= _native.points.are_torsion_free(chunk, points)
     if given.present is not None:
         ok &= given.present
     points[~ok] = IDENTITY_ROW
@@ -47,27 +47,27 @@ def _decode(
 
 @chunked(ROOT_CHUNK)
 def _from_uniform(chunk: Chunk, seeds: _columns.Column) -> Bytes:
-    return kernels.points_from_uniform(chunk, seeds.rows(chunk.start, chunk.stop).data)
+    return _native.points.points_from_uniform(chunk, seeds.rows(chunk.start, chunk.stop).data)
 
 
 @chunked(2 * ROOT_CHUNK, rows_per_thread=ROOT_CHUNK)
-def _encode(chunk: Chunk, group: kernels.Group, points: Operand) -> Bytes:
-    return kernels.encode_points(chunk, group, points.rows(chunk))
+def _encode(chunk: Chunk, group: _native.points.Group, points: Operand) -> Bytes:
+    return _native.points.encode_points(chunk, group, points.rows(chunk))
 
 
 @chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
 def _add(chunk: Chunk, left: Operand, right: Operand, subtract: bool) -> Bytes:
-    return kernels.add_points(chunk, left.rows(chunk), right.rows(chunk), subtract=subtract)
+    return _native.points.add_points(chunk, left.rows(chunk), right.rows(chunk), subtract=subtract)
 
 
 @chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
-def _are_equal(chunk: Chunk, group: kernels.Group, left: Operand, right: Operand) -> Flags:
-    return kernels.are_equal(chunk, group, left.rows(chunk), right.rows(chunk))
+def _are_equal(chunk: Chunk, group: _native.points.Group, left: Operand, right: Operand) -> Flags:
+    return _native.points.are_equal(chunk, group, left.rows(chunk), right.rows(chunk))
 
 
 @chunked(ROOT_CHUNK)
 def _are_torsion_free(chunk: Chunk, points: Operand) -> Flags:
-    return kernels.are_torsion_free(chunk, points.rows(chunk))
+    return _native.points.are_torsion_free(chunk, points.rows(chunk))
 
 
 class Points:
@@ -76,7 +76,7 @@ class Points:
     __slots__ = ("_count", "_poisoned", "_rows")
     __array_ufunc__ = None  # or NumPy would apply its operators row by row
 
-    _group: ClassVar[kernels.Group]  # names the module, and the lc_codec of a back end
+    _group: ClassVar[_native.points.Group]  # names the module, and the lc_codec of a back end
 
     _count: int | None
     _rows: Bytes

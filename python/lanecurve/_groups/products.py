@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from .._engine import Chunk, Worker, chunked, kernels, pinned_worker, thresholds
+from .. import _native
+from .._engine import Chunk, Worker, chunked, pinned_worker, thresholds
 from .._types import Bytes
 from .operands import Operand, Scalars
 
@@ -18,12 +19,12 @@ _tabled = chunked(1024, rows_per_thread=1536)
 
 @_untabled
 def _mul_points(chunk: Chunk, scalars: Scalars, points: Operand) -> Bytes:
-    return kernels.mul_points(chunk, scalars.rows(chunk), points.rows(chunk))
+    return _native.points.mul_points(chunk, scalars.rows(chunk), points.rows(chunk))
 
 
 @_tabled
-def _mul_table(chunk: Chunk, scalars: Scalars, table: kernels.Table | None) -> Bytes:
-    return kernels.mul_tabled(chunk, scalars.rows(chunk), table)
+def _mul_table(chunk: Chunk, scalars: Scalars, table: _native.points.Table | None) -> Bytes:
+    return _native.points.mul_tabled(chunk, scalars.rows(chunk), table)
 
 
 def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
@@ -33,7 +34,7 @@ def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
     if points.count is not None or (count or 0) < _SECRET_TABLE_ROWS:
         return _mul_points(count, scalars, points)
     with pinned_worker() as worker:
-        return _mul_table(count, scalars, kernels.secret_table(worker, points.all_rows))
+        return _mul_table(count, scalars, _native.points.secret_table(worker, points.all_rows))
 
 
 class Term(NamedTuple):
@@ -41,7 +42,7 @@ class Term(NamedTuple):
 
     scalars: Scalars
     points: Operand | None = None
-    table: kernels.Table | None = None
+    table: _native.points.Table | None = None
 
     def tabled(self, worker: Worker, count: int | None) -> "Term":
         """With a table in place of a single point, if `count` rows repay one."""
@@ -49,15 +50,15 @@ class Term(NamedTuple):
             return self
         if not (width := int(thresholds.table_widths(count or 1))):
             return self
-        return Term(self.scalars, None, kernels.public_table(worker, self.points.all_rows, width))
+        return Term(self.scalars, None, _native.points.public_table(worker, self.points.all_rows, width))
 
-    def rows(self, chunk: Chunk) -> kernels.Product:
+    def rows(self, chunk: Chunk) -> _native.points.Product:
         points = None if self.points is None else self.points.rows(chunk)
-        return kernels.Product(self.scalars.rows(chunk), points, self.table)
+        return _native.points.Product(self.scalars.rows(chunk), points, self.table)
 
 
 def _add_terms(chunk: Chunk, left: Term, right: Term, strategy: str) -> Bytes:
-    return kernels.double_mul(chunk, left.rows(chunk), right.rows(chunk), strategy)
+    return _native.points.double_mul(chunk, left.rows(chunk), right.rows(chunk), strategy)
 
 
 def double_mul(count: int | None, left: Term, right: Term, strategy: str = "auto") -> Bytes:

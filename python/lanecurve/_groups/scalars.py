@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .. import _columns
-from .._engine import Chunk, chunked, kernels, random_rows, result
+from .. import _columns, _native
+from .._engine import Chunk, chunked, random_rows, result
 from .._types import Bytes, Checked, Flags
 from .operands import LIGHT_ROWS_PER_THREAD, Scalars
 
@@ -25,7 +25,7 @@ def decode_scalars(rows: object) -> Checked:
 def _decode(chunk: Chunk, column: _columns.Column) -> tuple[Bytes, Flags]:
     given = column.rows(chunk.start, chunk.stop)
     scalars = given.data.copy()  # the bytes checked must be the bytes returned
-    ok = kernels.are_reduced(chunk, scalars)
+    ok = _native.scalars.are_reduced(chunk, scalars)
     if given.present is not None:
         ok &= given.present
     scalars[~ok] = 0xFF
@@ -44,7 +44,7 @@ def scalars_from_decimal(texts: object) -> Checked:
 def _read_decimal(chunk: Chunk, texts: _columns.MessageColumn, scalars: Bytes, ok: Flags) -> None:
     """A missing row reaches the kernel as an empty text, which it refuses."""
     for first, last, spans in texts.spans(chunk.start, chunk.stop):
-        scalars[first:last], ok[first:last] = kernels.scalars_from_decimal(chunk, spans)
+        scalars[first:last], ok[first:last] = _native.scalars.scalars_from_decimal(chunk, spans)
 
 
 def reduce_scalars(rows: object) -> Bytes:
@@ -54,12 +54,12 @@ def reduce_scalars(rows: object) -> Bytes:
 
 @_in_chunks
 def _reduce(chunk: Chunk, column: _columns.Column) -> Bytes:
-    return kernels.reduce_scalars(chunk, column.rows(chunk.start, chunk.stop).data)
+    return _native.scalars.reduce_scalars(chunk, column.rows(chunk.start, chunk.stop).data)
 
 
 @_in_chunks
 def random_scalars(chunk: Chunk) -> Bytes:
-    return kernels.reduce_scalars(chunk, random_rows(chunk.size, 64))
+    return _native.scalars.reduce_scalars(chunk, random_rows(chunk.size, 64))
 
 
 def combine_scalars(operation: _Operation, **operands: object) -> Bytes:
@@ -71,7 +71,7 @@ def combine_scalars(operation: _Operation, **operands: object) -> Bytes:
 
 @_in_chunks
 def _combine(chunk: Chunk, operation: _Operation, a: Scalars, b: Scalars) -> Bytes:
-    return kernels.combine_scalars(chunk, operation, a.rows(chunk), b.rows(chunk))
+    return _native.scalars.combine_scalars(chunk, operation, a.rows(chunk), b.rows(chunk))
 
 
 def invert_scalars(a: object) -> Bytes:
@@ -81,4 +81,4 @@ def invert_scalars(a: object) -> Bytes:
 
 @chunked(_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
 def _invert(chunk: Chunk, scalars: Scalars) -> Bytes:
-    return kernels.invert_scalars(chunk, scalars.rows(chunk))
+    return _native.scalars.invert_scalars(chunk, scalars.rows(chunk))

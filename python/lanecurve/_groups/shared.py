@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .._engine import Chunk, Worker, chunked, kernels, pinned_worker
+from .. import _native
+from .._engine import Chunk, Worker, chunked, pinned_worker
 from .._types import Bytes
 from .points import Points
 
@@ -19,15 +20,15 @@ class FixedPoint:
 
     def __init__(self, point: Points) -> None:
         self._point = point
-        self._tables: dict[str, kernels.Table] = {}
+        self._tables: dict[str, _native.points.Table] = {}
 
-    def _table(self, worker: Worker) -> kernels.Table:
+    def _table(self, worker: Worker) -> _native.points.Table:
         # No lock: threads that race build the same bytes.
         if worker.backend.name not in self._tables:
             operand = self._point._operand("P", self._point)
             operand.refuse_poison("multiply")
-            width = kernels.constant("LC_COMB_MAX_WIDTH")
-            self._tables[worker.backend.name] = kernels.public_table(worker, operand.all_rows, width)
+            width = _native.constant("LC_COMB_MAX_WIDTH")
+            self._tables[worker.backend.name] = _native.points.public_table(worker, operand.all_rows, width)
         return self._tables[worker.backend.name]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -35,19 +36,19 @@ class FixedPoint:
 
 
 def _multiply(
-    chunk: Chunk, scalars: Bytes, points: Points, tabled: list[tuple[Bytes, kernels.Table | None]]
+    chunk: Chunk, scalars: Bytes, points: Points, tabled: list[tuple[Bytes, _native.points.Table | None]]
 ) -> Bytes:
     def own(column: Bytes) -> Bytes:
         rows = np.ascontiguousarray(column[:, chunk.start : chunk.stop]).reshape(-1, 32)
-        if not kernels.are_reduced(chunk, rows).all():
+        if not _native.scalars.are_reduced(chunk, rows).all():
             raise ValueError("a scalar is not below the group order L")
         return rows
 
-    products = [kernels.Product(own(column), None, table) for column, table in tabled]
-    out = kernels.mul_shared(
+    products = [_native.points.Product(own(column), None, table) for column, table in tabled]
+    out = _native.points.mul_shared(
         chunk, own(scalars), points._rows[chunk.start : chunk.stop], products, len(scalars)
     )
-    encodings = kernels.encode_points(chunk, points._group, out)
+    encodings = _native.points.encode_points(chunk, points._group, out)
     return encodings.reshape(len(scalars), chunk.size, 32).swapaxes(0, 1)
 
 

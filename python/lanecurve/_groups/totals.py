@@ -4,7 +4,8 @@ import threading
 
 import numpy as np
 
-from .._engine import Chunk, Worker, chunked, kernels
+from .. import _native
+from .._engine import Chunk, Worker, chunked
 from .._types import Bytes, Integers
 from .operands import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, Labels, Operand, Scalars
 from .points import IDENTITY_ROW
@@ -20,12 +21,12 @@ class _Totals:
     def add(self, worker: Worker, parts: Bytes, labels: Integers | slice = slice(None)) -> None:
         """Add each part to the total with its label. No label may occur twice."""
         with self._lock:
-            self.rows[labels] = kernels.add_points(worker, self.rows[labels], parts)
+            self.rows[labels] = _native.points.add_points(worker, self.rows[labels], parts)
 
 
 @chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
 def _add_all(chunk: Chunk, totals: _Totals, points: Operand) -> None:
-    totals.add(chunk, kernels.sum_points(chunk, points.rows(chunk), np.array([chunk.size], np.int64)))
+    totals.add(chunk, _native.points.sum_points(chunk, points.rows(chunk), np.array([chunk.size], np.int64)))
 
 
 @chunked(8192, rows_per_thread=LIGHT_ROWS_PER_THREAD)  # smaller, since short runs leave lanes idle
@@ -36,7 +37,7 @@ def _add_by_label(chunk: Chunk, totals: _Totals, points: Operand, labels: Labels
     own = own[order]
     ends = np.append(np.flatnonzero(own[1:] != own[:-1]) + 1, len(own)).astype(np.int64)
     runs = points.all_rows if points.count is None else points.rows(chunk).take(order, axis=0)
-    totals.add(chunk, kernels.sum_points(chunk, runs, ends), own[ends - 1])
+    totals.add(chunk, _native.points.sum_points(chunk, runs, ends), own[ends - 1])
 
 
 @chunked(32768, rows_per_thread=512)
@@ -44,7 +45,7 @@ def _add_products(chunk: Chunk, totals: _Totals, scalars: Scalars, points: Opera
     weights = scalars.rows(chunk)
     if scalars.count is None:
         weights = weights.repeat(chunk.size, axis=0)
-    totals.add(chunk, kernels.msm(chunk, weights, points.rows(chunk)))
+    totals.add(chunk, _native.points.msm(chunk, weights, points.rows(chunk)))
 
 
 def total(points: Operand) -> Bytes:

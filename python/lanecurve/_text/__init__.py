@@ -12,6 +12,7 @@ from .encoding import encode, to_arrow
 from .joining import join
 from .keys import load_public_keys, public_keys
 from .secret_keys import load_secret_keys
+from .showing import printable, quoted
 
 __all__ = [
     "ENCODINGS",
@@ -25,6 +26,8 @@ __all__ = [
     "load_public_keys",
     "load_secret_keys",
     "plain_text",
+    "printable",
     "public_keys",
+    "quoted",
     "to_arrow",
 ]

@@ -4,8 +4,8 @@ import typing
 
 import numpy as np
 
+from .. import _native
 from .._columns import MISSING, Run, run_of
-from .._engine import kernels
 from .._types import Checked, EncodingName, Flags
 
 ENCODINGS: tuple[str, ...] = typing.get_args(EncodingName)
@@ -34,17 +34,17 @@ def decode_run(texts: Run, encoding: str, *, lenient: bool = False) -> Run:
     `lenient` adds the spellings that files have: hex after `\\x`, and base64 wrapped over lines. Base58 of
     more than LC_BASE58_MAX_DIGITS digits fails, so that no sender can make a row slow.
     """
-    return kernels.decode_text(texts, encoding, lenient=lenient)
+    return _native.text.decode_text(texts, encoding, lenient=lenient)
 
 
 def decode_fixed(texts: Run, encoding: str, width: int, *, lenient: bool = False) -> Checked:
     """Decode as `decode_run` does, into an array (n, width). A row that fails is 0xFF bytes."""
-    return Checked(*kernels.decode_text_rows(texts, encoding, width, lenient=lenient))
+    return Checked(*_native.text.decode_text_rows(texts, encoding, width, lenient=lenient))
 
 
 def is_utf8(texts: Run) -> Flags:
     """Which rows are present and UTF-8."""
-    return kernels.is_utf8(texts)
+    return _native.text.is_utf8(texts)
 
 
 def decode_unlimited(texts: Run, encoding: str) -> Run:
@@ -62,7 +62,7 @@ def decode_unlimited(texts: Run, encoding: str) -> Run:
 
 
 def _most_base58_digits() -> int:
-    return kernels.constant("LC_BASE58_MAX_DIGITS")
+    return _native.constant("LC_BASE58_MAX_DIGITS")
 
 
 def _long_base58(digits: bytes) -> bytes | None:
@@ -93,4 +93,4 @@ def encode_run(values: Run, encoding: str) -> Run:
             f"{encoding} takes values of up to {_LONGEST_BASE58_VALUE >> 10} KiB, as its time is quadratic, "
             f'and one has {longest:,} bytes: use "base64" or "hex"'
         )
-    return kernels.encode_text(values, encoding)
+    return _native.text.encode_text(values, encoding)

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _native
 from .._checks import byte_view, describe
 from .._columns import MISSING, Collector, Run, Source, binary, common_count, messages
-from .._engine import kernels
 from .._messages import Messages
 from .._types import Checked, ColumnLike, OneValue
 
@@ -66,6 +66,6 @@ def _append(collector: Collector, sources: list[Source], start: int, stop: int) 
         first = 0
         for run in runs:
             rows = slice(first, first + len(run.starts))
-            kernels.copy_rows(data, places[rows], Run(run.data, run.starts, size[rows]))
+            _native.copy_rows(data, places[rows], Run(run.data, run.starts, size[rows]))
             first = rows.stop
         places += size

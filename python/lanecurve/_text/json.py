@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from .. import _native
 from .._columns import MISSING, Run, end_to_end
-from .._engine import kernels
 from .._types import Bytes, Flags, Integers
 
 # Dotted text, where a member with that very name wins; or a tuple of exact names.
@@ -159,7 +159,7 @@ def _first_present(first: Values, second: Values | None = None) -> Values:
 def _scan(run: Run, paths: Sequence[Path], **options: bool) -> Scanned:
     """The size of a faulty row is left as the offset of its fault."""
     tree = _tree(tuple(paths))
-    faults, sizes, found = kernels.json_scan(run, tree.names, tree.children, **options)
+    faults, sizes, found = _native.json.json_scan(run, tree.names, tree.children, **options)
     at_node = [Values(run.data, *columns) for columns in zip(*found, strict=True)]
     wanted = [_first_present(*(at_node[node] for node in nodes)) for nodes in tree.nodes]
     return Scanned(faults, at_node[0], wanted, sizes)
@@ -198,7 +198,7 @@ def members(values: Values, *, most: int | None = None) -> Items:
 
 def _items(run: Run, most: int | None, named: bool) -> Items:
     most = len(run.data) if most is None else min(most, len(run.data))
-    counts, values, names = kernels.json_items(run, most, named=named)
+    counts, values, names = _native.json.json_items(run, most, named=named)
     starts, total = end_to_end(np.where(counts <= most, counts, 0))
     return Items(
         counts, np.append(starts, total), Values(run.data, *values), names and Values(run.data, *names)
@@ -222,12 +222,12 @@ def strings(values: Values, *, integers: bool = False, packed: bool = False) -> 
         starts[minus_zeros] += 1
         lengths[minus_zeros] = 1
     insides = Run(values.data, starts, lengths)
-    return kernels.json_unescape(insides) if packed or kernels.json_any_escape(insides) else insides
+    return _native.json.json_unescape(insides) if packed or _native.json.json_any_escape(insides) else insides
 
 
 def integers(values: Values) -> tuple[Integers, Flags]:
     """The integers that fit int64, and which rows those are. The others give 0."""
-    return kernels.json_integers(values.only(Kind.INTEGER))
+    return _native.json.json_integers(values.only(Kind.INTEGER))
 
 
 def exact_integer(text: bytes | str) -> int:
@@ -257,14 +257,14 @@ class ArraySplitter:
     """Finds where the elements of one huge array end, a block at a time. `scan` then validates each."""
 
     def __init__(self) -> None:
-        self._state = kernels.json_splitter()
+        self._state = _native.json.json_splitter()
 
     def feed(self, block: bytes | bytearray | memoryview | Bytes) -> Integers:
         """The offsets in this block of the outermost brackets, and of the commas directly inside them.
 
         Only quotes and brackets are followed, and any kind of bracket closes any other.
         """
-        return kernels.json_split(self._state, np.frombuffer(block, np.uint8))
+        return _native.json.json_split(self._state, np.frombuffer(block, np.uint8))
 
     @property
     def depth(self) -> int:

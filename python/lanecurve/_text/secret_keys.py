@@ -7,10 +7,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .. import _columns
+from .. import _columns, _native
 from .._checks import require
 from .._columns import MISSING, Reading, Run, Source, looks_like, pieces, run_of, take_rows
-from .._engine import kernels, pinned_worker
+from .._engine import pinned_worker
 from .._types import Bytes, ColumnLike
 from . import json
 from .codecs import decode_fixed, decode_run, row_bytes
@@ -140,7 +140,7 @@ def _seeds(run: Run, first_row: int, password: bytes | None, binary: bool) -> By
         pairs[row, : len(key)], sizes[row] = np.frombuffer(key, np.uint8), len(key)
     rows = np.flatnonzero(sizes > KEY_BYTES)
     with pinned_worker() as worker:
-        derived = kernels.ed25519_public_keys(worker, pairs[rows])
+        derived = _native.ed25519.ed25519_public_keys(worker, pairs[rows])
     for row in rows[(derived != pairs[rows, KEY_BYTES:]).any(axis=1)].tolist():
         hint = _hint(row_bytes(run, row)) if run.lengths[row] in _RAW_SIZES else ""
         raise _BadRow(first_row + row, f"holds a public key that does not match its seed{hint}")

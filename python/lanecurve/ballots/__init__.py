@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from lanecurve._jobs import BallotError
 from lanecurve._types import ByteEncodingName, EncodingName, RulesName
 
-from ._errors import BallotError
 from ._report import Report
 from ._settings import FormatName, LineBreaks, Preference, Replays
 

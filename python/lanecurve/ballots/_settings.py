@@ -4,9 +4,8 @@ import codecs
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
+from lanecurve._jobs import BallotError
 from lanecurve._types import ByteEncodingName, EncodingName, RulesName
-
-from ._errors import BallotError
 
 FormatName: TypeAlias = Literal["csv", "tsv", "jsonl", "json", "parquet", "arrow", "xlsx"]
 LineBreaks: TypeAlias = Literal["quoted", "never"]

@@ -7,9 +7,9 @@ import numpy as np
 
 from lanecurve import Messages, edwards25519
 from lanecurve._columns import Run
+from lanecurve._jobs import BallotError
 from lanecurve._text import json
 from lanecurve._types import Bytes, Integers
-from lanecurve.ballots import BallotError
 
 from ._problems import Failed, ensure
 from ._spelling import Elements, read_encodings, read_scalars

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 
 from lanecurve._checks import require
-from lanecurve.ballots import BallotError
-from lanecurve.ballots._cluster import cluster_map
-from lanecurve.ballots._pool import thread_map
-from lanecurve.ballots._report import (
+from lanecurve._jobs import (
+    BallotError,
     Content,
     Output,
     Tick,
     check_outputs,
+    cluster_map,
     json_document,
     json_lines,
     progress,
+    thread_map,
     write_outputs,
 )
 

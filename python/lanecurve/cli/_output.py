@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any, TextIO
 
 from lanecurve import options
-from lanecurve.ballots._report import BAR, printable
+from lanecurve._jobs import BAR, printable
 
 
 def given_options(arguments: argparse.Namespace, *left_out: str) -> dict[str, Any]:

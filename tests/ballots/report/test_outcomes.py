@@ -49,7 +49,7 @@ def tally(**options):
 
 @pytest.mark.parametrize("step", [3, 1000])
 def test_every_row_has_a_record_in_each_form(monkeypatch, step):
-    monkeypatch.setattr("lanecurve.ballots._report.spool._STEP", step)
+    monkeypatch.setattr("lanecurve._jobs.spool._STEP", step)
     assert tally(outcomes="o.JSONL").outcomes is None
     assert pathlib.Path("o.JSONL").read_text() == "".join(json.dumps(record) + "\n" for record in EXPECTED)
     tally(outcomes=pathlib.Path("o.parquet"))

@@ -124,7 +124,7 @@ def test_rejects_are_json_lines_and_a_list():
 
 def test_many_rejects_move_to_disk_unchanged(monkeypatch):
     expected = list(ballots.verify(table(ROWS * 9)).rejects)
-    monkeypatch.setattr("lanecurve.ballots._report.spool._IN_MEMORY_BYTES", 30)
+    monkeypatch.setattr("lanecurve._jobs.spool._IN_MEMORY_BYTES", 30)
     assert ballots.verify(table(ROWS * 9)).rejects == expected
 
 

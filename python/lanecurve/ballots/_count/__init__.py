@@ -1,7 +1,6 @@
 """From verdicts to totals.
 
 Before the ballots are read:
-    roll_reader.py -> roll_cells.py -> roll_assembly.py -> roll.py    the roll; any doubt in it stops the run
     questions.py                                                      the file of questions
 
 For each batch of ballots, on any thread or machine:
@@ -17,22 +16,16 @@ Once all are in:
 from .box import Box, Count
 from .causes import cause_of_refusals, causes_of_lost_answers, is_nearly_all
 from .questions import load_questions
-from .roll import NOT_ON_ROLL, KeyIndex, Roll
-from .roll_reader import read_roll
 from .votes import Counting, Votes, read_votes
 
 __all__ = [
-    "NOT_ON_ROLL",
     "Box",
     "Count",
     "Counting",
-    "KeyIndex",
-    "Roll",
     "Votes",
     "cause_of_refusals",
     "causes_of_lost_answers",
     "is_nearly_all",
     "load_questions",
-    "read_roll",
     "read_votes",
 ]

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from lanecurve._text import json
 from lanecurve._types import Flags, Integers
 
+from .._texts import indices_in
 from .questions import Question
-from .texts import indices_in
 
 BLANK = 0
 SPOILED = -1

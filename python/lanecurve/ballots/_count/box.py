@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lanecurve._jobs import BallotError, quoted
 from lanecurve._types import Bytes, Flags, Integers
 
-from .._errors import BallotError, quoted
+from .._growing import GrowingArray
 from .._reasons import Reason
+from .._roll import Roll, describe_key
 from .._row_index import RowIndex
 from .answers import Answers
 from .duplicates import UndecidableError, resolve
-from .growing import GrowingArray
-from .roll import Roll, describe_key
 from .totals import ChoiceTotals, QuestionTotals, Winners
 from .votes import Abstentions, Choices, Counting, Orders, Votes
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from lanecurve._jobs import quoted
 from lanecurve._text import json
 
-from .._errors import quoted
 from .._reasons import Reason
 from .._settings import VoteSettings
 from .questions import Question

@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lanecurve._jobs import BallotError, naming, quoted
 from lanecurve._text import json as strict_json
-
-from .._errors import BallotError, naming, quoted
 
 FORMAT_VERSION = 1
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from lanecurve._columns import Run
 from lanecurve._types import Flags, Integers
 
+from .._texts import bytes_of, distinct
 from .answers import SPOILED, Answers
 from .questions import Question
-from .texts import bytes_of, distinct
 from .votes import Choices
 
 Weights = NDArray[Any]  # int64, or Python's integers where a sum could overflow

@@ -12,12 +12,12 @@ from lanecurve._text import json
 from lanecurve._types import Bytes, Integers
 
 from .._reasons import Reason
+from .._roll import NOT_ON_ROLL, KeyIndex, as_strings
 from .._settings import VoteSettings
+from .._texts import bytes_of, distinct, indices_in
 from .._verify import Ballots
 from .answers import Answers, read_answers
 from .questions import Question
-from .roll import NOT_ON_ROLL, KeyIndex, as_strings
-from .texts import bytes_of, distinct, indices_in
 
 _REASON_OF_FAULT = np.zeros(len(json.Fault), np.uint8)
 _REASON_OF_FAULT[1:] = Reason.VOTE_NOT_JSON

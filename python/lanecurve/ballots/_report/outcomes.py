@@ -9,13 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve._checks import require
+from lanecurve._jobs import BallotError, Content, Output, Spool
 from lanecurve._types import Bytes, Flags, Integers
 
-from .._errors import BallotError
 from .._reasons import REASONS
 from .._row_index import RowIndex
-from .outputs import Content, Output
-from .spool import Spool
 
 FORMAT_VERSION = 1
 

@@ -7,11 +7,11 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from lanecurve._jobs import Spool
 from lanecurve._types import Bytes, Integers
 
 from .._reasons import REASONS, explain
 from .._row_index import RowIndex
-from .spool import Spool
 
 FORMAT_VERSION = 1
 _RECORD = np.dtype([("position", "i8"), ("line", "i8"), ("reason", "u1"), ("detail", "i8")])

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lanecurve._jobs import as_text, render_page
+
 from .._reasons import FAILURES
 from .command import command_words
-from .page import render_page
 from .summary import page_context, terminal_tables
-from .terminal import as_text
 
 FORMAT_VERSION = 1
 

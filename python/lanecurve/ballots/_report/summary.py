@@ -5,8 +5,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .._errors import printable
-from .terminal import BAR, Table, shown_name
+from lanecurve._jobs import BAR, Table, printable, shown_name
 
 Document = Mapping[str, Any]  # a report, as --report writes it
 

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from lanecurve._types import Integers
 
-from .._count import NOT_ON_ROLL, Counting, KeyIndex, Votes, read_votes
+from .._count import Counting, Votes, read_votes
 from .._report import outcome_records, reject_records
+from .._roll import NOT_ON_ROLL, KeyIndex
 from .._verify import Ballots
 
 _SAMPLE_BYTES = 1 << 14

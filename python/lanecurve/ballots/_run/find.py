@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from lanecurve._columns import run_of
+from lanecurve._tables import Block
 
-from .._count import KeyIndex, Roll
-from .._read import Block
 from .._reasons import Role
+from .._roll import KeyIndex, Roll
 from .._verify import trusted_keys
 
 

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._count import Box, Count, Counting, Roll, cause_of_refusals, causes_of_lost_answers, is_nearly_all
-from .._errors import BallotError
-from .._read import Input
+from lanecurve._jobs import BallotError, progress
+from lanecurve._tables import Input
+
+from .._count import Box, Count, Counting, cause_of_refusals, causes_of_lost_answers, is_nearly_all
 from .._reasons import REASONS, TALLY_CATEGORIES, VERIFY_CATEGORIES
-from .._report import Outcomes, Rejects, progress, reject_records
+from .._report import Outcomes, Rejects, reject_records
+from .._roll import Roll
 from .._row_index import RowIndex
 from .examine import Findings
 from .steps import Advanced, Step

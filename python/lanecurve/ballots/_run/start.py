@@ -8,24 +8,24 @@ from typing import Any, TypeVar
 
 from lanecurve import options
 from lanecurve._checks import require
-from lanecurve._version import __version__
-
-from .._count import Counting, Roll, load_questions, read_roll
-from .._errors import BallotError, printable, quoted
-from .._read import Input, gather, is_bookkeeping
-from .._report import (
+from lanecurve._jobs import (
+    BallotError,
     Content,
     Output,
-    Report,
     check_outputs,
     check_page,
-    is_parquet,
     json_document,
     json_lines,
-    result_document,
-    result_page,
+    printable,
+    quoted,
     write_outputs,
 )
+from lanecurve._tables import Input, TableError, gather, is_bookkeeping
+from lanecurve._version import __version__
+
+from .._count import Counting, load_questions
+from .._report import Report, is_parquet, result_document, result_page
+from .._roll import Roll, read_roll
 from .._settings import RollSettings, TableSettings, VoteSettings
 from .._verify import signer_key
 from .examine import Examiner
@@ -41,6 +41,13 @@ _Settings = TypeVar("_Settings", TableSettings, RollSettings, VoteSettings)
 
 def run(command: str, arguments: Mapping[str, Any]) -> Report:
     """`arguments` are those of `verify` or `tally`, by name."""
+    try:
+        return _run(command, arguments)
+    except TableError as error:
+        raise BallotError(str(error)) from error.__cause__
+
+
+def _run(command: str, arguments: Mapping[str, Any]) -> Report:
     # Some spellings of keys need cryptography, and no cell may decide whether a run stops.
     for library in "pyarrow", "cryptography":
         require(library, "tables")

@@ -8,11 +8,11 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from .. import _read, _verify
-from .._cluster import cluster_map
-from .._errors import naming
-from .._pool import head_start, thread_map
-from .._read import Block, Fingerprint, Input, Meter, Witness
+from lanecurve import _tables
+from lanecurve._jobs import cluster_map, head_start, thread_map
+from lanecurve._tables import Block, Fingerprint, Input, Meter, Witness
+
+from .. import _verify
 from .._settings import TableSettings
 from .._verify import Ballots, Batcher
 
@@ -83,7 +83,7 @@ def _local_tasks(inputs: Sequence[Input], settings: TableSettings) -> Iterator[_
     schema, batcher = _verify.ballot_schema(settings), Batcher()
     for source in inputs:
         meter = Meter(source)
-        yield from _batch_tasks(_read.read(source, schema, meter), meter, batcher, settings)
+        yield from _batch_tasks(_tables.read(source, schema, meter), meter, batcher, settings)
 
 
 def _on_threads(work: _Work, tasks: Iterator[_Task]) -> Iterator[Step]:
@@ -126,7 +126,7 @@ def _cluster_steps(inputs: Sequence[Input], work: _Work, scheduler: Any) -> Iter
                 witness.seen |= item.seen
                 continue
             if isinstance(item, Fingerprint):
-                with naming(inputs[finished].name):
+                with _tables.naming(inputs[finished].name):
                     item, witness = Finished(witness.confirm(item)), Witness()
             finished += isinstance(item, Finished)
             yield item
@@ -136,7 +136,7 @@ def _cluster_tasks(source: Input, settings: TableSettings) -> Iterator[_Task]:
     schema, witness = _verify.ballot_schema(settings), Witness()
     if source.size is None or source.name.startswith(("/dev/fd/", "/dev/stdin", "/proc/")):
         yield from _sent_rows(source, settings)
-    elif runs := _read.split_row_groups(source, schema, _TASK_ROWS, witness):
+    elif runs := _tables.split_row_groups(source, schema, _TASK_ROWS, witness):
         for done, groups in enumerate(runs, 1):
             yield partial(_check_row_groups, source, groups, done / len(runs))
         yield partial(_fingerprint, source, witness)
@@ -149,7 +149,7 @@ def _sent_rows(source: Input, settings: TableSettings) -> Iterator[_Task]:
     meter = Meter(source)
     blocks: list[Block] = []
     count = size = 0
-    for block in _read.read(source, _verify.ballot_schema(settings), meter):
+    for block in _tables.read(source, _verify.ballot_schema(settings), meter):
         blocks.append(block.take(np.arange(len(block))))  # a slice would be sent with all that it is cut from
         count += len(block)
         size += sum(len(cells.data) for cells in blocks[-1].cells.values())
@@ -175,9 +175,9 @@ def _check_sent(blocks: list[Block], share: float, ending: list[Step], work: _Wo
 
 def _check_row_groups(source: Input, groups: range, share: float, work: _Work) -> list[Step | Witness]:
     witness = Witness()
-    blocks = _read.read_row_groups(source, _verify.ballot_schema(work.settings), groups, witness)
+    blocks = _tables.read_row_groups(source, _verify.ballot_schema(work.settings), groups, witness)
     return [*_check_blocks(blocks, share, work), witness]
 
 
 def _fingerprint(source: Input, witness: Witness, work: _Work) -> list[Witness | Fingerprint]:
-    return [witness, _read.fingerprint_of(source)]
+    return [witness, _tables.fingerprint_of(source)]

@@ -10,9 +10,9 @@ import numpy as np
 from lanecurve import Messages, ed25519
 from lanecurve._columns import MISSING, Run, copy_rows, end_to_end
 from lanecurve._ed25519 import CHUNK
+from lanecurve._tables import Block, Schema, WantedColumn
 from lanecurve._types import Bytes, Flags, Integers, RulesName
 
-from .._read import Block, Schema, WantedColumn
 from .._reasons import MAX_ROW_BYTES, Reason, Role
 from .._settings import TableSettings
 from .spellings import keys_of, messages_of, signatures_of

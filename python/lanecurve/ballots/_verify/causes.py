@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from lanecurve._columns import run_of
+from lanecurve._tables import Block, values_of
 
-from .._read import Block, values_of
 from .._reasons import Reason, Role
 from .._settings import MESSAGE_ENCODINGS, TableSettings
 from .ballots import Ballots, decoded

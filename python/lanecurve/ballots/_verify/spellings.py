@@ -7,11 +7,11 @@ import numpy as np
 
 from lanecurve import Checked, ed25519
 from lanecurve._columns import MISSING, Run, fitted, run_of
+from lanecurve._jobs import BallotError, naming
+from lanecurve._tables import Block, overlaid
 from lanecurve._text import decode_fixed, decode_run, is_utf8, plain_text, public_keys
 from lanecurve._types import Integers
 
-from .._errors import BallotError, naming
-from .._read import Block, overlaid
 from .._reasons import Reason, Role
 
 _TOLD_APART = ("hex", "base64", "base64url")  # at a fixed width, no text has two meanings among these

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lanecurve._columns import MISSING, Run, copy_rows, end_to_end
+from lanecurve._jobs import BallotError, quoted
+from lanecurve._tables import Block, repeated
 
-from .._errors import BallotError, quoted
-from .._read import Block, repeated
 from .._reasons import MAX_ROW_BYTES, Reason
 
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[^{}]+|.", re.DOTALL)

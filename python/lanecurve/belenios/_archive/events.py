@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lanecurve.ballots import BallotError
-from lanecurve.ballots._report import quoted
+from lanecurve._jobs import BallotError, quoted
 
 from .._problems import AuditLog, Failed
 from .members import Archive, Member

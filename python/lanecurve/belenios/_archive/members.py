@@ -16,8 +16,7 @@ import numpy as np
 
 from lanecurve import Messages, hashes
 from lanecurve._columns import Run
-from lanecurve.ballots import BallotError
-from lanecurve.ballots._report import naming, quoted
+from lanecurve._jobs import BallotError, naming, quoted
 
 from .._documents import Nodes
 from .._problems import Failed

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from lanecurve._jobs import printable, quoted
 from lanecurve._version import __version__
-from lanecurve.ballots._report import printable, quoted
 
 from .._archive import Stage
 from .._ballots import CATEGORIES, COUNTED, INVALID, Count

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from lanecurve.ballots._report import BAR, Table, as_text, printable, render_page, shown_name
+from lanecurve._jobs import BAR, Table, as_text, printable, render_page, shown_name
 
 _BAR_WIDTH = 30
 _PROBLEMS_PRINTED = 10

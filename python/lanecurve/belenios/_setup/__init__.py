@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lanecurve import edwards25519
-from lanecurve.ballots import BallotError
+from lanecurve._jobs import BallotError
 
 from .._archive import Event, Member
 from .._documents import Nodes

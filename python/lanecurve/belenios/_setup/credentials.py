@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from lanecurve import edwards25519, scalars
 from lanecurve._columns import Run
+from lanecurve._jobs import BallotError
 from lanecurve._types import Bytes, Integers
-from lanecurve.ballots import BallotError
 
 from .._archive import Member
 from .._documents import Nodes

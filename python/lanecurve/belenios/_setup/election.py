@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from lanecurve.ballots import BallotError
-from lanecurve.ballots._report import quoted
+from lanecurve._jobs import BallotError, quoted
 
 from .._archive import Member
 from .._documents import Nodes

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lanecurve import edwards25519, scalars
-from lanecurve.ballots import BallotError
-from lanecurve.ballots._report import quoted
+from lanecurve._jobs import BallotError, quoted
 from lanecurve.edwards25519 import Points
 
 from .._archive import Member

@@ -1,0 +1,165 @@
+"""The roll: which keys may vote, whose they are, with what weight and in which group."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lanecurve import ed25519, options
+from lanecurve._columns import Run
+from lanecurve._jobs import BallotError, quoted
+from lanecurve._types import Bytes, Flags, Integers
+
+from .._row_index import RowIndex
+from .._texts import bytes_of, indices_in
+from .cells import tidy_name
+
+NOT_ON_ROLL = -1
+
+_KEY_FAULTS = {
+    ed25519.Verdict.BAD_PUBLIC_KEY: "the public key is off the curve or not canonical",
+    ed25519.Verdict.WEAK_PUBLIC_KEY: "the public key has small order, so anyone could sign for it",
+}
+
+
+@dataclass(frozen=True)
+class KeyIndex:
+    """Whose each key is. A voter is known by the number of their first entry on the roll."""
+
+    keys: NDArray[np.bytes_]  # sorted
+    voters: Integers
+
+    def voters_of(self, keys: Bytes) -> Integers:
+        """The voter of each key, or NOT_ON_ROLL."""
+        wanted, last = as_strings(keys), len(self.keys) - 1
+        heads = key_heads(wanted)
+        order = heads.argsort()  # searches in order stay in the cache
+        at = np.empty_like(order)
+        at[order] = np.minimum(self._heads.searchsorted(heads[order]), last)
+        found = _equal(self.keys[at], wanted)
+        alike = np.flatnonzero(~found)
+        alike = alike[self._heads[at[alike]] == heads[alike]]  # a later key may share the head
+        at[alike] = np.minimum(self.keys.searchsorted(wanted[alike]), last)
+        found[alike] = _equal(self.keys[at[alike]], wanted[alike])
+        return np.where(found, self.voters[at], NOT_ON_ROLL)
+
+    @functools.cached_property
+    def _heads(self) -> NDArray[np.uint64]:
+        return key_heads(self.keys)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The values of the column that --by names."""
+
+    names: list[str]  # sorted
+    codes: Integers  # for each entry, an index into `names`
+
+
+@dataclass(frozen=True)
+class Roll:
+    index: KeyIndex
+    entries: Integers  # the first entry of each of the index's keys
+    names: Run  # for each entry, in UTF-8; empty for a key that is its own voter
+    weights: NDArray[Any]  # for each entry; Python's integers where a total could pass 63 bits
+    weighted: bool  # False if the roll gave no weights, so that all are 1
+    groups: Groups | None
+    rows: RowIndex
+    lines: Integers
+    notes: list[str]
+
+    @functools.cached_property
+    def voters(self) -> Integers:
+        return np.flatnonzero(np.bincount(self.index.voters))
+
+    @functools.cached_property
+    def total_weight(self) -> int:
+        return int(self.weights[self.voters].sum())
+
+    def summary(self) -> dict[str, Any]:
+        """The roll's entry in the report."""
+        summary: dict[str, Any] = {
+            "inputs": self.rows.inputs(),
+            "keys": len(self.index.keys),
+            "voters": len(self.voters),
+            "total_weight": self.total_weight,
+        }
+        if self.groups is not None:
+            codes, weights = (
+                self.groups.codes[self.voters],
+                np.zeros(len(self.groups.names), self.weights.dtype),
+            )
+            np.add.at(weights, codes, self.weights[self.voters])
+            columns = zip(self.groups.names, np.bincount(codes).tolist(), weights.tolist(), strict=True)
+            summary["groups"] = {name: {"voters": n, "total_weight": weight} for name, n, weight in columns}
+        return summary
+
+    def names_of(self, voters: Integers) -> list[str | None]:
+        """None stands for a voter without a name, and for NOT_ON_ROLL."""
+        names = bytes_of(self.names.part(voters))
+        return [
+            name.decode() if name and voter != NOT_ON_ROLL else None
+            for name, voter in zip(names, voters.tolist(), strict=True)
+        ]
+
+    def keys_of(self, names: Sequence[str]) -> list[list[bytes]]:
+        """The keys of the voter who has each name, if there is one."""
+        tidy = [tidy_name(name).encode(errors="replace") for name in names]
+        owned: dict[bytes, list[bytes]] = {name: [] for name in tidy if name}
+        known = list(owned)
+        owners = indices_in(known, self.names)[self.index.voters]
+        for at in np.flatnonzero(owners < len(known)).tolist():
+            owned[known[owners[at]]].append(self.index.keys[at : at + 1].tobytes())
+        return [owned.get(name, []) for name in tidy]
+
+    def describe(self, voter: int) -> str:
+        name = bytes_of(self.names.part([voter]))[0]
+        return f"voter {quoted(name)}" if name else describe_key(self.index.keys[self.index.voters == voter])
+
+    def check_keys(self, signers: Integers | None = None) -> None:
+        """Stop at a key that is no usable point.
+
+        `signers` are voters with a ballot that is valid under the strict rules, which proves the key of one
+        who has only one.
+        """
+        is_proved = np.zeros(len(self.weights), bool)
+        if signers is not None:
+            is_proved[signers] = True
+            is_proved &= np.bincount(self.index.voters, minlength=len(is_proved)) == 1
+        unproved = np.flatnonzero(~is_proved[self.index.voters])
+        keys = self.index.keys[unproved].view(np.uint8).reshape(-1, 32)
+        # Under these rules the verdict on any signature with S = 0 is about the key, if that is at fault.
+        with options(progress=False):
+            verdicts = ed25519.diagnose(keys, b"", bytes(64), rules="strict")
+        bad = np.isin(verdicts, list(_KEY_FAULTS))
+        if bad.any():
+            entries = self.entries[unproved[bad]]
+            fault = _KEY_FAULTS[verdicts[bad][entries.argmin()]]
+            raise bad_entry(self.rows.name(entries.min(), self.lines[entries.min()]), fault)
+
+
+def bad_entry(place: str, fault: str) -> BallotError:
+    return BallotError(f"bad entry on the roll at {place}: {fault}")
+
+
+def as_strings(rows: Bytes) -> NDArray[np.bytes_]:
+    """Rows as items that sort and compare. At one width, NumPy's zero padding loses nothing."""
+    return np.ascontiguousarray(rows).view(f"S{rows.shape[1]}")[:, 0]
+
+
+def key_heads(keys: NDArray[np.bytes_]) -> NDArray[np.uint64]:
+    """The first eight bytes of each key, as integers that sort as the keys do, and compare sooner."""
+    return keys.view(">u8")[::4].astype(np.uint64)
+
+
+def describe_key(keys: NDArray[np.bytes_]) -> str:
+    return f"key {keys[:1].tobytes().hex()}"
+
+
+def _equal(keys: NDArray[np.bytes_], others: NDArray[np.bytes_]) -> Flags:
+    """As `keys == others`, but eight bytes at a time. A key's four flags are then read as one integer."""
+    equal: Flags = (keys.view(np.uint64) != others.view(np.uint64)).view(np.uint32) == 0
+    return equal
