@@ -15,8 +15,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from .._checks import require
-from .._native import Backend, Stopped, Worker, wait_for
-from . import buffers, settings
+from .._native import Backend, Stopped, Worker, buffers, wait_for
+from . import settings
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
