@@ -47,6 +47,7 @@ class TableSettings:
     delimiter: str | None = None
     line_breaks: LineBreaks | None = None
     message_template: str | None = None
+    ssh_namespace: str | None = None
     rules: RulesName = "strict"
 
     def __post_init__(self) -> None:
@@ -95,6 +96,8 @@ class RollSettings:
     no_weights: bool = False
     roll_encoding: str | None = None
     by: str | None = None
+    exact_names: bool = False
+    weight_decimals: int = 0
 
     def __post_init__(self) -> None:
         _text("--roll-key-column", self.roll_key_column)
@@ -124,6 +127,7 @@ class VoteSettings:
     order_field: str | None = None
     ties: Preference = "error"
     replays: Replays = "error"
+    smallest_group: int = 5
 
     def __post_init__(self) -> None:
         _one_of("--duplicates", self.duplicates, PREFERENCES)

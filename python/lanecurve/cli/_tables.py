@@ -49,6 +49,7 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     for role, default in (("key", "public_key"), ("message", "message"), ("signature", "signature")):
         add(f"--{role}-column", metavar="NAME", help=f"default: {default}; a number from 1 with --no-header")
     add("--message-template", metavar="TEXT", help="build the signed bytes from columns: {sent}.{body.text}")
+    add("--ssh-namespace", metavar="NAME", help="the signatures are from ssh-keygen -Y sign -n NAME")
     add("--no-header", action="store_true", help="the first row is data: key, message, signature")
     add("--public-key", metavar="KEY", help="the one signer of every row, or a file that holds that key")
     for role in ("key", "signature"):

@@ -29,6 +29,9 @@ def _configure_roll(parser: argparse.ArgumentParser) -> None:
     add("--no-weights", action="store_true", help="give every voter a weight of 1, whatever the roll says")
     add("--roll-encoding", metavar="NAME", help="for a roll that is not UTF-8, such as cp1252")
     add("--by", metavar="COLUMN", help="also count by this column of the roll, such as a district")
+    add("--exact-names", action="store_true", help="names that are nearly the same are different")
+    add("--weight-decimals", type=int, metavar="N", help="weights have up to N decimals")
+    add("--smallest-group", type=int, metavar="N", help="the page pools groups with fewer counted ballots")
 
 
 def _configure_count(parser: argparse.ArgumentParser) -> None:
