@@ -34,7 +34,7 @@ def test_tasks_are_made_only_a_little_ahead_and_an_error_ends_them():
     with lanecurve.options(threads=2), pytest.raises(ZeroDivisionError):
         list(thread_map(None, tasks()))
     assert len(made) == 8
-    assert not any(thread.name.startswith("lanecurve-ballots") for thread in threading.enumerate())
+    assert not any(thread.name.startswith("lanecurve-job") for thread in threading.enumerate())
 
 
 @pytest.mark.parametrize("threads", [1, 2, 8])

@@ -9,17 +9,19 @@ import uuid
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, TypeVar
 
 from lanecurve._checks import require
+from lanecurve._native import wait_for
 from lanecurve._version import __version__
 
 from .errors import BallotError, naming
 
 _CONNECT_SECONDS = 10
+_ASK_AFTER_SECONDS = 1  # of waiting for a result, before asking the scheduler whether it has workers
 _NO_WORKER_SECONDS = 60
 
 _Shared = TypeVar("_Shared")
@@ -59,7 +61,7 @@ def cluster_map(
 
 
 def _check_installations(client: Any) -> None:
-    """The scheduler unpickles every task, and without the package fails in words that hide the cause."""
+    """The scheduler needs lanecurve too, as it unpickles every task. Dask's own error does not say so."""
 
     def installed() -> str | None:  # a local function is sent whole, so it runs where lanecurve is absent
         try:
@@ -82,14 +84,18 @@ def _check_version(who: str, theirs: str | None, ours: str) -> None:
 
 def _submit(client: Any, function: Callable[[Any], object], argument: Any, **settings: Any) -> Any:
     with warnings.catch_warnings():
-        # Scattering large arguments, as Dask advises, would lose them with the worker that held them.
+        # Dask advises scattering large arguments, but scattered data is lost when its worker dies.
         warnings.filterwarnings("ignore", "Sending large graph")
         return client.submit(function, argument, **settings)
 
 
 def _result(client: Any, future: Any) -> Any:
-    """A timeout on Dask's `result` would also abort a slow transfer, so another thread waits without one."""
+    """Wait for a task's result, and give up if the cluster stays without workers.
+
+    A timeout on Dask's `result` would also abort a slow transfer, so another thread waits without one.
+    """
     fetched: Future[Any] = Future()
+    worker_seen_at = time.monotonic()
 
     def fetch() -> None:
         try:
@@ -97,21 +103,25 @@ def _result(client: Any, future: Any) -> Any:
         except BaseException as error:
             fetched.set_exception(error)
 
+    def check_workers() -> None:
+        nonlocal worker_seen_at
+        unseen_for = time.monotonic() - worker_seen_at
+        if unseen_for < _ASK_AFTER_SECONDS:
+            return
+        if client.nthreads():
+            worker_seen_at = time.monotonic()
+        elif unseen_for > _NO_WORKER_SECONDS:
+            raise BallotError(f"the cluster has had no worker for {_NO_WORKER_SECONDS} seconds")
+
     threading.Thread(target=fetch, name="lanecurve-fetch", daemon=True).start()
-    staffed = time.monotonic()
     try:
-        while not wait([fetched], timeout=1).done:
-            if client.nthreads():
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > _NO_WORKER_SECONDS:
-                raise BallotError(f"the cluster has had no worker for {_NO_WORKER_SECONDS} seconds")
+        return wait_for(fetched, check_workers)
     finally:
-        future.release()  # which ends the thread's wait
-    return fetched.result()
+        future.release()  # this also ends the other thread's wait
 
 
 def _first(value: _Shared, _: None) -> _Shared:
-    """Gives the value that `partial` binds, which hides it from Dask's search for tasks in arguments."""
+    """Return `value`. Dask would search a plain argument for tasks, so it is passed inside a `partial`."""
     return value
 
 

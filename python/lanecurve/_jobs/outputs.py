@@ -33,7 +33,7 @@ class Output:
         return self.path in _DESCRIPTORS or (os.path.exists(self.path) and not os.path.isfile(self.path))
 
     def stream(self) -> str | int:
-        """Standard output may be a file, and opening that again would write over what is printed."""
+        """What to open. Standard output is duplicated: if it is a file, reopening it would erase it."""
         return os.dup(_DESCRIPTORS[self.path]) if self.path in _DESCRIPTORS else self.path
 
 
@@ -47,7 +47,7 @@ def json_document(value: object) -> Iterator[str]:
 
 
 def _identity(file: str | int) -> tuple[int, int] | None:
-    """What all names of one file share; None if there is no such file."""
+    """The device and inode, which are the same under every name of a file. None if it does not exist."""
     try:
         status = os.stat(file)
     except (OSError, ValueError):
@@ -56,7 +56,7 @@ def _identity(file: str | int) -> tuple[int, int] | None:
 
 
 def check_outputs(outputs: Sequence[Output], protected: Mapping[str, str | int]) -> None:
-    """Refuse before the work starts what could not be written after it.
+    """Check before the work starts that each output can be written, and is not an input or another output.
 
     `protected` maps the name of each input to its path or file descriptor.
     """
@@ -89,7 +89,7 @@ def write_outputs(contents: Mapping[Output, Content]) -> None:
         for output, content in contents.items():
             path, mode = (drafts[output], "xb") if output in drafts else (output.stream(), "wb")
             with naming(str(output)), open(path, mode) as file:
-                # Windows has no mode but read-only, and would not let such a draft be removed.
+                # Keep the old file's permissions, except on Windows, which cannot remove a read-only draft.
                 if output in drafts and os.path.exists(output.path) and sys.platform != "win32":
                     shutil.copymode(output.path, drafts[output])
                 if callable(content):

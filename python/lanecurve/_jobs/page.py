@@ -26,7 +26,7 @@ def render_page(package: str, template: str, *, fragment: bool = False, **contex
 
 
 def check_page() -> None:
-    """Raise the ImportError that `render_page` would."""
+    """Check before the work starts that the library for pages is installed."""
     require("jinja2", "html")
 
 
@@ -53,7 +53,7 @@ def _fit_to_show(value: object) -> object:
 
 
 def _shell_word(word: str) -> str:
-    """A page cannot hold every character, and in plain quotes an escape would change the word."""
+    """Quote a word for a shell. Characters that a page must not hold are escaped inside bash's $'...'."""
     if not _UNFIT.search(word):
         return shlex.quote(word)
     inside = re.sub(r"['\\]", r"\\\g<0>", word)
@@ -61,7 +61,7 @@ def _shell_word(word: str) -> str:
 
 
 def _byte_escapes(character: str) -> str:
-    """Python reads a byte of a name that is not UTF-8 as a surrogate from U+DC80."""
+    """The character's bytes as escapes. In a file's name, U+DC80 to U+DCFF stand for bytes outside UTF-8."""
     errors = "surrogateescape" if "\udc80" <= character <= "\udcff" else "surrogatepass"
     return "".join(f"\\x{byte:02x}" for byte in character.encode(errors=errors))
 

@@ -1,4 +1,4 @@
-"""Run tasks on this machine's threads while the calling thread, which alone hears Ctrl-C, makes the next."""
+"""Run tasks on this machine's threads. The calling thread makes the next task, and handles Ctrl-C."""
 
 import contextvars
 import itertools
@@ -19,9 +19,10 @@ _Result = TypeVar("_Result")
 def thread_map(
     shared: _Shared, tasks: Iterable[Callable[[_Shared], _Result]], most_at_once: int | None = None
 ) -> Generator[_Result, None, None]:
-    """The result of each `task(shared)`, in order. The tasks that run at once divide the threads.
+    """The result of each `task(shared)`, in order. The tasks that run at once share the threads.
 
-    An error in making a task takes that task's turn, so the number of threads never decides which is raised.
+    An error in making a task is raised only after the results of all earlier tasks. So a run stops with the
+    same error on any number of threads.
     """
     threads = _engine.current().threads
     tasks = _failing_in_turn(tasks)
@@ -42,7 +43,7 @@ def thread_map(
             return task(shared)
 
     pending: deque[Future[_Result]] = deque()
-    pool = ThreadPoolExecutor(at_once, "lanecurve-ballots")
+    pool = ThreadPoolExecutor(at_once, "lanecurve-job")
     try:
         for task in tasks:
             pending.append(pool.submit(contextvars.copy_context().run, run, task))
@@ -59,13 +60,14 @@ def thread_map(
 def head_start(
     tasks: Iterable[Callable[[_Shared], _Result]], most_at_once: int
 ) -> Iterator[Iterator[Callable[[_Shared], _Result]]]:
-    """During the block, another thread makes the tasks that `thread_map` would first wait for.
+    """Make the first few tasks on another thread while the `with` block does other work.
 
-    What is yielded gives all the tasks, and is for after the block. Making one must not wait without end.
+    Yields an iterator of all the tasks, to use after the block. Leaving the block waits for that thread, so
+    making a task must not block for ever, as reading a pipe could.
     """
     threads, tasks = _engine.current().threads, _failing_in_turn(tasks)
     first: deque[Callable[[_Shared], _Result]] = deque()
-    with ThreadPoolExecutor(1, "lanecurve-ballots") as pool:
+    with ThreadPoolExecutor(1, "lanecurve-job") as pool:
         if threads > 1:
             wanted = itertools.islice(tasks, min(threads, most_at_once))
             pool.submit(contextvars.copy_context().run, first.extend, wanted)
@@ -75,6 +77,8 @@ def head_start(
 def _failing_in_turn(
     tasks: Iterable[Callable[[_Shared], _Result]],
 ) -> Iterator[Callable[[_Shared], _Result]]:
+    """The same tasks. An error in making one becomes a last task, which raises that error."""
+
     def fail(error: Exception, _: _Shared) -> _Result:
         raise error
 
@@ -85,6 +89,6 @@ def _failing_in_turn(
 
 
 def _emptying(items: deque[_Result]) -> Iterator[_Result]:
-    """Let go of each item as it is given, since a task holds its rows."""
+    """Remove each item as it is yielded, so that a finished task's rows can be freed."""
     while items:
         yield items.popleft()

@@ -11,7 +11,7 @@ Tick = Callable[[int, float], None]
 
 @contextmanager
 def progress(whole: int, unit: str = "rows") -> Iterator[Tick]:
-    """Yields a function of the rows done and the work done, from which the total of rows is estimated.
+    """Yields `tick(rows done, work done)`. The total of rows is estimated from the share of the work done.
 
     `whole` is all the work, in any measure such as bytes, or 0 if that is unknown.
     """

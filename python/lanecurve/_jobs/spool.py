@@ -15,7 +15,7 @@ _STEP = 1 << 15
 
 
 class Spool:
-    """It is filled first. After that, any thread may read it."""
+    """One thread appends all the records. After that, any thread may read them."""
 
     def __init__(self, record: np.dtype[np.void], purpose: str) -> None:
         self._record, self._purpose = record, purpose

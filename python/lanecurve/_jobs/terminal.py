@@ -1,4 +1,7 @@
-"""Aligned tables for a terminal, and names that are safe to show in one."""
+"""Aligned tables for a terminal, and names that are safe to show in one.
+
+A library such as tabulate could align them, but reports and audits must print without any extra installed.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -18,7 +21,7 @@ class Table(NamedTuple):
 
 
 def shown_name(text: str, longest: int = 60) -> str:
-    """A name that anyone may have chosen. Names that differ must not look alike through what is unseen."""
+    """A user's text, shortened and escaped. Quotes show that it is empty, or has a space at an end."""
     name = printable(text[: longest + 1].replace("\\", "\\\\"))
     if len(name) > longest:
         name = name[:longest] + "..."
@@ -42,4 +45,5 @@ def _aligned(table: Table) -> str:
 
 
 def _width(text: str) -> int:
+    """The columns that text takes: two for a wide character, and none for a combining accent."""
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
