@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve import ed25519, options
+from lanecurve import options
 from lanecurve._columns import Run
 from lanecurve._jobs import BallotError, quoted
 from lanecurve._types import Bytes, Flags, Integers
+from lanecurve.ed25519 import Verdict, diagnose
 
 from .._row_index import RowIndex
 from .._texts import bytes_of, indices_in
@@ -20,8 +21,8 @@ from .cells import tidy_name
 NOT_ON_ROLL = -1
 
 _KEY_FAULTS = {
-    ed25519.Verdict.BAD_PUBLIC_KEY: "the public key is off the curve or not canonical",
-    ed25519.Verdict.WEAK_PUBLIC_KEY: "the public key has small order, so anyone could sign for it",
+    Verdict.BAD_PUBLIC_KEY: "the public key is off the curve or not canonical",
+    Verdict.WEAK_PUBLIC_KEY: "the public key has small order, so anyone could sign for it",
 }
 
 
@@ -34,6 +35,11 @@ class KeyIndex:
 
     def voters_of(self, keys: Bytes) -> Integers:
         """The voter of each key, or NOT_ON_ROLL."""
+        places = self.places_of(keys)
+        return np.where(places == NOT_ON_ROLL, NOT_ON_ROLL, self.voters[places])
+
+    def places_of(self, keys: Bytes) -> Integers:
+        """Where each key stands in the index, or NOT_ON_ROLL."""
         wanted, last = as_strings(keys), len(self.keys) - 1
         heads = key_heads(wanted)
         order = heads.argsort()  # searches in order stay in the cache
@@ -44,7 +50,7 @@ class KeyIndex:
         alike = alike[self._heads[at[alike]] == heads[alike]]  # a later key may share the head
         at[alike] = np.minimum(self.keys.searchsorted(wanted[alike]), last)
         found[alike] = _equal(self.keys[at[alike]], wanted[alike])
-        return np.where(found, self.voters[at], NOT_ON_ROLL)
+        return np.where(found, at, NOT_ON_ROLL)
 
     @functools.cached_property
     def _heads(self) -> NDArray[np.uint64]:
@@ -119,11 +125,12 @@ class Roll:
         name = bytes_of(self.names.part([voter]))[0]
         return f"voter {quoted(name)}" if name else describe_key(self.index.keys[self.index.voters == voter])
 
-    def check_keys(self, signers: Integers | None = None) -> None:
-        """Stop at a key that is no usable point.
+    def check_keys(self, signers: Integers | None = None, *, ed25519: bool = True) -> None:
+        """Stop at a key that is not a usable point.
 
-        `signers` are voters with a ballot that is valid under the strict rules, which proves the key of one
-        who has only one.
+        `signers` are voters with a ballot that is valid under the strict rules. Such a ballot shows that its
+        key is usable, so a signer who has only one key is skipped. If `ed25519` is false, the keys may
+        belong to another scheme, and only those of small order are refused.
         """
         is_proved = np.zeros(len(self.weights), bool)
         if signers is not None:
@@ -131,10 +138,10 @@ class Roll:
             is_proved &= np.bincount(self.index.voters, minlength=len(is_proved)) == 1
         unproved = np.flatnonzero(~is_proved[self.index.voters])
         keys = self.index.keys[unproved].view(np.uint8).reshape(-1, 32)
-        # Under these rules the verdict on any signature with S = 0 is about the key, if that is at fault.
+        # A dummy signature serves: the strict rules report a bad key before they look at R.
         with options(progress=False):
-            verdicts = ed25519.diagnose(keys, b"", bytes(64), rules="strict")
-        bad = np.isin(verdicts, list(_KEY_FAULTS))
+            verdicts = diagnose(keys, b"", bytes(64), rules="strict")
+        bad = np.isin(verdicts, list(_KEY_FAULTS) if ed25519 else [Verdict.WEAK_PUBLIC_KEY])
         if bad.any():
             entries = self.entries[unproved[bad]]
             fault = _KEY_FAULTS[verdicts[bad][entries.argmin()]]
