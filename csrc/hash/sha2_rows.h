@@ -1,6 +1,5 @@
-/* SHA-256 or SHA-512 of many rows, several at a time. Each place for a row is called a way: a lane, or one of
- * the streams that the CPU's SHA instructions interleave. A way takes the next row as soon as its own ends,
- * so a long row holds up no other. Only lengths decide branches and addresses. */
+/* SHA-256 or SHA-512 of many rows, one to each way (see ways.h). Only lengths decide branches and addresses.
+ */
 #ifndef LC_HASH_SHA2_ROWS_H
 #define LC_HASH_SHA2_ROWS_H
 
@@ -33,7 +32,7 @@ INLINE void sha2_start(sha2_method m, uint8_t *states, size_t way) {
 }
 
 /* Takes a way's state, hashes what is left of its row alone, and writes the row's digest. */
-INLINE void sha2_finish(sha2_method m, uint8_t *digests, const uint8_t *states, size_t way, sha2_cursor *c) {
+INLINE void sha2_finish(sha2_method m, uint8_t *digest, const uint8_t *states, size_t way, sha2_cursor *c) {
     union {
         uint32_t u32[8];
         uint64_t u64[8];
@@ -48,7 +47,7 @@ INLINE void sha2_finish(sha2_method m, uint8_t *digests, const uint8_t *states, 
     UNROLLED(size_t i = 0; i < m.word_size; i++) { /* 8 bytes at a time */
         uint64_t word =
             m.word_size == 4 ? (uint64_t)state.u32[2 * i] << 32 | state.u32[2 * i + 1] : state.u64[i];
-        store64(digests + 8 * (m.word_size * c->row + i), __builtin_bswap64(word));
+        store64(digest + 8 * i, __builtin_bswap64(word));
     }
 }
 
@@ -58,28 +57,24 @@ INLINE void sha2_rows(sha2_method m, uint8_t *digests, const sha2_input *in, siz
     const size_t block_size = 16 * m.word_size;
     _Alignas(vec) uint8_t states[8 * sizeof(vec)] = {0};
     sha2_cursor cursor[LANES_U32];
-    bool busy[LANES_U32] = {false};
-    size_t next = 0, running = 0;
-    while (next < count || running) {
-        for (size_t way = 0; way < m.ways && next < count; way++) {
-            if (busy[way]) continue;
-            sha2_open(&cursor[way], in, next++, block_size);
+    hash_ways w = {.count = count};
+    while (ways_have_work(&w)) {
+        for (size_t way = 0; way < m.ways; way++) {
+            if (!way_takes_row(&w, way)) continue;
+            sha2_open(&cursor[way], in, w.row[way], block_size);
             sha2_start(m, states, way);
-            busy[way] = true;
-            running++;
         }
-        const bool one_at_a_time = running <= m.few;
+        const bool one_at_a_time = w.running <= m.few;
         if (!one_at_a_time) {
             const uint8_t *blocks[LANES_U32];
             for (size_t way = 0; way < m.ways; way++)
-                blocks[way] = busy[way] ? sha2_next_block(&cursor[way], block_size) : no_block;
+                blocks[way] = w.busy[way] ? sha2_next_block(&cursor[way], block_size) : no_block;
             m.compress_ways(states, blocks);
         }
         for (size_t way = 0; way < m.ways; way++) {
-            if (!busy[way] || !(one_at_a_time || sha2_has_ended(&cursor[way]))) continue;
-            sha2_finish(m, digests, states, way, &cursor[way]);
-            busy[way] = false;
-            running--;
+            if (!w.busy[way] || !(one_at_a_time || sha2_has_ended(&cursor[way]))) continue;
+            sha2_finish(m, digests + 8 * m.word_size * w.row[way], states, way, &cursor[way]);
+            way_ends_row(&w, way);
         }
     }
 }
