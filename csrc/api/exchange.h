@@ -7,22 +7,24 @@
 /* The sizes of a point. */
 enum { LC_X25519_BYTES = 32, LC_KUMMER_BYTES = 48 };
 
-/* Secret scalars of 32 bytes, and points. */
+/* Secret scalars of 32 bytes, and points. `substitutes` has a dense row of random bytes for each row, which
+ * is written in place of a refused product. If it is NULL, even the refused products are written. */
 typedef struct {
     const uint8_t *scalars, *points;
     size_t scalar_stride, point_stride;
-    bool bare; /* write even the products that are refused */
+    const uint8_t *substitutes;
 } lc_exchanges;
 
-/* ok gets a byte for each row: 1, or 0 where the point or the product is refused and the output is zeros. */
+/* ok gets a byte for each row: 1, or 0 where the point or the product is refused. */
 typedef struct {
     void (*x25519_public_keys)(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
                                const lc_secret_base *base, void *scratch);
     void (*x25519)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
     void (*kummer)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
-    /* x25519 and then HSalsa20, as in NaCl's crypto_box_beforenm. */
+    /* x25519 and then HSalsa20, as in NaCl's crypto_box_beforenm. It needs the substitutes. */
     void (*box_keys)(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch);
-    /* Ed25519 keys as X25519 keys. A public key must be a multiple of B other than the identity. */
+    /* Ed25519 keys as X25519 keys. A public key gives zeros unless it is a multiple of B other than the
+     * identity. */
     void (*from_ed25519_public_keys)(uint8_t *out, uint8_t *ok, const uint8_t *keys, size_t stride,
                                      size_t count, void *scratch);
     void (*from_ed25519_secret_keys)(uint8_t *out, const uint8_t *seeds, size_t stride, size_t count,
@@ -41,8 +43,10 @@ typedef struct {
     uint64_t (*sign)(uint8_t *signature, const uint8_t *secret, size_t secret_size, const uint8_t *domain,
                      size_t domain_size, const uint8_t *message, int64_t length, const lc_secret_base *base,
                      void *scratch);
-    uint8_t (*x25519)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, void *scratch);
-    uint8_t (*kummer)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, void *scratch);
+    uint8_t (*x25519)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, const uint8_t *substitute,
+                      void *scratch);
+    uint8_t (*kummer)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, const uint8_t *substitute,
+                      void *scratch);
 } lc_single;
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "curve/edwards.h"
 #include "curve/kummer.h"
+#include "scheme/exchange_refusal.h"
 #ifdef QUADS
 #include "curve/kummer_quad.h"
 #else
@@ -62,8 +63,9 @@ OUTLINE void kummer_put(kummer_scratch *s, size_t i, const kummer_point *p) {
     for (int c = 0; c < 3; c++) f127_mul(&s->numerator[i].at[c], &x, &products.at[c + 1]);
 }
 
-/* Writes the block's `count` results, and then their flags. Unless `bare`, refused results become zeros. */
-OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, bool bare, kummer_scratch *s, size_t count) {
+/* Writes the block's `count` results, and then their flags. Any substitutes replace the refused results. */
+OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, kummer_scratch *s, size_t count,
+                           const uint8_t *substitutes) {
     f127_invert_many(s->denominator, s->prefix, vectors_for(count));
     for (size_t first = 0, i = 0; first < count; first += LANES, i++) {
         vec words[6];
@@ -73,7 +75,7 @@ OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, bool bare, kummer_scratch
             f127_to_words(words + 2 * c, &ratio);
         }
         vec good = s->accepted[i] & ~kummer_is_weak(words);
-        for (int w = 0; w < 6 && !bare; w++) words[w] &= good;
+        substitute_refused(words, 48, good, substitutes, first, count);
         v_write_rows(rows, 48, first, count, words, 6);
         v_write_flags(ok, first, count, good);
     }
@@ -98,7 +100,7 @@ OUTLINE void kummer_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         }
         kummer_put(s, first / LANES, &product);
     }
-    kummer_encode(out + 48 * start, ok + start, in->bare, s, count);
+    kummer_encode(out + 48 * start, ok + start, s, count, substitutes_from(in, start, 48));
 }
 
 static void kummer_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {

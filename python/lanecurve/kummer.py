@@ -46,10 +46,10 @@ def public_key(secret_keys: _types.ColumnLike) -> _types.Bytes:
 def exchange(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> _types.Checked:
     """Return the raw shared secrets, uint8 (n, 48), and `ok`, bool (n,).
 
-    A row gives False and zeros, which must not be used, if its public key is missing, has another length, is
-    not canonical, has a zero field, is off the surface or is of small order; or if the result is zero or of
-    small order. It affects no other row. Raises ValueError for a bad secret key, as `public_key` does, for an
-    array of another width, and for columns of unequal lengths.
+    A row gives False if its public key is missing, has another length, is not canonical, has a zero field, is
+    off the surface or is of small order; or if the result is zero or of small order. It then holds fresh
+    random bytes, and affects no other row. Raises ValueError for a bad secret key, as `public_key` does, for
+    an array of another width, and for columns of unequal lengths.
 
     >>> ours, theirs = generate(1), generate(1)
     >>> exchange(ours.secret_keys[0], [theirs.public_keys[0], bytes(48), None]).ok.tolist()

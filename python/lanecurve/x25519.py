@@ -46,9 +46,10 @@ def public_key(secret_keys: _types.ColumnLike) -> _types.Bytes:
 def exchange(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> _types.Checked:
     """Return the raw shared secrets, uint8 (n, 32), and `ok`, bool (n,).
 
-    A public key that is missing, has another length or is of low order gives False and a row of zeros, which
-    must not be used; it affects no other row. Raises ValueError for a bad secret key, as `public_key` does,
-    for an array of another width, and for columns of unequal lengths.
+    A public key that is missing, has another length or is of low order gives False, and affects no other
+    row. Its own row holds fresh random bytes, so a key derived from it is known to nobody else. Raises
+    ValueError for a bad secret key, as `public_key` does, for an array of another width, and for columns of
+    unequal lengths.
 
     >>> ours, theirs = generate(1), generate(1)
     >>> exchange(ours.secret_keys[0], [theirs.public_keys[0], bytes(32), None]).ok.tolist()
@@ -74,8 +75,7 @@ def box_keys(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> 
     """Return the keys of NaCl's `crypto_box_beforenm`, uint8 (n, 32), and `ok`, bool (n,).
 
     A key is the HSalsa20 of the shared secret, ready for `crypto_box_afternm` and `crypto_box_open_afternm`.
-    Rows fail, and calls raise, as for `exchange`. A failed row is zeros, under which anyone can make a box:
-    skip it.
+    Rows fail, and calls raise, as for `exchange`. A failed row holds fresh random bytes, which open no box.
 
     >>> ours, theirs = generate(1), generate(1)
     >>> keys, ok = box_keys(ours.secret_keys[0], [theirs.public_keys[0], bytes(32)])

@@ -63,7 +63,7 @@ def test_x25519(backend, short_way_only):
         for secret in (rng.randbytes(32), bytes(32), b"\xff" * 32):
             expected = oracles.x25519(secret, peer)
             value, ok = x25519.exchange(secret, peer)
-            assert (value.tobytes(), ok) == (expected, any(expected))
+            assert ok == any(expected) == (value.tobytes() == expected)
 
 
 def test_kummer(backend, short_way_only):
@@ -75,8 +75,7 @@ def test_kummer(backend, short_way_only):
         assert (value.tobytes(), ok) == (kummer_reference.scalar_mult(secret, peer), True)
         peer = value.tobytes()
     for refused in (bytes(48), b"\xff" * 48, rng.randbytes(48)):
-        value, ok = kummer.exchange(secret, refused)
-        assert (value.tobytes(), ok) == (bytes(48), False)
+        assert not kummer.exchange(secret, refused).ok
 
 
 def test_threads_do_not_share_scratch():

@@ -7,7 +7,7 @@ import random
 import numpy as np
 from support import vectors
 
-from lanecurve import _engine, kummer
+from lanecurve import Checked, _engine, kummer, to_bytes
 from lanecurve.reference import kummer as reference
 
 P = 2**127 - 1
@@ -65,7 +65,8 @@ def honest():
 
 def check(secrets, peers):
     shared, ok = kummer.exchange(secrets, peers)
-    assert list(zip(listed(shared), ok, strict=True)) == list(map(expected_exchange, secrets, peers))
+    expected = [value if accepted else None for value, accepted in map(expected_exchange, secrets, peers)]
+    assert to_bytes(Checked(shared, ok)) == expected
     return ok
 
 

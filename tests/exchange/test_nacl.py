@@ -38,6 +38,16 @@ def pairs(checked):
     return [(value.tobytes(), bool(ok)) for value, ok in zip(*checked, strict=True)]
 
 
+def accepted(value, ok):
+    """A refused box key is random, so only its flag can be compared."""
+    return bytes(value) if ok else None
+
+
+def check_box_keys(secrets, peers):
+    rows = zip(secrets if isinstance(secrets, list) else [secrets] * len(peers), peers, strict=True)
+    assert lanecurve.to_bytes(x25519.box_keys(secrets, peers)) == [accepted(*box_key(*row)) for row in rows]
+
+
 def cycled(rows, count):
     return [rows[i % len(rows)] for i in range(count)]
 
@@ -51,9 +61,9 @@ def with_a_bad_row(bad):
 
 def test_box_keys(backend):
     secrets, peers = cycled(SEEDS[:3], 1100), cycled(X25519_ROWS, 1100)
-    assert pairs(x25519.box_keys(secrets, peers)) == list(map(box_key, secrets, peers))
+    check_box_keys(secrets, peers)
     for peers in with_a_bad_row(bytes(32)):
-        assert pairs(x25519.box_keys(SEEDS[2], peers)) == [box_key(SEEDS[2], peer) for peer in peers]
+        check_box_keys(SEEDS[2], peers)
 
 
 def test_a_box_key_opens_a_box():
@@ -99,7 +109,7 @@ def test_the_reference():
     for key in [*ED25519_ROWS, *KEYS[:5]]:
         assert reference.from_ed25519_public_keys(key) == converted(key)
     for peer in X25519_ROWS[::3]:
-        assert reference.box_keys(SEEDS[2], peer) == box_key(SEEDS[2], peer)
+        assert accepted(*reference.box_keys(SEEDS[2], peer)) == accepted(*box_key(SEEDS[2], peer))
     for seed, key in zip(SEEDS, KEYS, strict=True):
         expected = bindings.crypto_sign_ed25519_sk_to_curve25519(seed + key)
         assert (
@@ -117,7 +127,7 @@ def test_single_values_and_no_rows():
         for key in (KEYS[0], bytes(32), b"short"):
             value, ok = function(key)
             assert (value.shape, ok.shape) == ((32,), ())
-            assert (value.tobytes(), ok) == expected(key)
+            assert accepted(value, ok) == accepted(*expected(key))
         assert [part.shape for part in function([])] == [(0, 32), (0,)]
     assert x25519.from_ed25519_secret_keys(SEEDS[2]).shape == (32,)
 
@@ -125,8 +135,9 @@ def test_single_values_and_no_rows():
 def test_a_row_that_failed_before_stays_failed():
     passed = np.arange(len(KEYS)) % 3 > 0
     public = x25519.from_ed25519_public_keys(lanecurve.Checked(KEYS, passed))
-    for values, ok in (public, x25519.box_keys(SEEDS[2], public)):
-        assert ok.tolist() == values.any(axis=1).tolist() == passed.tolist()
+    assert public.ok.tolist() == public.value.any(axis=1).tolist() == passed.tolist()
+    for peers in (public, public.value):
+        assert x25519.box_keys(SEEDS[2], peers).ok.tolist() == passed.tolist()
 
 
 def test_wrong_calls_raise_and_show_no_secret():

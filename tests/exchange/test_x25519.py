@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support import oracles, vectors
 
-from lanecurve import x25519
+from lanecurve import Checked, to_bytes, x25519
 
 P = 2**255 - 19
 ORDER_8 = (
@@ -39,8 +39,7 @@ def random_rows(count):
 def check(secrets, peers):
     expected = list(map(oracle, secrets, peers))
     shared, ok = x25519.exchange(secrets, peers)
-    assert listed(shared) == expected
-    assert ok.tolist() == [any(value) for value in expected]
+    assert to_bytes(Checked(shared, ok)) == [value if any(value) else None for value in expected]
     return ok
 
 

@@ -8,7 +8,6 @@ from lanecurve.reference import kummer
 P = 2**127 - 1
 L = 1809251394333065553571917326471206521441306174399683558571672623546356726339
 BASE = vectors.KUMMER_BASE
-REFUSED = (bytes(48), False)
 
 
 def scalar(n):
@@ -29,8 +28,8 @@ def test_vectors():
         assert kummer.scalar_mult(case.scalar, case.point) == case.result, case.note
         assert kummer._check_point(case.point) == case.point_check, case.note
         accepted = case.point_check == "ok" and case.result not in (bytes(48), IDENTITY, *ORDER_TWO)
-        expected = (case.result, True) if accepted else REFUSED
-        assert tuple(kummer.exchange(case.scalar, case.point)) == expected, case.note
+        value, ok = kummer.exchange(case.scalar, case.point)
+        assert ok == accepted == (value == case.result), case.note
 
 
 @pytest.mark.slow
@@ -66,11 +65,11 @@ def test_products_compose():
     ids=range(10),
 )
 def test_a_bad_peer_is_refused(peer):
-    assert tuple(kummer.exchange(scalar(12345), peer)) == REFUSED
+    assert kummer.exchange(scalar(12345), peer).ok is False
 
 
 def test_a_degenerate_result_is_refused():
-    assert tuple(kummer.exchange(scalar(L), BASE)) == REFUSED
+    assert kummer.exchange(scalar(L), BASE).ok is False
 
 
 def test_generate_clears_the_low_bit_and_redraws_a_degenerate_key(monkeypatch):

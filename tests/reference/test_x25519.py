@@ -22,7 +22,7 @@ def test_equals_cryptography_on_curve_twist_and_unreduced_points():
 def test_a_small_order_peer_is_refused(u):
     secret_key, peer = bytes(range(32)), u.to_bytes(32, "little")
     assert oracles.x25519(secret_key, peer) == bytes(32)
-    assert tuple(x25519.exchange(secret_key, peer)) == (bytes(32), False)
+    assert x25519.exchange(secret_key, peer).ok is False
 
 
 @pytest.mark.parametrize("rounds", [1, pytest.param(1000, marks=pytest.mark.slow)])
@@ -49,7 +49,7 @@ def test_generate_gives_new_matching_pairs():
 
 
 def test_a_bad_peer_fails_but_a_wrong_call_raises():
-    assert tuple(x25519.exchange(NINE, None)) == (bytes(32), False)
+    assert x25519.exchange(NINE, None).ok is False
     with pytest.raises(ValueError, match="secret_key must have 32 bytes, got 31"):
         x25519.exchange(bytes(31), None)
     with pytest.raises(ValueError, match="point must have 32 bytes, got 33"):

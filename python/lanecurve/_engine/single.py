@@ -4,6 +4,7 @@ Each function gives None if its inputs are anything else, or are wrong. The gene
 so it alone makes the errors.
 """
 
+import os
 import threading
 from typing import Any, Literal
 
@@ -83,5 +84,5 @@ def exchange(scheme: Exchange, secret_key: object, public_key: object) -> Checke
     secret, peer = plain(secret_key, 32), plain(public_key, exchange_width(scheme))
     if secret is None or peer is None:
         return None
-    shared, ok = _direct().exchange(scheme, secret, peer)
+    shared, ok = _direct().exchange(scheme, secret, peer, os.urandom(len(peer)))
     return Checked(shared, _FLAGS[ok])

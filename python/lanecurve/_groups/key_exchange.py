@@ -1,86 +1,92 @@
 """X25519 and Kummer: columns of secret scalars times columns of points, and X25519 keys from Ed25519's."""
 
-import functools
-from collections.abc import Callable
-from typing import TypeAlias
+import numpy as np
 
 from .. import _columns, _native
 from .._columns import Column
-from .._engine import Chunk, chunked, result, single
+from .._engine import Chunk, chunked, random_rows, result, single
+from .._native.exchange import Exchange, exchange_width
 from .._types import Bytes, Checked, Flags
 
 _CHUNK = 512
 
-# A kernel that is called as (chunk, one array of rows for each column), and gives results and their flags.
-_Kernel: TypeAlias = Callable[..., tuple[Bytes, Flags]]
 
-
-def _secrets(name: str, value: object) -> Column:
+def secret_column(name: str, value: object) -> Column:
     return _columns.trusted(name, value, (32,), secret=True)
 
 
-@chunked(_CHUNK)
-def _apply(chunk: Chunk, kernel: _Kernel, *columns: Column) -> tuple[Bytes, Flags]:
-    """Run the kernel on a chunk, and refuse the rows that are missing or have the wrong length."""
-    given = [column.rows(chunk.start, chunk.stop) for column in columns]
-    values, ok = kernel(chunk, *(rows.data for rows in given))
-    for rows in given:
-        if rows.present is not None:
-            ok &= rows.present
-            values[~ok] = 0
-    return values, ok
+def rows_of(chunk: Chunk, column: Column) -> Bytes:
+    """The chunk's rows. A missing or malformed one becomes zeros, which every kernel refuses as a key."""
+    rows = column.rows(chunk.start, chunk.stop)
+    return rows.data if rows.present is None else np.where(rows.present[:, None], rows.data, np.uint8(0))
 
 
-def _checked(kernel: _Kernel, *columns: Column) -> Checked:
-    count = _columns.common_count(*columns)
-    values, ok = _apply(count, kernel, *columns)
+def _checked(count: int | None, values: Bytes, ok: Flags) -> Checked:
     return Checked(result(count, values), result(count, ok))
 
 
-def _multiply(
-    scheme: _native.exchange.Exchange, chunk: Chunk, scalars: Bytes, points: Bytes, *, bare: bool = False
-) -> tuple[Bytes, Flags]:
-    return _native.exchange.exchange(chunk, scheme, scalars, points, bare=bare)
-
-
-def exchange(scheme: _native.exchange.Exchange, secret_keys: object, public_keys: object) -> Checked:
+def exchange(scheme: Exchange, secret_keys: object, public_keys: object) -> Checked:
     if (shared := single.exchange(scheme, secret_keys, public_keys)) is not None:
         return shared
-    own = _secrets("secret_keys", secret_keys)
-    peers = _columns.untrusted("public_keys", public_keys, _native.exchange.exchange_width(scheme))
-    return _checked(functools.partial(_multiply, scheme), own, peers)
+    own = secret_column("secret_keys", secret_keys)
+    peers = _columns.untrusted("public_keys", public_keys, exchange_width(scheme))
+    count = _columns.common_count(own, peers)
+    return _checked(count, *_shared_secrets(count, scheme, own, peers))
 
 
-def scalar_mult(
-    scheme: _native.exchange.Exchange, scalars: object, points: object, name: str = "scalars"
-) -> Bytes:
+@chunked(_CHUNK)
+def _shared_secrets(chunk: Chunk, scheme: Exchange, own: Column, peers: Column) -> tuple[Bytes, Flags]:
+    """A refused row gets random bytes, so a caller who forgets `ok` derives no key that anyone knows."""
+    substitutes = random_rows(chunk.size, peers.width)
+    return _native.exchange.exchange(chunk, scheme, rows_of(chunk, own), rows_of(chunk, peers), substitutes)
+
+
+def scalar_mult(scheme: Exchange, scalars: object, points: object, name: str = "scalars") -> Bytes:
     """`name` is what an error calls the scalars."""
-    own = _secrets(name, scalars)
-    others = _columns.trusted("points", points, (_native.exchange.exchange_width(scheme),))
-    products: Bytes = _checked(functools.partial(_multiply, scheme, bare=True), own, others).value
-    return products
+    own = secret_column(name, scalars)
+    others = _columns.trusted("points", points, (exchange_width(scheme),))
+    count = _columns.common_count(own, others)
+    return result(count, _products(count, scheme, own, others))
+
+
+@chunked(_CHUNK)
+def _products(chunk: Chunk, scheme: Exchange, scalars: Column, points: Column) -> Bytes:
+    return _native.exchange.exchange(chunk, scheme, rows_of(chunk, scalars), rows_of(chunk, points), None)[0]
 
 
 def box_keys(secret_keys: object, public_keys: object) -> Checked:
-    own = _secrets("secret_keys", secret_keys)
-    return _checked(_native.exchange.box_keys, own, _columns.untrusted("public_keys", public_keys, 32))
+    own = secret_column("secret_keys", secret_keys)
+    peers = _columns.untrusted("public_keys", public_keys, 32)
+    count = _columns.common_count(own, peers)
+    return _checked(count, *_box_keys(count, own, peers))
+
+
+@chunked(_CHUNK)
+def _box_keys(chunk: Chunk, own: Column, peers: Column) -> tuple[Bytes, Flags]:
+    substitutes = random_rows(chunk.size, 32)
+    return _native.exchange.box_keys(chunk, rows_of(chunk, own), rows_of(chunk, peers), substitutes)
 
 
 def x25519_public_keys(secret_keys: object) -> Bytes:
     if (key := single.public_key("x25519", secret_keys)) is not None:
         return key
-    own = _secrets("secret_keys", secret_keys)
+    own = secret_column("secret_keys", secret_keys)
     return result(own.count, _public_keys(own.count, own))
 
 
 @chunked(_CHUNK, rows_per_thread=1536)
 def _public_keys(chunk: Chunk, secret_keys: Column) -> Bytes:
-    return _native.exchange.x25519_public_keys(chunk, secret_keys.rows(chunk.start, chunk.stop).data)
+    return _native.exchange.x25519_public_keys(chunk, rows_of(chunk, secret_keys))
 
 
 def x25519_from_ed25519_public_keys(keys: object) -> Checked:
     column = _columns.untrusted("keys", keys, 32)
-    return _checked(_native.exchange.x25519_from_ed25519_public_keys, column)
+    return _checked(column.count, *_convert_keys(column.count, column))
+
+
+@chunked(_CHUNK)
+def _convert_keys(chunk: Chunk, keys: Column) -> tuple[Bytes, Flags]:
+    return _native.exchange.x25519_from_ed25519_public_keys(chunk, rows_of(chunk, keys))
 
 
 def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
@@ -90,4 +96,4 @@ def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
 
 @chunked(16384, rows_per_thread=8192)
 def _expand_seeds(chunk: Chunk, secrets: Column) -> Bytes:
-    return _native.exchange.x25519_from_ed25519_secret_keys(chunk, secrets.rows(chunk.start, chunk.stop).data)
+    return _native.exchange.x25519_from_ed25519_secret_keys(chunk, rows_of(chunk, secrets))

@@ -105,8 +105,9 @@ class Direct:
         self._public_keys[scheme](self._pointer(key), secret, 0, 1, self._base_for_secrets(), self._scratch)
         return key
 
-    def exchange(self, scheme: Exchange, secret: bytes, peer: bytes) -> tuple[Bytes, int]:
-        """The product, and 1 if it is accepted."""
-        require(len(secret) == 32 and len(peer) == exchange_width(scheme), "a secret and a public key")
-        shared = np.zeros(len(peer), np.uint8)
-        return shared, self._exchange[scheme](self._pointer(shared), secret, peer, self._scratch)
+    def exchange(self, scheme: Exchange, secret: bytes, peer: bytes, substitute: bytes) -> tuple[Bytes, int]:
+        """The product and 1, or else the substitute and 0."""
+        width = exchange_width(scheme)
+        require(len(secret) == 32 and len(peer) == len(substitute) == width, "a secret and a public key")
+        shared = np.zeros(width, np.uint8)
+        return shared, self._exchange[scheme](self._pointer(shared), secret, peer, substitute, self._scratch)

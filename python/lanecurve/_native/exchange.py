@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 from .._types import Bytes, Flags
 from .extension import Worker, constant, pointer_to
-from .structs import count_of, new_flags, new_rows, stride_of
+from .structs import count_of, new_flags, new_rows, require, stride_of
 
 Exchange: TypeAlias = Literal["x25519", "kummer"]
 
@@ -25,28 +25,33 @@ def exchange_width(scheme: Exchange) -> int:
 
 
 def exchange(
-    worker: Worker, scheme: Exchange, scalars: Bytes, points: Bytes, *, bare: bool
+    worker: Worker, scheme: Exchange, scalars: Bytes, points: Bytes, substitutes: Bytes | None
 ) -> tuple[Bytes, Flags]:
-    """The products, and which of them an exchange accepts. Unless `bare`, the others are zeros."""
-    return _exchange(
-        worker, getattr(worker._c.exchange, scheme), exchange_width(scheme), scalars, points, bare
-    )
+    """The products, and which of them an exchange accepts. Any `substitutes` replace the refused rows."""
+    kernel = getattr(worker._c.exchange, scheme)
+    return _exchange(worker, kernel, exchange_width(scheme), scalars, points, substitutes)
 
 
-def box_keys(worker: Worker, secrets: Bytes, peers: Bytes) -> tuple[Bytes, Flags]:
+def box_keys(worker: Worker, secrets: Bytes, peers: Bytes, substitutes: Bytes) -> tuple[Bytes, Flags]:
     """As an X25519 exchange, with each accepted product put through HSalsa20."""
-    return _exchange(worker, worker._c.exchange.box_keys, exchange_width("x25519"), secrets, peers, False)
+    return _exchange(worker, worker._c.exchange.box_keys, 32, secrets, peers, substitutes)
 
 
 def _exchange(
-    worker: Worker, kernel: Any, width: int, scalars: Bytes, points: Bytes, bare: bool
+    worker: Worker, kernel: Any, width: int, scalars: Bytes, points: Bytes, substitutes: Bytes | None
 ) -> tuple[Bytes, Flags]:
-    count = count_of(scalars, points)
-    inputs = [
-        (pointer_to(scalars), pointer_to(points), stride_of(scalars, 32), stride_of(points, width), bare)
-    ]
+    count = count_of(scalars, points, substitutes)
+    inputs = {
+        "scalars": pointer_to(scalars),
+        "points": pointer_to(points),
+        "scalar_stride": stride_of(scalars, 32),
+        "point_stride": stride_of(points, width),
+    }
+    if substitutes is not None:
+        require(substitutes.shape == (count, width), "a substitute for each row")
+        inputs["substitutes"] = pointer_to(substitutes)
     products, ok = new_rows(count, width), new_flags(count)
-    worker._call(kernel, count, products, ok, inputs, count, worker._scratch())
+    worker._call(kernel, count, products, ok, [inputs], count, worker._scratch())
     return products, ok
 
 

@@ -141,7 +141,7 @@ def generate() -> KeyPairs:
 
 
 def exchange(secret_key: bytes, public_key: bytes | None) -> Checked:
-    """`Checked(value, ok)`: the 48-byte shared value, or zeros and False.
+    """`Checked(value, ok)`: the 48-byte shared value, or fresh random bytes and False.
 
     It fails for a peer's key that is missing, is not 48 bytes, has a field that is zero or not reduced, is
     off the surface or has small order; and for a result that is zero or has small order. A secret key that is
@@ -156,4 +156,4 @@ def exchange(secret_key: bytes, public_key: bytes | None) -> Checked:
         shared = scalar_mult(secret_key, peer)
         if not _is_degenerate(shared):
             return Checked(shared, True)
-    return Checked(bytes(48), False)
+    return Checked(os.urandom(48), False)

@@ -82,7 +82,7 @@ def generate() -> KeyPairs:
 
 
 def exchange(secret_key: bytes, public_key: bytes | None) -> Checked:
-    """`Checked(value, ok)`: the 32-byte shared value, or zeros and False.
+    """`Checked(value, ok)`: the 32-byte shared value, or fresh random bytes and False.
 
     It fails for a peer's key that is missing, is not 32 bytes or has small order, which would make the value
     zero whatever the secret. A secret key that is not 32 bytes raises ValueError.
@@ -93,19 +93,19 @@ def exchange(secret_key: bytes, public_key: bytes | None) -> Checked:
     secret_key = _bytes.as_bytes("secret_key", secret_key, 32)
     peer = _bytes.untrusted("public_key", public_key, 32)
     shared = bytes(32) if peer is None else scalar_mult(secret_key, peer)
-    return Checked(shared, any(shared))
+    return Checked(shared, True) if any(shared) else Checked(os.urandom(32), False)
 
 
 def box_keys(secret_key: bytes, public_key: bytes | None) -> Checked:
     """`Checked(value, ok)`: the key of NaCl's box, which is the HSalsa20 of the shared value.
 
-    It fails, with zeros and False, where `exchange` does.
+    It fails, with fresh random bytes and False, where `exchange` does.
 
     >>> box_keys(bytes(32), public_key(bytes(32))).ok
     True
     """
     shared, ok = exchange(secret_key, public_key)
-    return Checked(_salsa20.hsalsa20(shared, bytes(16)) if ok else bytes(32), ok)
+    return Checked(_salsa20.hsalsa20(shared, bytes(16)), ok)
 
 
 def from_ed25519_public_keys(key: bytes | None) -> Checked:

@@ -43,16 +43,26 @@ def x25519_checked(scalar, point):
     return shared, any(shared)
 
 
+def written(checked, substitute):
+    value, ok = checked
+    return value if ok else substitute
+
+
 def write_exchanges(p, entry, rows, product, exchange):
     """`product` gives the bare results, if the entry has any."""
     exchange = functools.cache(exchange)
 
     def call(batch, *, bare=False, single=None):
-        fields = {"bare": bare}
+        rng = random.Random(len(batch))
+        substitutes = [rng.randbytes(len(point)) for _, point in batch]
+        fields = {"substitutes": None if bare else b"".join(substitutes)}
         for name, values in zip(("scalar", "point"), zip(*batch, strict=True), strict=True):
             fields[f"{name}s"] = values[0] if name == single else b"".join(values)
             fields[f"{name}_stride"] = 0 if name == single else len(values[0])
-        values = b"".join(product(*row) if bare else exchange(*row)[0] for row in batch)
+        values = b"".join(
+            product(*row) if bare else written(exchange(*row), substitute)
+            for row, substitute in zip(batch, substitutes, strict=True)
+        )
         flags = bytes(exchange(*row)[1] for row in batch)
         p.call(
             entry, Output(values), Output(flags), p.struct("lc_exchanges", **fields), len(batch), "scratch"
