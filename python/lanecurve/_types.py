@@ -1,7 +1,7 @@
 """The types that the public functions take, return and raise. Pickles name this module."""
 
 from enum import IntEnum
-from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +22,8 @@ VariantName: TypeAlias = Literal["pure", "ctx", "ph", "ph-digest"]
 ByteEncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase"]  # for any bytes
 EncodingName: TypeAlias = Literal[ByteEncodingName, "utf8"]
 BackendName: TypeAlias = Literal["avx512ifma", "avx512", "avx2", "sse2", "neon", "portable"]
+
+FAILED_MARK = 0xFF  # the last byte of a failed row, with which no scalar ends
 
 _ROWS_NAMED = 5
 
@@ -105,6 +107,21 @@ def _takeable(column: Any) -> Any:
         return column if plain is None else column.cast(plain)
     except NotImplementedError:  # in pyarrow 16, for one
         return pa.array(column.to_pylist(), plain)
+
+
+class ScalarRows(np.ndarray[Any, np.dtype[np.uint8]]):
+    """The base of `scalars.Scalars`, by which the lower layers know its failed rows."""
+
+    @property
+    def ok(self) -> Flags:
+        """A flag for each scalar, bool (n,), which is False where the row has failed."""
+        ok: Flags = np.asarray(self)[..., -1] != FAILED_MARK
+        return ok
+
+
+def holds_scalars(value: object) -> TypeGuard[ScalarRows]:
+    """Tell whether a value is `Scalars`. NumPy can hand the class on to arrays of other shapes and types."""
+    return isinstance(value, ScalarRows) and value.dtype == np.uint8 and value.shape[-1:] == (32,)
 
 
 class KeyPairs(NamedTuple):

@@ -8,7 +8,7 @@ from .._native import Worker
 from . import single, thresholds
 from .backends import backends, for_one_row
 from .machine import cpu_name, usable_cores
-from .randomness import random_rows
+from .randomness import fill_failed, random_rows
 from .run import Chunk, chunked, pinned_worker, result
 from .settings import Progress, current, current_backend, current_progress, options
 
@@ -22,6 +22,7 @@ __all__ = [
     "current",
     "current_backend",
     "current_progress",
+    "fill_failed",
     "for_one_row",
     "options",
     "pinned_worker",
