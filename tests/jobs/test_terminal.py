@@ -24,3 +24,7 @@ def test_wide_and_combining_characters_line_up():
 def test_names_that_differ_by_a_space_look_different():
     rows = [(shown_name(name), "1") for name in ("a", " a", "a ", "")]
     assert as_text([Table("<>", rows)]).splitlines() == ["a     1", '" a"  1', '"a "  1', '""    1']
+
+
+def test_a_table_without_rows_is_its_footer():
+    assert as_text([Table("", [], "Elm is elected."), Table("<", [("Rows",)])]) == "Elm is elected.\n\nRows"

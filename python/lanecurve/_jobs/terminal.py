@@ -13,7 +13,7 @@ BAR = "█"
 
 
 class Table(NamedTuple):
-    """Rows of printable cells, of which the first is the heading."""
+    """Rows of printable cells, of which the first is the heading. Without rows, only the footer prints."""
 
     alignments: str  # "<" or ">" for each column
     rows: Sequence[Sequence[str]]
