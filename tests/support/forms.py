@@ -79,6 +79,13 @@ def _chunked(kind):
     return make
 
 
+def _byte_lists(kind, rows):
+    """Sliced lists of uint8, in which every other missing row is a list that holds a null."""
+    holes = [None, [7, None, 7]]
+    lists = [holes[i % 2] if row is None else list(row) for i, row in enumerate(rows)]
+    return pa.array([[1, None, 2], None, [], *lists, [None]], kind(pa.uint8()))[3:-1]
+
+
 def _shuffled_polars(rows):
     """Views that point into several buffers, out of order."""
     order = np.random.default_rng(1).permutation(len(rows))
@@ -108,6 +115,10 @@ RAGGED = {
     "polars": lambda rows: pl.Series([b"x", *rows], dtype=pl.Binary)[1:],
     "polars shuffled": _shuffled_polars,
     "polars objects": lambda rows: pl.Series(rows, dtype=pl.Object),
+    "arrow lists": lambda rows: _byte_lists(pa.list_, rows),
+    "arrow large lists": lambda rows: _byte_lists(pa.large_list, rows),
+    "polars lists": lambda rows: pl.from_arrow(_byte_lists(pa.list_, [b"xyz", *rows]))[1:],
+    "pandas lists": lambda rows: _byte_lists(pa.list_, rows).to_pandas(types_mapper=pd.ArrowDtype),
     "arrow dictionary": lambda rows: pa.array([b"x", *rows], pa.binary()).dictionary_encode()[1:],
     "arrow dictionary holding null": lambda rows: pa.array(rows, pa.binary()).dictionary_encode("encode"),
     **{f"arrow {name}": _sliced(kind) for name, kind in ARROW_TYPES.items()},

@@ -12,7 +12,7 @@ runs.py cuts and copies runs for all of them. mistakes.py and lookalikes.py word
 
 from .._checks import describe, is_masked_array
 from .._messages import MISSING, Run
-from .._native import Spans, end_to_end
+from .._native import Spans, copy_rows, end_to_end
 from .arguments import (
     Column,
     Counted,
@@ -27,10 +27,11 @@ from .arguments import (
     trusted,
     untrusted,
 )
+from .forms import arrow_run
 from .lookalikes import looks_like
 from .mistakes import not_bytes
 from .output import Collector, arrow_array, pieces, to_bytes
-from .runs import copy_rows, cuts, fitted, packed, rows_with, run_of, take_rows
+from .runs import cuts, fitted, packed, rows_with, run_of, take_rows
 from .sources import Source
 from .strings import Reading
 
@@ -46,6 +47,7 @@ __all__ = [
     "Source",
     "Spans",
     "arrow_array",
+    "arrow_run",
     "binary",
     "common_count",
     "copy_rows",

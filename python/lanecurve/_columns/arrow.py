@@ -13,10 +13,12 @@ import numpy as np
 from .._messages import MISSING, Run
 from .._types import Bytes, Flags, Integers
 from .arrow_abi import Array, Type, borrow
-from .runs import NO_BYTES, cuts, greatest, groups, least, packed
+from .runs import NO_BYTES, cuts, greatest, groups, least, packed, run_of
 from .sources import Source
 
 _OFFSETS = {"z": np.int32, "u": np.int32, "Z": np.int64, "U": np.int64}
+_LIST_OFFSETS = {"+l": np.int32, "+L": np.int64}
+_UINT8 = Type("C", None, None)
 _INDICES = dict(zip("cCsSiIlL", ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"), strict=True))
 _TEXT = ("u", "U", "vu")
 _LONG_CHUNK = 512  # rows
@@ -57,7 +59,7 @@ def _in_one(data: Bytes, starts: Integers, lengths: Integers) -> _Located:
 def _width(kind: Type) -> int | None:
     """Return the width of fixed-size binary, or of a fixed-size list of uint8."""
     prefix, _, width = kind.format.partition(":")
-    fixed = prefix == "w" or (prefix == "+w" and kind.child == Type("C", None, None))
+    fixed = prefix == "w" or (prefix == "+w" and kind.child == _UINT8)
     return int(width) if fixed else None
 
 
@@ -66,15 +68,27 @@ def _fixed(array: Array, slots: Integers, width: int) -> _Located:
     return _in_one(data, slots * width, np.full(len(slots), width, np.int64))
 
 
-def _byte_lists(array: Array, slots: Integers, width: int) -> _Located:
-    items = array.child
-    if items.length < (array.offset + array.length - array.lists_cut) * width:
+def _fixed_lists(array: Array, slots: Integers, width: int) -> _Located:
+    if array.child.length < (array.offset + array.length - array.lists_cut) * width:
         raise _Damaged
-    data = items.buffer(1, items.offset + items.length)
-    starts = items.offset + (slots - array.lists_cut) * width
-    found = _in_one(data, starts, np.full(len(slots), width, np.int64))
-    for at in range(width if items.has_nulls else 0):
-        found.lengths[~_valid(items, found.starts + at)] = MISSING
+    return _list_items(array.child, (slots - array.lists_cut) * width, np.full(len(slots), width, np.int64))
+
+
+def _lists(array: Array, slots: Integers, dtype: type) -> _Located:
+    offsets = array.buffer(1, array.offset + array.length + 1, dtype)
+    starts = offsets[slots].astype(np.int64, copy=False)
+    return _list_items(array.child, starts, offsets[slots + 1] - starts)
+
+
+def _list_items(items: Array, starts: Integers, lengths: Integers) -> _Located:
+    """Find lists among the uint8 `items` that they share. A list that holds a null is missing."""
+    found = _in_one(items.buffer(1, items.offset + items.length)[items.offset :], starts, lengths)
+    if items.has_nulls:
+        first, last = least(starts), greatest(starts + lengths)
+        bits = items.buffer(0, (items.offset + last + 7) // 8)[(items.offset + first) // 8 :]
+        valid = np.unpackbits(bits, bitorder="little")[(items.offset + first) % 8 :][: last - first]
+        nulls = first + np.flatnonzero(valid == 0)
+        lengths[nulls.searchsorted(starts) != nulls.searchsorted(starts + lengths)] = MISSING
     return found
 
 
@@ -122,8 +136,10 @@ def _locate_valid(kind: Type, array: Array, slots: Integers) -> _Located:
         return _locate(kind.dictionary, values, rows)
     if kind.format in _OFFSETS:
         return _binary(array, slots, _OFFSETS[kind.format])
+    if kind.format in _LIST_OFFSETS:
+        return _lists(array, slots, _LIST_OFFSETS[kind.format])
     if (width := _width(kind)) is not None:
-        return (_fixed if kind.child is None else _byte_lists)(array, slots, width)
+        return (_fixed if kind.child is None else _fixed_lists)(array, slots, width)
     return _views(array, slots)
 
 
@@ -189,7 +205,8 @@ class Arrow(Source):
             values = values.dictionary
         self.width = _width(values)
         self.textual = values.format in _TEXT
-        if self.width is None and values.format not in (*_OFFSETS, "vz", "vu", "n"):
+        is_byte_lists = values.format in _LIST_OFFSETS and values.child == _UINT8
+        if self.width is None and not is_byte_lists and values.format not in (*_OFFSETS, "vz", "vu", "n"):
             shown = getattr(value, "type", None) or getattr(value, "dtype", None) or repr(values.format)
             raise TypeError(f"{name} must be a column of {expected}, got Arrow data of type {shown}")
         self.chunks = [chunk for chunk in chunks if chunk.length]
@@ -205,9 +222,8 @@ class Arrow(Source):
     def _damaged(self) -> ValueError:
         return ValueError(f"{self.name} is damaged Arrow data: its rows lie outside their buffers")
 
-    def runs(self, start: int, stop: int) -> Iterator[Run]:
-        if start == stop:
-            return
+    def _locate(self, start: int, stop: int) -> list[_Located]:
+        """Find the rows start..stop, chunk by chunk."""
         parts = []
         for at in range(bisect_right(self.firsts, start) - 1, bisect_right(self.firsts, stop - 1)):
             chunk, first = self.chunks[at], self.firsts[at]
@@ -216,7 +232,19 @@ class Arrow(Source):
                 parts.append(_locate(self.kind, chunk, rows))
             except _Damaged:
                 raise self._damaged() from None
+        return parts
+
+    def runs(self, start: int, stop: int) -> Iterator[Run]:
+        if start == stop:
+            return
+        parts = self._locate(start, stop)
         # Short chunks are copied together, since each run has a fixed cost. Long ones are read in place.
         for found in parts if stop - start >= _LONG_CHUNK * len(parts) else [_chained(parts)]:
             for cut in cuts(found.lengths):
                 yield _run(found, cut)
+
+    def whole(self) -> Run:
+        """Return every row in one run. Rows that share their bytes, as in a dictionary, still share them."""
+        if not self.chunks:
+            return run_of([])
+        return _run(_chained(self._locate(0, self.firsts[-1])), slice(None))

@@ -2,17 +2,20 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import byte_view, describe, is_masked_array, is_missing, listed
-from .._messages import Messages
+from .._messages import Messages, Run
 from .._types import Checked, Flags, KeyPairs
 from .mistakes import DECODE_HINT, not_bytes
 from .sources import Items, Masked, Matrix, Objects, Ragged, Single, Source
 from .strings import Padded, Reading, Texts
+
+if TYPE_CHECKING:
+    from .arrow import Arrow
 
 _UINT8 = np.dtype(np.uint8)
 
@@ -48,9 +51,6 @@ def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
         return _pandas(name, value, text)
     if _is_arrow(value):
         return _arrow(name, value, text)
-    if _polars_type(value) == "Array" and str(value.dtype.inner) == "UInt8":  # Polars exports Arrow from 1.3
-        rows = [None if row is None or None in row else bytes(row) for row in value.to_list()]
-        return _objects(name, rows, text)
     if (view := byte_view(value)) is not None:
         return Single(view)
     if isinstance(value, Iterable) and not isinstance(value, str | memoryview | np.generic):
@@ -133,7 +133,12 @@ def _is_arrow(value: Any) -> bool:
     return exports and _polars_type(value) != "Object"  # that would export the addresses of its objects
 
 
-def _arrow(name: str, value: Any, text: Reading | None) -> Source:
+def arrow_run(array: Any) -> Run:
+    """Return all of an Arrow column of text, bytes or lists of uint8 as one run. Damage raises ValueError."""
+    return _arrow("the column", array, Reading()).whole()
+
+
+def _arrow(name: str, value: Any, text: Reading | None) -> "Arrow":
     from .arrow import Arrow  # here, since ctypes is slow to import
 
     polars_type = _polars_type(value)

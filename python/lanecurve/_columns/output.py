@@ -7,10 +7,10 @@ import numpy as np
 
 from .._checks import require
 from .._messages import MISSING, Run
-from .._native import end_to_end
+from .._native import copy_rows, end_to_end
 from .._types import Bytes, ColumnLike, Integers, OneValue
 from .arguments import binary
-from .runs import copy_rows, cuts, greatest, least, packed, take_rows
+from .runs import cuts, greatest, least, packed, take_rows
 from .sources import Source
 
 _PIECE_ROWS = 8192

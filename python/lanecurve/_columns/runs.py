@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._messages import MISSING, Run
-from .._native import end_to_end
+from .._native import copy_rows, end_to_end
 from .._types import Bytes, Flags, Integers
 
 PIECE_BYTES = 1 << 22  # the most that is copied at a time, unless one row is longer
@@ -82,43 +82,12 @@ def fitted(run: Run, width: int) -> Bytes:
     return rows
 
 
-def copy_rows(target: Bytes, places: Integers, run: Run) -> None:
-    """Copy each row of `run` to its place in `target`. Only the rows are written."""
-    for cut in cuts(run.lengths):  # NumPy gathers the rows before it scatters them
-        starts, lengths, to = run.starts[cut], run.lengths[cut], places[cut]
-        sizes = np.maximum(lengths, 0)
-        if _follow_on(to, sizes) and _follow_on(starts, sizes):
-            total = int(sizes.sum())
-            target[to[0] : to[0] + total] = run.data[starts[0] : starts[0] + total]
-        elif greatest(sizes) <= 2 * least(sizes):
-            _copy_alike(target, to, run.data, starts, sizes)
-        else:
-            bit_lengths = np.frexp(sizes)[1].astype(np.uint8)
-            for rows in groups(bit_lengths):
-                _copy_alike(target, to[rows], run.data, starts[rows], sizes[rows])
-
-
 def groups(labels: NDArray[np.integer[Any]]) -> list[NDArray[np.intp]]:
     """Return the rows that have each label."""
     order = labels.argsort(kind="stable")
     labels = labels[order]
     edges = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist(), len(order)]
     return [order[first:last] for first, last in pairwise(edges)]
-
-
-def _follow_on(starts: Integers, sizes: Integers) -> bool:
-    return not np.count_nonzero(starts[1:] - starts[:-1] != sizes[:-1])
-
-
-def _copy_alike(target: Bytes, to: Integers, data: Bytes, starts: Integers, sizes: Integers) -> None:
-    """Copy rows of at most twice the shortest's size, as two blocks of that size, one from each end."""
-    block = least(sizes)
-    if block:
-        source, sink = windows(data, block), windows(target, block)
-        sink[to] = source[starts]
-        if greatest(sizes) > block:
-            rest = sizes - block
-            sink[to + rest] = source[starts + rest]
 
 
 def packed(run: Run) -> Run:
