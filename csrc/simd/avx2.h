@@ -16,10 +16,12 @@ INLINE vec v_select(vec mask, vec a, vec b) {
     return (vec)_mm256_blendv_pd((__m256d)b, (__m256d)a, (__m256d)mask);
 }
 
-/* A rotation by a whole byte is one shuffle. */
+/* A rotation by whole bytes is one shuffle. */
 INLINE vec v_ror(vec a, int n) {
-    const vec next_byte = {0x0007060504030201, 0x080f0e0d0c0b0a09, 0x0007060504030201, 0x080f0e0d0c0b0a09};
-    return n == 8 ? (vec)_mm256_shuffle_epi8((__m256i)a, (__m256i)next_byte) : a >> n | a << (64 - n);
+    if (n % 8) return a >> n | a << (64 - n);
+    const uint64_t in_order = 0x0706050403020100, low = in_order >> n | in_order << (64 - n);
+    const uint64_t high = low + 0x0808080808080808;
+    return (vec)_mm256_shuffle_epi8((__m256i)a, (__m256i)(vec){low, high, low, high});
 }
 
 /* Products of the low 32 bits of each lane, unsigned and signed. */
