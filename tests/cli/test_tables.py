@@ -196,7 +196,7 @@ def test_a_signal_while_writing_leaves_no_draft(run, monkeypatch, number):
 
 
 def test_closed_streams(run, monkeypatch):
-    words = "verify", write("a.csv", csv_text(ROWS[:1])), "--json", "--rules=strict", "--rules=zip215"
+    words = "verify", write("a.csv", csv_text(ROWS[:1])), "--json", "--find=gets a note"
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", None)
         status, out, _ = run(*words)
@@ -207,19 +207,47 @@ def test_closed_streams(run, monkeypatch):
         assert (status, "standard output is closed" in err) == (2, True)
 
 
-def test_a_repeated_option_warns_and_the_last_is_used(run):
+def test_rolls_and_finds_add_up(run):
     write("a.csv", csv_text([vote(1, "a"), vote(2, "b")]))
     rolls = "--roll", write("one", key(1)), "--roll", write("two", key(2))
-    status, out, err = run(
-        "tally", "a.csv", *rolls, "--no-weights", "--json", "--find", key(1), "--find", key(2)
+    status, out, err = run("tally", "a.csv", *rolls, "--json", "--find", key(1), "--find", key(2), "--html=p")
+    result = json.loads(out)
+    assert (status, result["totals"], len(result["found"]), err) == (0, {"a": 1, "b": 1}, 2, "")
+    assert "--roll one --roll two" in re.sub("</?bdi>", "", pathlib.Path("p").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "one", "other"),
+    [
+        ("tally a.csv --no-roll", "--duplicates", "error", "last"),
+        ("tally a.csv --no-roll", "--smallest-group", "5", "6"),
+        ("tally a.csv --no-roll", "--election-field", "election", "poll"),
+        ("verify a.csv", "--public-key", key(1), key(2)),
+        ("verify a.csv", "--rejects", "one", "two"),
+        ("belenios a.bel", "--report", "one", "two"),
+        ("demo", "-n", "3", "4"),
+        ("bench", "--plot", "one.png", "two.png"),
+    ],
+)
+def test_an_option_with_two_values_stops_any_command(run, command, flag, one, other):
+    write("a.csv", csv_text([vote(1, "a")]))
+    assert run(*command.split(), flag, one, flag, other) == (
+        2,
+        "",
+        f"lanecurve: {flag} is given with different values: give it once\n",
     )
-    assert (status, json.loads(out)["totals"], len(json.loads(out)["found"])) == (1, {"b": 1}, 2)
-    assert err == "lanecurve: warning: --roll is given more than once, and only the last is used\n"
+    assert os.listdir() == ["a.csv"]
 
 
-def test_json_says_on_standard_error_that_the_roll_has_no_weights(run):
+def test_an_option_may_be_repeated_with_one_value(run):
+    words = "tally", write("a.csv", csv_text([vote(1, "a")])), "--no-roll", "--json", "--duplicates", "last"
+    assert run(*words, *words[2:]) == run(*words)
+    assert run(*words)[0] == 0
+
+
+def test_a_roll_without_weights_is_no_cause_for_a_warning(run):
     words = "tally", write("a.csv", csv_text([vote(1, "a")])), "--roll", write("roll", key(1))
-    assert run(*words, "--json")[2] == "The roll has no weights, so each voter weighs 1.\n"
+    assert run(*words, "--json")[2] == ""
     status, out, err = run(*words)
     assert (status, "Each voter weighs 1" in out, err) == (0, True, "")
 

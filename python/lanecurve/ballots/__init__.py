@@ -1,51 +1,24 @@
-"""From a table of signed ballots to an auditable tally, with no row lost. Needs the extra "tables".
+"""From signed ballots to an auditable tally, with no row lost. Needs the extra "tables".
 
-The command line's `lanecurve verify` and `lanecurve tally` are thin layers over the two functions here.
+`verify` and `tally` read tables, and are what the commands of the same names call. `count` is for a script
+that has read and checked a format of its own.
 """
 
-import os
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias
-
 from lanecurve._jobs import BallotError
-from lanecurve._types import ByteEncodingName, EncodingName, RulesName
 
+from ._options import arguments_from
 from ._report import Report
-from ._settings import FormatName, LineBreaks, Preference, Replays
+from ._settings import Call, CountCall, TallyCall, VerifyCall
 
-__all__ = ["BallotError", "Report", "tally", "verify"]
-
-_Path: TypeAlias = str | os.PathLike[str]
+__all__ = ["BallotError", "Report", "count", "tally", "verify"]
 
 
-def verify(
-    source: object,
-    *,
-    key_column: str | int | None = None,
-    message_column: str | int | None = None,
-    signature_column: str | int | None = None,
-    message_template: str | None = None,
-    no_header: bool = False,
-    public_key: object = None,
-    key_encoding: ByteEncodingName | None = None,
-    signature_encoding: ByteEncodingName | None = None,
-    message_encoding: EncodingName = "utf8",
-    format: FormatName | None = None,
-    delimiter: str | None = None,
-    line_breaks: LineBreaks | None = None,
-    ssh_namespace: str | None = None,
-    rules: RulesName = "strict",
-    find: str | bytes | Iterable[str | bytes] = (),
-    rejects: _Path | None = None,
-    report: _Path | None = None,
-    outcomes: _Path | bool | None = None,
-    html: _Path | None = None,
-    scheduler: object = None,
-) -> Report:
+@arguments_from(VerifyCall)
+def verify(call: VerifyCall) -> Report:
     """Verify the Ed25519 signature in every row of `source`.
 
     `source` is a path, several paths, or a pyarrow, pandas or Polars table. A path is a CSV, TSV, JSON Lines,
-    JSON, Parquet or Arrow file, perhaps compressed, a folder of them, or "-" for standard input.
+    JSON, Parquet, Arrow or Excel file, perhaps compressed, a folder of them, or "-" for standard input.
 
     The keywords are the options of `lanecurve verify`, with `_` for `-`. `outcomes=True` fills the report's
     `outcomes` without writing a file, and `scheduler` may be a Dask client as well as an address. Threads
@@ -62,51 +35,11 @@ def verify(
     >>> ballots.verify(table, public_key=ed25519.public_key(secret)).counts
     {'rows': 2, 'valid': 1, 'invalid': 1, 'malformed': 0}
     """
-    return _start("verify", locals())
+    return _start(call)
 
 
-def tally(
-    source: object,
-    *,
-    roll: object,
-    roll_key_column: str | None = None,
-    voter_column: str | None = None,
-    weight_column: str | None = None,
-    no_weights: bool = False,
-    roll_encoding: str | None = None,
-    by: str | None = None,
-    exact_names: bool = False,
-    weight_decimals: int = 0,
-    smallest_group: int = 5,
-    questions: _Path | Mapping[str, object] | None = None,
-    election: str | int | None = None,
-    choice_field: str = "choice",
-    election_field: str | None = "election",
-    duplicates: Preference = "error",
-    order_field: str | None = None,
-    ties: Preference = "error",
-    replays: Replays = "error",
-    key_column: str | int | None = None,
-    message_column: str | int | None = None,
-    signature_column: str | int | None = None,
-    message_template: str | None = None,
-    no_header: bool = False,
-    public_key: object = None,
-    key_encoding: ByteEncodingName | None = None,
-    signature_encoding: ByteEncodingName | None = None,
-    message_encoding: EncodingName = "utf8",
-    format: FormatName | None = None,
-    delimiter: str | None = None,
-    line_breaks: LineBreaks | None = None,
-    ssh_namespace: str | None = None,
-    rules: RulesName = "strict",
-    find: str | bytes | Iterable[str | bytes] = (),
-    rejects: _Path | None = None,
-    report: _Path | None = None,
-    outcomes: _Path | bool | None = None,
-    html: _Path | None = None,
-    scheduler: object = None,
-) -> Report:
+@arguments_from(TallyCall)
+def tally(call: TallyCall) -> Report:
     """Verify ballots whose signed message is a JSON object, and count one for each voter.
 
     `source` is as for `verify`. So is `roll`: a table with `public_key` and optionally `voter` and `weight`,
@@ -115,8 +48,8 @@ def tally(
     The keywords are the options of `lanecurve tally`. `questions` is a file, or its content as a dict.
     With `election_field=None`, the election that a ballot names is not looked at.
 
-    BallotError is raised where `verify` raises it, and also for a bad roll, for ballots of several elections
-    when none was chosen, and for ballots of one voter between which the options do not decide.
+    BallotError is raised where `verify` raises it, for a bad roll, and wherever another plausible reading of
+    the files could change the count. Its message names the option or the edit that settles the doubt.
 
     >>> import pyarrow
     >>> from lanecurve import ballots, ed25519
@@ -127,10 +60,31 @@ def tally(
     >>> ballots.tally(table, roll=pyarrow.table({"public_key": keys, "weight": [1, 2, 5]})).totals
     {'coffee': 5, 'tea': 3}
     """
-    return _start("tally", locals())
+    return _start(call)
 
 
-def _start(command: str, arguments: Mapping[str, object]) -> Report:
-    from ._run import run  # a stored Report opens without it
+@arguments_from(CountCall)
+def count(call: CountCall) -> Report:
+    """Count votes whose signatures or proofs the caller has checked. This function verifies nothing.
 
-    return run(command, arguments)
+    `public_keys`, `votes` and `valid` are columns of one length. A key is 32 bytes, or text that spells them.
+    A vote is a dict or a JSON text, like a message of `tally`. `valid` is False where a row failed the
+    caller's checks: that row is `invalid`, and can neither count nor displace a ballot that does.
+
+    The other keywords, the errors and the report are those of `tally`. The report says that the caller
+    checked the signatures.
+
+    >>> from lanecurve import ballots, ed25519
+    >>> keys = ed25519.generate(3).public_keys
+    >>> votes = [{"choice": "tea"}, {"choice": "tea"}, {"choice": "coffee"}]
+    >>> report = ballots.count(keys, votes, valid=[True, False, True], roll=None)
+    >>> report.totals, report.counts["invalid"]
+    ({'coffee': 1, 'tea': 1}, 1)
+    """
+    return _start(call)
+
+
+def _start(call: Call) -> Report:
+    from ._run import run  # imported late, so that a stored Report opens with the core alone
+
+    return run(call)

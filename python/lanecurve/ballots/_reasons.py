@@ -48,6 +48,9 @@ class Reason(IntEnum):
     WRONG_TYPE = "malformed", "the {role} is a value of the wrong type, and is never converted"
     NOT_UTF8 = "malformed", "the {role} is not valid UTF-8"
     KEY_ENCODING = "malformed", "the public key does not decode to 32 bytes (see --key-encoding)"
+    KEY_LENGTH = "malformed", "the public key does not decode to 32 bytes, but to {count} bytes"
+    PYTHON_BYTES = "malformed", "the {role} is written as b'...', Python's way to show bytes: write it in hex"
+    INTEGER_LIST = "malformed", "the {role} is written as a list of integers in text: write it in hex"
     SIGNATURE_ENCODING = "malformed", "the signature does not decode to 64 bytes (see --signature-encoding)"
     SIGNATURE_LENGTH = "malformed", "the signature does not decode to 64 bytes, but to {count}"
     TEMPLATE_VALUE = (
@@ -56,13 +59,15 @@ class Reason(IntEnum):
     )
     MESSAGE_ENCODING = "malformed", "the message does not decode (see --message-encoding)"
 
-    # Named as the verdicts that they stand for.
+    # These have the names of the members of ed25519.Verdict that they stand for.
     MALFORMED = "malformed", "the key, message or signature is malformed"
     BAD_SCALAR = "invalid", "the signature's S is not below the group order (BAD_SCALAR)"
     BAD_PUBLIC_KEY = "invalid", "the public key is off the curve or not canonical (BAD_PUBLIC_KEY)"
     WEAK_PUBLIC_KEY = "invalid", "the public key has small order (WEAK_PUBLIC_KEY)"
     BAD_COMMITMENT = "invalid", "the signature's R is not an acceptable point (BAD_COMMITMENT)"
     MISMATCH = "invalid", "the signature does not match the key and the message (MISMATCH)"
+
+    REFUSED_BY_CALLER = "invalid", "the row failed the checks of the script that called ballots.count"
 
     NOT_ON_ROLL = "ineligible", "the public key is not on the roll"
     VOTE_NOT_UTF8 = "unreadable_vote", "the message is not valid UTF-8"

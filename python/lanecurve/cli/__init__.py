@@ -66,8 +66,10 @@ def _matches(name: str) -> list[str]:
     return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
-class _StoreLast(argparse.Action):
-    """As argparse's own action, but it warns when a value replaces an earlier one."""
+class _StoreOnce(argparse.Action):
+    """The default action of every command: as argparse's own, but a value never replaces a different one."""
+
+    was_given = False
 
     def __call__(
         self,
@@ -76,8 +78,10 @@ class _StoreLast(argparse.Action):
         value: Any,
         option: str | None = None,
     ) -> None:
-        if option is not None and getattr(given, self.dest) is not self.default:
-            warn(f"lanecurve: warning: {option} is given more than once, and only the last is used")
+        if self.was_given and value != getattr(given, self.dest, value):
+            # The values are not shown, since one may be a secret key.
+            parser.exit(_NOT_FINISHED, f"lanecurve: {option} is given with different values: give it once\n")
+        self.was_given = True
         setattr(given, self.dest, value)
 
 
@@ -92,7 +96,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )
-        command.register("action", None, _StoreLast)
+        command.register("action", None, _StoreOnce)
         module.configure(command)
     return parser
 

@@ -1,82 +1,60 @@
-"""What `lanecurve verify` and `lanecurve tally` share: the options for tables, and showing the report."""
+"""What `lanecurve verify` and `lanecurve tally` share: a flag for each keyword, and showing the report."""
 
 import argparse
+import inspect
 import json
 import sys
 from collections.abc import Callable
-from typing import Any, get_args, get_type_hints
+from dataclasses import MISSING, Field, fields
+from typing import Any
 
 from lanecurve import ballots
-from lanecurve.ballots._report import has_failures, result_json, result_notes, result_text
+from lanecurve.ballots._options import Flag, Options, choices_of, flag_name
+from lanecurve.ballots._report import has_failures, result_json, result_text
 
 from ._output import progress_on_terminal, show, warn
 
-_TYPES = get_type_hints(ballots.tally)
 
-
-def choices(keyword: str) -> list[str]:
-    """The values that the type of a keyword of `ballots.tally` allows."""
-    parts = get_args(_TYPES[keyword])  # of a Literal, or of its union with None
-    return [value for part in parts for value in get_args(part) or [part] if isinstance(value, str)]
-
-
-def add_table_options(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, call: type[Options]) -> None:
+    """Add the flags of `call`, in a section for each class that declares some."""
     parser.epilog = (
         "Exit status: 0 if no row was rejected, 1 if some were, 2 if there are no rows or no result."
     )
-    add = parser.add_argument
-    add(
-        "files",
-        nargs="+",
-        metavar="FILE",
-        help="a file (compressed too), a folder, or - for standard input",
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a file (compressed too), a folder, or - for standard input"
     )
-    add("--rules", choices=choices("rules"), help="which signatures are valid (default: strict)")
-    add("--json", action="store_true", help="print the result as one JSON object")
-    add("--rejects", metavar="FILE", help="list the rows that were not accepted, as JSON Lines")
-    add("--report", metavar="FILE", help="record the inputs' hashes, the options and the result, as JSON")
-    add("--outcomes", metavar="FILE", help="list what became of every row, as .jsonl or .parquet")
-    add("--html", metavar="FILE", help="write the report as one page to publish")
-    add(
-        "--find",
-        action="append",
-        metavar="KEY_OR_VOTER",
-        help="show what became of the rows of this key or voter; may be repeated",
-    )
-    add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
-
-    add = parser.add_argument_group("table options").add_argument
-    for role, default in (("key", "public_key"), ("message", "message"), ("signature", "signature")):
-        add(f"--{role}-column", metavar="NAME", help=f"default: {default}; a number from 1 with --no-header")
-    add("--message-template", metavar="TEXT", help="build the signed bytes from columns: {sent}.{body.text}")
-    add("--ssh-namespace", metavar="NAME", help="the signatures are from ssh-keygen -Y sign -n NAME")
-    add("--no-header", action="store_true", help="the first row is data: key, message, signature")
-    add("--public-key", metavar="KEY", help="the one signer of every row, or a file that holds that key")
-    for role in ("key", "signature"):
-        add(
-            f"--{role}-encoding",
-            choices=choices(f"{role}_encoding"),
-            help="default: hex or base64, whichever fits",
-        )
-    add(
-        "--message-encoding",
-        choices=choices("message_encoding"),
-        help="default: utf8; not for binary columns",
-    )
-    add("--format", choices=choices("format"), help="default: told from each file's name and header")
-    add("--delimiter", metavar="CHAR", help="default: whichever of , ; | or tab fits the header")
-    add(
-        "--line-breaks",
-        choices=choices("line_breaks"),
-        help="quoted: a quoted cell may hold line breaks; never: each line is one row "
-        "(default: stop if the rows are in doubt)",
-    )
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    flagged = [declared for declared in fields(call) if "flag" in declared.metadata]
+    for group in call.__mro__:
+        if own := [declared for declared in flagged if declared.name in inspect.get_annotations(group)]:
+            section = parser.add_argument_group(group.__doc__)
+            for declared in own:
+                _add_flag(section, declared)
 
 
-def run_and_show(
-    function: Callable[..., ballots.Report], arguments: argparse.Namespace, keywords: dict[str, Any]
-) -> int:
+def _add_flag(section: Any, declared: Field[Any]) -> None:
+    flag: Flag = declared.metadata["flag"]
+    settings: dict[str, Any] = {"metavar": flag.metavar, "choices": choices_of(declared) or None}
+    if declared.type is bool:
+        settings = {"action": "store_true"}
+    elif declared.type is int:
+        settings["type"] = int
+    elif flag.adds_up:
+        settings["action"] = "append"
+    if flag.help_for_none:
+        section = section.add_mutually_exclusive_group(required=declared.default is MISSING)
+    # A flag that was not typed is left out of the arguments, so that the keyword keeps its default.
+    common = {"dest": declared.name, "default": argparse.SUPPRESS}
+    section.add_argument(flag_name(declared.name), help=flag.help, **common, **settings)
+    if flag.help_for_none:
+        opposite = flag_name(f"no_{declared.name}")
+        section.add_argument(opposite, action="store_const", const=None, help=flag.help_for_none, **common)
+
+
+def run_and_show(function: Callable[..., ballots.Report], arguments: argparse.Namespace) -> int:
     """Call `ballots.verify` or `ballots.tally`, print the report, and return the exit status."""
+    typed = vars(arguments)
+    keywords = {name: typed[name] for name in typed.keys() - {"command", "files", "json"}}
     with progress_on_terminal():
         report = function(arguments.files, **keywords)
     if arguments.json:
@@ -85,6 +63,6 @@ def run_and_show(
         print()
     else:
         show(result_text(report))
-    for note in result_notes(report, with_text=not arguments.json):
+    for note in report.notes:
         warn(note)
     return int(has_failures(report))

@@ -3,14 +3,14 @@
 import argparse
 
 from lanecurve import ballots
+from lanecurve.ballots._settings import VerifyCall
 
-from ._output import given_options
-from ._tables import add_table_options, run_and_show
+from ._tables import add_arguments, run_and_show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_table_options(parser)
+    add_arguments(parser, VerifyCall)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return run_and_show(ballots.verify, arguments, given_options(arguments, "files", "json"))
+    return run_and_show(ballots.verify, arguments)

@@ -1,5 +1,6 @@
 """--outcomes and --find: what became of each row."""
 
+import hashlib
 import json
 import os
 import pathlib
@@ -59,11 +60,12 @@ def test_every_row_has_a_record_in_each_form(monkeypatch, step):
 
 
 def test_verify_has_outcomes_too():
-    report = ballots.verify(table(ROWS[:2]), outcomes=True, find=key(2))
+    report = ballots.verify(table(ROWS[:3]), outcomes=True, find=key(2))
     records = report.outcomes.to_pylist()
     assert [(r["category"], r["line"], r["voter"]) for r in records] == [
         ("valid", None, None),
         ("invalid", None, None),
+        ("valid", None, None),
     ]
     assert report.found == {key(2): records[1:]}
 
@@ -94,9 +96,12 @@ def test_find_takes_keys_and_voters_as_they_were_typed(outcomes):
         key(9): EXPECTED[4:5],
         **{name: [] for name in ("idle", "nobody", "", "ff" * 32)},
     }
-    assert report.to_dict()["found"] == report.found
+    stand_in = "sha256:" + hashlib.sha256(b"\xff" * 32).hexdigest()
+    assert report.to_dict()["found"] == {
+        stand_in if text == "ff" * 32 else text: records for text, records in report.found.items()
+    }
     text = str(report)
-    assert "'nobody' is neither a public key nor a voter on the roll" in text
+    assert "'nobody' is neither a public key nor a voter who has one" in text
     assert "'idle' is neither" not in text
     assert ["idle", "no", "row"] in [line.split() for line in text.splitlines()]
 
@@ -117,5 +122,5 @@ def test_find_takes_keys_as_the_library_gives_them():
 
 @pytest.mark.parametrize("name", ["html", "report", "rejects", "outcomes"])
 def test_an_output_that_is_no_path_is_named(name):
-    with pytest.raises(TypeError, match=f"^{name} must be the path"):
+    with pytest.raises(TypeError, match=f"^{name} must be a string or a path"):
         tally(**{name: 1})

@@ -72,17 +72,16 @@ def test_the_report_records_the_run():
 def test_the_report_lists_every_file_that_was_skipped():
     write("box/a.csv", csv_text(ROWS))
     skipped = [
-        write(os.path.normpath(name), "")
-        for name in ("box/.a.csv", "box/_SUCCESS", "box/b.csv.old", "box/more/notes.txt")
+        write(os.path.normpath(name), "") for name in ("box/.a.csv", "box/_SUCCESS", "box/more/.notes.txt")
     ]
     report = ballots.verify("box")
     assert report.to_dict()["skipped"] == skipped
-    assert str(report).endswith("(see --format): box/b.csv.old, box/more/notes.txt".replace("/", os.sep))
+    assert report.notes == []
 
 
 def test_a_report_that_0_1_0_pickled_gets_the_new_fields():
     report = ballots.tally(write("a.csv", csv_text(ROWS)), roll=write("roll", key(0)))
-    state = {name: getattr(report, name) for name in ("counts", "totals", "rejects", "_notes")}
+    state = {name: getattr(report, name) for name in ("counts", "totals", "rejects")} | {"_notes": ["a note"]}
     old_options = dict(list(report._run["options"].items())[:10])
     state["_run"] = {name: report._run[name] for name in ("command", "version", "rules", "inputs", "roll")}
     state["_run"]["options"] = old_options
@@ -92,6 +91,7 @@ def test_a_report_that_0_1_0_pickled_gets_the_new_fields():
     assert b"lanecurve.ballots._report\x94" in stored
     loaded = pickle.loads(stored)
     assert (loaded.questions, loaded.groups, loaded.found, loaded.outcomes) == ({}, {}, {}, None)
+    assert (loaded.notes, loaded.blank, loaded.pooled, loaded.quorate) == (["a note"], 0, [], None)
     assert loaded.to_dict()["totals"] == report.totals
     assert "A weight of 1 was cast" in str(loaded)
     assert "<bdi>a.csv</bdi> <bdi>--roll</bdi> <bdi>roll</bdi>" in loaded._repr_html_()

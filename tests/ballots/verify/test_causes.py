@@ -24,8 +24,8 @@ def base58(data):
         (bytes.decode, "hex", "--message-encoding utf8"),
         (lambda b: "f" + b.hex(), "utf8", "--message-encoding multibase"),
         (repr, "utf8", "b'...'"),
-        (lambda b: b.decode() + " ", "utf8", "without the white space"),
-        (lambda b: b.decode().replace("\n", "\r\n"), "utf8", "LF for the CRLF"),
+        (lambda b: b.decode() + " ", "utf8", "same spaces"),
+        (lambda b: b.decode().replace("\n", "\r\n"), "utf8", "line ends"),
     ],
 )
 def test_when_nothing_verifies_the_report_says_what_would(spell, given, advice):
@@ -49,12 +49,17 @@ def in_base58(text):
     [
         (spelt(in_base58, str, in_base58), "with --key-encoding base58 --signature-encoding base58."),
         (spelt(signatures=lambda s: "z" + in_base58(s)), "with --signature-encoding multibase."),
-        (spelt(messages=lambda m: json.dumps(json.loads(m), ensure_ascii=False)), "no spaces"),
-        (spelt(messages=lambda m: m.encode().decode("cp1252")), "only once"),
-        (spelt().encode("cp1252"), "Windows-1252"),
-        (spelt(messages=str.strip, message="a\n"), "line feed after"),
+        (spelt(messages=lambda m: json.dumps(json.loads(m), ensure_ascii=False)), "same spaces"),
+        (spelt(messages=lambda m: m.encode().decode("cp1252")), "text encoding"),
+        (spelt().encode("cp1252"), "Save the file as UTF-8"),
+        (spelt(messages=str.strip, message="a\n"), "line ends"),
         (spelt(signatures=lambda s: s + "00"), "message attached"),
         (spelt(keys=lambda k: "ann"), "--key-column"),
+        (spelt(keys=lambda k: "ED" + k), "33 bytes. Remove any prefix"),
+        (spelt(keys=lambda k: repr(bytes.fromhex(k))), "public key is written as b'...'"),
+        (spelt(signatures=lambda s: repr(s.encode())), "signature is written as b'...'"),
+        (spelt(keys=lambda k: list(bytes.fromhex(k))), "public key is written as a list of integers"),
+        (jsonl_text([[7, "a", "00" * 64]]), "public key is a value of the wrong type"),
         (spelt(messages=str.upper), "very bytes that were signed"),
         (spelt(message="a,b").replace('"', ""), "must be in quotes"),
         (jsonl_text([[key(1), {"a": 1}, "00" * 64]]), "--message-template"),
@@ -75,3 +80,7 @@ def test_no_advice_if_enough_verifies_or_nothing_would(small_blocks, last):
     k, m, s = signed(1, b"yes")
     first = [k, m.hex(), s] if last == signed(1, "a") else last
     assert "a sample does" not in str(ballots.verify(write("a.csv", csv_text([first] * 8 + [last]))))
+
+
+def test_a_key_of_the_wrong_type_does_not_blame_the_message():
+    assert "message" not in ballots.verify(write("a.jsonl", jsonl_text([[7, "a", "00" * 64]]))).notes[0]

@@ -106,3 +106,31 @@ def test_a_key_file_in_hex_may_have_a_byte_order_mark(encoding):
     key_file = write("key.txt", f"{key(1)}\r\n".encode(encoding))
     rows = write("a.csv", csv_text([signed(1, "yes")[1:]], ["message", "signature"]))
     assert ballots.verify(rows, public_key=key_file).counts["valid"] == 1
+
+
+@pytest.mark.parametrize(
+    ("spell", "cause"),
+    [
+        (lambda data: "ed01" + data.hex(), "but to 34 bytes"),
+        (lambda data: base64.b64encode(b"\x05" + data).decode(), "but to 33 bytes"),
+        (lambda data: data[1:].hex(), "but to 31 bytes"),
+        (repr, "written as b'...'"),
+        (lambda data: repr(b"'" + data[1:].hex().encode()), "written as b'...'"),
+        (lambda data: json.dumps(list(data)), "list of integers"),
+    ],
+)
+def test_a_misspelt_key_has_one_cause_in_ballots_rolls_and_options(spell, cause):
+    good = vote(1, "a")
+    bad = spell(bytes.fromhex(good[0]))
+    report = ballots.verify(table([good, [bad, *good[1:]], ["", *good[1:]]]))
+    assert [cause in reject["reason"] for reject in report.rejects] == [True, False]
+    for options in {"roll": table([[bad]], HEADER[:1])}, {"roll": None, "public_key": bad}:
+        with pytest.raises(ballots.BallotError) as caught:
+            ballots.tally(table([good]), **options)
+        assert cause in str(caught.value)
+        assert bad[4:24] not in str(caught.value)
+
+
+def test_a_binary_key_with_a_prefix_says_its_length():
+    k, m, s = signed(1, "a")
+    assert "33 bytes" in ballots.verify(table([[b"\xed" + bytes.fromhex(k), m, s]])).notes[0]

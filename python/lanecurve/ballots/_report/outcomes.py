@@ -61,6 +61,16 @@ def is_parquet(output: Output) -> bool:
     return _IS_PARQUET.get(suffix, False)
 
 
+def is_outcomes_parquet(path: str) -> bool:
+    """Whether a file is Parquet with the fields of outcomes."""
+    pa, parquet = require("pyarrow", "tables"), require("pyarrow.parquet", "tables")
+    try:
+        with open(path, "rb") as file:
+            return set(_FIELD_TYPES) == set(parquet.read_schema(file).names)
+    except (OSError, pa.ArrowException):
+        return False
+
+
 class Outcomes:
     """The rows that a run follows, in file order.
 
@@ -74,6 +84,7 @@ class Outcomes:
         self._categories = {0: accepted} | {code: reason.category for code, reason in REASONS.items()}
         self._spool = Spool(_RECORD, "outcomes")
         self._displaced: tuple[Integers, Bytes] = np.empty(0, np.int64), np.empty(0, np.uint8)
+        self._stand_ins: Mapping[str, str] = {}
 
     def append(self, records: NDArray[np.void]) -> None:
         self._spool.append(records)
@@ -81,6 +92,10 @@ class Outcomes:
     def displace(self, positions: Integers, reasons: Bytes) -> None:
         """Give the reasons that are known only once all ballots are in. `positions` are in order."""
         self._displaced = positions, reasons
+
+    def hide(self, stand_ins: Mapping[str, str]) -> None:
+        """From now on, a key whose hex is among `stand_ins` is given as its stand-in."""
+        self._stand_ins = stand_ins
 
     def found(self, sought: Mapping[str, Sequence[bytes]]) -> dict[str, list[dict[str, Any]]]:
         """For each name in `sought`, the records of the rows that have one of its keys."""
@@ -113,24 +128,25 @@ class Outcomes:
             reasons = np.where(displaced[at] == positions, late_reasons[at], reasons)
         files, rows = self._rows.locate_all(positions)
         digits = records["key"].tobytes().hex()
+        has_keys = enumerate(records["has_key"].tolist())
+        keys = [digits[64 * i : 64 * i + 64] if has_key else None for i, has_key in has_keys]
+        if self._stand_ins:
+            keys = [key and self._stand_ins.get(key, key) for key in keys]
         return {
             "format_version": [FORMAT_VERSION] * count,
             "file": files,
             "row": rows,
             "line": [line or None for line in records["line"].tolist()],
             "category": [self._categories[code] for code in reasons.tolist()],
-            "public_key": [
-                digits[64 * i : 64 * i + 64] if has_key else None
-                for i, has_key in enumerate(records["has_key"].tolist())
-            ],
+            "public_key": keys,
             "voter": list(self._names_of(records["voter"])) if self._names_of else [None] * count,
         }
 
     def _json_lines(self) -> Iterator[str]:
-        """As `json.dumps` of each record, but several times sooner: it is called once for a column."""
+        """The same as `json.dumps` of each record. Encoding a column at a time is several times faster."""
         line = "{" + ", ".join(f'"{name}": %s' for name in _FIELD_TYPES) + "}\n"
         for records in self._spool.steps():
-            # JSON escapes the line breaks inside strings, so one can part the values.
+            # JSON escapes the line breaks inside strings, so a line break can separate the values.
             texts = (json.dumps(c, separators=("\n", ""))[1:-1] for c in self._columns(records).values())
             yield "".join(map(line.__mod__, zip(*(text.split("\n") for text in texts), strict=True)))
 

@@ -1,5 +1,6 @@
-"""From what was typed after --find to the keys that it means."""
+"""The keys that options name: what --find means, and which of them must not be shown."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,8 +10,11 @@ from lanecurve._columns import run_of
 from lanecurve._tables import Block
 
 from .._reasons import Role
-from .._roll import KeyIndex, Roll
+from .._report import HIDDEN_PREFIX
+from .._roll import NOT_ON_ROLL, KeyIndex, Roll
 from .._verify import trusted_keys
+
+_SHORTEST_SECRET = 40  # in characters: 32 bytes need 43 in base64 or base58
 
 
 def as_typed(find: object) -> list[str]:
@@ -39,9 +43,36 @@ def sought_keys(typed: Sequence[str], roll: Roll | None, key_encoding: str | Non
     cells = run_of([text.encode(errors="replace") for text in typed])
     keys, is_key = trusted_keys(Block.of({Role.PUBLIC_KEY: cells}), key_encoding)
     owned = roll.keys_of(typed) if roll else [[] for _ in typed]
-    return {text: sorted({*owned[i], *[keys[i].tobytes()] * bool(is_key[i])}) for i, text in enumerate(typed)}
+    spelt = [[key.tobytes()] if ok else [] for key, ok in zip(keys, is_key, strict=True)]
+    return {text: sorted({*owned[i], *spelt[i]}) for i, text in enumerate(typed)}
 
 
 def index_of(sought: Mapping[str, Sequence[bytes]]) -> KeyIndex | None:
     keys = sorted({key for keys in sought.values() for key in keys})
     return KeyIndex(np.frombuffer(b"".join(keys), "S32"), np.arange(len(keys))) if keys else None
+
+
+def stand_ins(
+    named: Mapping[str, Sequence[bytes]], verified: set[bytes], roll: Roll | None
+) -> dict[str, str]:
+    """What to show in place of each text of an option that may be a secret key, and of that key's hex.
+
+    `named` has the keys that each text means. A secret key looks like a public one, so a key is known to be
+    public only if it is on the roll or among those under which a row `verified`.
+    """
+    hidden = {}
+    for text, keys in named.items():
+        if not keys and len(text) >= _SHORTEST_SECRET:
+            hidden[text] = _stand_in(text.encode(errors="backslashreplace"))
+        for key in keys:
+            if key not in verified and not _is_on_roll(key, roll):
+                hidden[text] = hidden[key.hex()] = _stand_in(key)
+    return hidden
+
+
+def _stand_in(secret: bytes) -> str:
+    return HIDDEN_PREFIX + hashlib.sha256(secret).hexdigest()
+
+
+def _is_on_roll(key: bytes, roll: Roll | None) -> bool:
+    return roll is not None and roll.index.voters_of(np.frombuffer(key, np.uint8)[None])[0] != NOT_ON_ROLL

@@ -7,7 +7,7 @@ from typing import Any
 from lanecurve._jobs import BallotError, progress
 from lanecurve._tables import Input
 
-from .._count import Box, Count, Counting, cause_of_refusals, causes_of_lost_answers, is_nearly_all
+from .._count import Box, Counting, cause_of_refusals, is_nearly_all
 from .._reasons import REASONS, TALLY_CATEGORIES, VERIFY_CATEGORIES
 from .._report import Outcomes, Rejects, reject_records
 from .._roll import Roll
@@ -17,6 +17,8 @@ from .steps import Advanced, Step
 
 
 class Ledger:
+    """Without `counting`, the run only verifies."""
+
     def __init__(self, counting: Counting | None, roll: Roll | None) -> None:
         self.rows = RowIndex()
         self.rejects = Rejects(self.rows)
@@ -25,12 +27,13 @@ class Ledger:
         )
         self.box = Box(counting, roll, self.rows) if counting else None
         self._counting = counting
-        self._valid = 0
+        self.valid = 0  # how many rows verified
         self._hint: str | None = None
         self._refusals: Counter[int] = Counter()
         self._refused_messages: dict[int, bytes] = {}
 
     def follow(self, inputs: Sequence[Input], steps: Iterator[Step]) -> None:
+        """Take in all the steps of a run, and show its progress."""
         extents, done = [_extent(source) for source in inputs], 0
         is_measured = all(source.size is not None or source.table is not None for source in inputs)
         with progress(sum(extents) if is_measured else 0) as tick:
@@ -59,39 +62,36 @@ class Ledger:
         for reason, (count, message) in findings.refusals.items():
             self._refusals[reason] += count
             self._refused_messages.setdefault(reason, message)
-        self._valid += findings.valid
+        self.valid += findings.valid
         self.rows.count += findings.rows
 
-    def close(self) -> dict[str, Any]:
-        """Count the votes. Returns the fields of `Report` that hold the result."""
-        count = self.box.count() if self.box else None
-        if count and len(count.positions):
+    def close(self) -> tuple[dict[str, int], dict[str, Any]]:
+        """Count the votes. Returns the number of rows in each category, and the fields of the result."""
+        if self.box is None:
+            return self._counts(VERIFY_CATEGORIES, valid=self.valid), {}
+        count = self.box.count()
+        if len(count.positions):
             displaced = reject_records(count.positions, count.lines, count.reasons, count.instead)
             self.rejects = self.rejects._merged(displaced)
             self.outcomes.displace(count.positions, count.reasons)
-        found = {**self.rejects._counts, **({"counted": count.counted} if count else {"valid": self._valid})}
+        result = {"totals": count.totals}
+        result |= {name: getattr(count, name) for name in ("questions", "groups") if getattr(count, name)}
+        return self._counts(TALLY_CATEGORIES, counted=count.counted), result
+
+    def _counts(self, categories: Sequence[str], **accepted: int) -> dict[str, int]:
+        found = {**self.rejects._counts, **accepted}
         if sum(found.values()) != self.rows.count:
             raise RuntimeError(f"{self.rows.count} rows were read, but {found} are accounted for")
-        categories = TALLY_CATEGORIES if count else VERIFY_CATEGORIES
-        return {
-            "counts": {"rows": self.rows.count, **{name: found.get(name, 0) for name in categories}},
-            "totals": count.totals if count else {},
-            "questions": count.questions if count else {},
-            "groups": count.groups if count else {},
-            "rejects": self.rejects,
-            "_notes": list(self._notes(count)),
-        }
+        return {"rows": self.rows.count, **{name: found.get(name, 0) for name in categories}}
 
-    def _notes(self, count: Count | None) -> Iterator[str]:
-        if self._hint and is_nearly_all(self.rows.count - self._valid, self.rows.count):
+    def notes(self) -> Iterator[str]:
+        """The likely cause, if nearly every row was refused."""
+        if self._hint and is_nearly_all(self.rows.count - self.valid, self.rows.count):
             yield self._hint
-        if count and self._counting:
-            for reason, refused in self._refusals.items():
-                if is_nearly_all(refused, self._valid):
-                    message = self._refused_messages[reason]
-                    yield cause_of_refusals(REASONS[reason], message, self._counting.settings)
-            yield from causes_of_lost_answers(self._counting.questions, count.questions)
-            yield from count.notes
+        for reason, refused in self._refusals.items():
+            if self._counting and is_nearly_all(refused, self.valid):
+                message = self._refused_messages[reason]
+                yield cause_of_refusals(REASONS[reason], message, self._counting.settings)
 
 
 def _extent(source: Input) -> int:

@@ -1,10 +1,9 @@
-"""One run of `verify` or `tally`, from the options to the report and its files."""
+"""One run of `verify`, `tally` or `count`, from the options to the report and its files."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, fields
-from typing import Any, TypeVar
+from dataclasses import asdict
+from typing import Any
 
 from lanecurve import options
 from lanecurve._checks import require
@@ -12,166 +11,151 @@ from lanecurve._jobs import (
     BallotError,
     Content,
     Output,
-    check_outputs,
-    check_page,
     json_document,
     json_lines,
     printable,
     quoted,
     write_outputs,
 )
-from lanecurve._tables import Input, TableError, gather, is_bookkeeping
+from lanecurve._tables import TableError
 from lanecurve._version import __version__
 
 from .._count import Counting, load_questions
-from .._report import Report, is_parquet, result_document, result_page
+from .._report import Report, result_document, result_page
 from .._roll import Roll, read_roll
-from .._settings import RollSettings, TableSettings, VoteSettings
+from .._settings import Call, CountCall, Election, RollSettings, TableSettings, TextSettings, VoteSettings
 from .._verify import signer_key
 from .examine import Examiner
-from .find import as_typed, index_of, sought_keys
+from .files import files_of
+from .find import as_typed, index_of, sought_keys, stand_ins
+from .given import GivenRows
 from .ledger import Ledger
 from .steps import Reading
 
 _KEYS_CHECKED_FIRST = 1 << 14
-_SKIPPED_NAMED = 5
-
-_Settings = TypeVar("_Settings", TableSettings, RollSettings, VoteSettings)
+_NOT_VERIFIED = ("malformed", "invalid")
 
 
-def run(command: str, arguments: Mapping[str, Any]) -> Report:
-    """`arguments` are those of `verify` or `tally`, by name."""
+def run(call: Call) -> Report:
+    # Ask for both now, since otherwise the spelling of one sender's key could stop a run that lacks one.
+    for library in "pyarrow", "cryptography":
+        require(library, "tables")
     try:
-        return _run(command, arguments)
+        return _run(call)
     except TableError as error:
         raise BallotError(str(error)) from error.__cause__
 
 
-def _run(command: str, arguments: Mapping[str, Any]) -> Report:
-    # Some spellings of keys need cryptography, and no cell may decide whether a run stops.
-    for library in "pyarrow", "cryptography":
-        require(library, "tables")
-    is_tally, has_roll = command == "tally", arguments.get("roll") is not None
-    table = _settings(TableSettings, arguments)
-    enrolling, voting = _settings(RollSettings, arguments), _settings(VoteSettings, arguments)
-    _check_together(arguments, enrolling, voting)
-    outputs, typed = _outputs(arguments), as_typed(arguments["find"])
+def _run(call: Call) -> Report:
+    table, typed = call.only(TableSettings), as_typed(call.find)
     if table.public_key is not None:
         table.public_key = signer_key(table.public_key, table.key_encoding)
-    asked = None if arguments.get("questions") is None else load_questions(arguments["questions"])
+    asked = None
+    if isinstance(call, Election) and call.questions is not None:
+        asked = load_questions(call.questions)
+    files = files_of(call)
+    rows = GivenRows(call) if isinstance(call, CountCall) else Reading(files.ballots, table, call.scheduler)
 
-    named = {name: _listed(arguments.get(name)) for name in ("source", "roll")}
-    rolls, skipped = gather("roll", named["roll"]) if has_roll else ([], [])
-    others = [*rolls, *_option_files(arguments)]
-    inputs, more = gather("source", named["source"], any_suffix=table.format is not None, without=others)
-    skipped += more
-    protected = {source.name: source.path or 0 for source in [*inputs, *others] if source.table is None}
-    check_outputs(list(outputs.values()), protected)
-
-    reading, roll = Reading(inputs, table, arguments["scheduler"]), None
-    if has_roll:
-        with options(progress=False), reading.ahead():  # progress counts checked ballots, and nothing else
-            roll = read_roll(rolls, enrolling, table)
+    roll = counting = None
+    if isinstance(call, Election):
+        if call.roll is not None:
+            with options(progress=False), rows.ahead():  # the progress bar is for ballots only
+                roll = read_roll(files.rolls, call.only(RollSettings), table)
+        keys = roll.index if roll else None
+        counting = Counting(call.only(VoteSettings), keys, asked.questions if asked else ())
     sought = sought_keys(typed, roll, table.key_encoding)
-    counting = Counting(voting, roll.index if roll else None, asked.questions if asked else ())
-    follows_all = bool(arguments["outcomes"])
-    examiner = Examiner(counting if is_tally else None, follows_all, index_of(sought))
-    ledger = _checked(reading, table, examiner, roll)
-    result = ledger.close()
+    ledger = _checked(rows, table, Examiner(counting, bool(call.outcomes), index_of(sought)), roll)
+    counts, result = ledger.close()
 
-    recorded = asdict(table)
-    if is_tally:
-        recorded |= asdict(voting) | asdict(enrolling) | {"questions": asked.document if asked else None}
-    # The names of outputs are left out, so that the same input gives the same report.
-    recorded |= {"find": typed, "outcomes": follows_all, "html": "html" in outputs}
-    about = {"command": command, "version": __version__, "rules": recorded.pop("rules"), "options": recorded}
-    about |= {"inputs": ledger.rows.inputs(), "skipped": skipped}
-    if is_tally:
+    found = ledger.outcomes.found(sought) if sought else {}
+    hidden = _possible_secrets(table, sought, found, ledger, roll)
+    ledger.outcomes.hide(hidden)
+    about = _description(call, table, typed, hidden, asked.document if asked else None)
+    about |= {"inputs": ledger.rows.inputs(), "skipped": files.skipped}
+    if isinstance(call, Election):
         about |= {"roll": roll.summary() if roll else None, "questions_file": asked.file if asked else None}
-    notes = [*_notes(skipped, sought), *(roll.notes if roll else []), *result.pop("_notes")]
+    notes = [*_notes_on_keys(sought, hidden), *(roll.notes if roll else []), *ledger.notes()]
     report = Report(
-        **result,
-        found=ledger.outcomes.found(sought) if sought else {},
-        outcomes=ledger.outcomes.table() if arguments["outcomes"] is True else None,
+        counts=counts,
+        rejects=ledger.rejects,
+        notes=[printable(note) for note in notes],
+        found=found,
+        outcomes=ledger.outcomes.table() if call.outcomes is True else None,
         _run=about,
-        _notes=[printable(note) for note in notes],
-        _named={
-            name: [os.fsdecode(p) for p in paths] for name, paths in named.items() if type(paths) is list
-        },
+        _result=result,
+        _named=files.named,
         _weighted=roll.weighted if roll else True,
+        _stand_ins=hidden,
     )
-    write_outputs({output: _content(name, output, report, ledger) for name, output in outputs.items()})
+    write_outputs({output: _content(name, output, report, ledger) for name, output in files.outputs.items()})
     return report
 
 
-def _settings(kind: type[_Settings], arguments: Mapping[str, Any]) -> _Settings:
-    return kind(**{field.name: arguments[field.name] for field in fields(kind) if field.name in arguments})
-
-
-def _check_together(arguments: Mapping[str, Any], enrolling: RollSettings, voting: VoteSettings) -> None:
-    """Refuse an option that the others would leave without effect."""
-    for field in fields(enrolling) if arguments.get("roll") is None else ():
-        # Without a roll every voter weighs 1, which is what --no-weights asks for.
-        if getattr(enrolling, field.name) != field.default and field.name != "no_weights":
-            raise BallotError(f"--{field.name.replace('_', '-')} needs a --roll")
-    if arguments.get("questions") is not None and voting.choice_field != VoteSettings.choice_field:
-        raise BallotError("give --questions or --choice-field, not both")
-
-
-def _outputs(arguments: Mapping[str, Any]) -> dict[str, Output]:
-    paths = {name: arguments[name] for name in ("rejects", "report", "outcomes", "html")}
-    if isinstance(paths["outcomes"], bool):
-        del paths["outcomes"]
-    outputs = {}
-    for name, path in paths.items():
-        if isinstance(path, str | bytes | os.PathLike):
-            outputs[name] = Output(f"--{name}", os.fsdecode(path))
-        elif path is not None:
-            raise TypeError(f"{name} must be the path of a file to write, got {type(path).__name__}")
-    # Both raise now what would otherwise end a finished count.
-    if "outcomes" in outputs:
-        is_parquet(outputs["outcomes"])
-    if "html" in outputs:
-        check_page()
-    return outputs
-
-
-def _listed(source: Any) -> Any:
-    """Paths as a list, since an iterator can be read only once. A table stays as it is."""
-    if isinstance(source, str | os.PathLike):
-        return [source]
-    return list(source) if isinstance(source, Iterator | list | tuple) else source
-
-
-def _option_files(arguments: Mapping[str, Any]) -> list[Input]:
-    """The files of questions and of the signer's key: no ballots, and not to be written over."""
-    named = (arguments.get(name) for name in ("questions", "public_key"))
-    paths = [path for path in named if isinstance(path, str | os.PathLike) and os.path.isfile(path)]
-    return gather("questions", paths)[0]
-
-
-def _checked(reading: Reading, table: TableSettings, examiner: Examiner, roll: Roll | None) -> Ledger:
+def _checked(
+    rows: Reading | GivenRows, table: TableSettings, examiner: Examiner, roll: Roll | None
+) -> Ledger:
     """Check every row, and every key of the roll."""
-    ledger = Ledger(examiner.counting, roll)
-    # Checking a key costs half as much as a ballot, and a strictly valid ballot proves its key for nothing.
-    keys_wait = roll is not None and table.rules == "strict" and len(roll.entries) > _KEYS_CHECKED_FIRST
+    ledger, verifies = Ledger(examiner.counting, roll), isinstance(rows, Reading)
+    # Checking a key costs half as much as checking a ballot. A ballot that is valid under the strict rules
+    # shows that its key is good, so a large roll is checked afterwards, without the keys that voted.
+    is_large = roll is not None and len(roll.entries) > _KEYS_CHECKED_FIRST
+    keys_wait = is_large and verifies and table.rules == "strict"
     if roll and not keys_wait:
-        roll.check_keys()
-    with closing(reading.steps(examiner)) as stream:
-        ledger.follow(reading.inputs, stream)
+        roll.check_keys(ed25519=verifies)  # the caller of `count` may use another signature scheme
+    with closing(rows.steps(examiner)) as stream:
+        ledger.follow(rows.inputs, stream)
     if roll and keys_wait and ledger.box:
         roll.check_keys(ledger.box.voters)
     return ledger
 
 
-def _notes(skipped: Sequence[str], sought: Mapping[str, Sequence[bytes]]) -> Iterator[str]:
-    if names := [name for name in skipped if not is_bookkeeping(name)]:
-        rest = f" and {len(names) - _SKIPPED_NAMED:,} more" if len(names) > _SKIPPED_NAMED else ""
-        shown = ", ".join(names[:_SKIPPED_NAMED]) + rest
-        yield f"Not read. To read such files, name them one by one (see --format): {shown}"
+def _possible_secrets(
+    table: TableSettings,
+    sought: Mapping[str, Sequence[bytes]],
+    found: Mapping[str, Sequence[Mapping[str, Any]]],
+    ledger: Ledger,
+    roll: Roll | None,
+) -> dict[str, str]:
+    """The stand-ins for what --find and --public-key named."""
+    records = [record for records in found.values() for record in records]
+    verified = {bytes.fromhex(r["public_key"]) for r in records if r["category"] not in _NOT_VERIFIED}
+    named = dict(sought)
+    if isinstance(table.public_key, str):
+        named[table.public_key] = [bytes.fromhex(table.public_key)]
+        if ledger.valid:
+            verified.add(bytes.fromhex(table.public_key))
+    return stand_ins(named, verified, roll)
+
+
+def _description(
+    call: Call, table: TableSettings, typed: Sequence[str], hidden: Mapping[str, str], questions: object
+) -> dict[str, Any]:
+    """The report's first fields: what was run, and with which options."""
+    recorded = asdict(call.only(TextSettings) if isinstance(call, CountCall) else table)
+    if recorded.get("public_key") in hidden:
+        recorded["public_key"] = hidden[recorded["public_key"]]
+    if isinstance(call, Election):
+        recorded |= asdict(call.only(VoteSettings)) | asdict(call.only(RollSettings))
+        recorded["questions"] = questions
+    recorded["find"] = [hidden.get(text, text) for text in typed]
+    # The names of outputs are left out, so that the same input gives the same report.
+    recorded |= {"outcomes": bool(call.outcomes), "html": call.html is not None}
+    about = {"command": call.command, "version": __version__, "rules": recorded.pop("rules", None)}
+    if isinstance(call, CountCall):
+        about["signatures_checked_by"] = "caller"
+    return about | {"options": recorded}
+
+
+def _notes_on_keys(sought: Mapping[str, Sequence[bytes]], hidden: Mapping[str, str]) -> Iterator[str]:
     for text, keys in sought.items():
         if not keys:
-            yield f"--find {quoted(text)} is neither a public key nor a voter on the roll."
+            shown = hidden.get(text) or quoted(text)
+            yield f"--find {shown} is neither a public key nor a voter who has one."
+    if hidden:
+        yield (
+            "A key that is not on the roll, and under which no row verified, may be a secret. "
+            "Where an option names one, only its SHA-256 is shown."
+        )
 
 
 def _content(name: str, output: Output, report: Report, ledger: Ledger) -> Content:

@@ -10,31 +10,30 @@ from lanecurve._columns import MISSING, Run, fitted, run_of
 from lanecurve._jobs import BallotError, naming
 from lanecurve._tables import Block, overlaid
 from lanecurve._text import decode_fixed, decode_run, is_utf8, plain_text, public_keys
-from lanecurve._types import Integers
+from lanecurve._types import Flags, Integers
 
-from .._reasons import Reason, Role
+from .._reasons import REASONS, Reason, Role, explain
 
 _TOLD_APART = ("hex", "base64", "base64url")  # at a fixed width, no text has two meanings among these
 _KEY_FILE_BYTES = 1 << 16
+_FEWEST_BYTES_NAMED = 16
+_REASONS_BY_ROLE = {  # for a cell that spells no bytes, and for one that spells the wrong number
+    Role.PUBLIC_KEY: (Reason.KEY_ENCODING, Reason.KEY_LENGTH),
+    Role.SIGNATURE: (Reason.SIGNATURE_ENCODING, Reason.SIGNATURE_LENGTH),
+}
 
 
 def keys_of(block: Block, encoding: str | None) -> Checked:
     """The public keys of ballots. Rows without one are refused."""
     keys = _fixed(block, Role.PUBLIC_KEY, 32, [*_spellings(encoding), "container"])
-    block.refuse(~keys.ok, Reason.KEY_ENCODING)
+    _refuse_undecoded(block, Role.PUBLIC_KEY, keys.ok, _spellings(encoding))
     return keys
 
 
 def signatures_of(block: Block, encoding: str | None) -> Checked:
-    """The signatures. Rows without one are refused, with the length that they have instead."""
+    """The signatures. Rows without one are refused."""
     signatures = _fixed(block, Role.SIGNATURE, 64, _spellings(encoding))
-    failed = np.flatnonzero(~signatures.ok & (block.reasons == 0))
-    if len(failed):
-        sizes = _decoded_sizes(block.cells[Role.SIGNATURE].part(failed), _spellings(encoding))
-        if Role.SIGNATURE in block.binary:
-            sizes = np.where(sizes > 0, sizes, block.cells[Role.SIGNATURE].lengths[failed])
-        block.reasons[failed] = np.where(sizes > 0, Reason.SIGNATURE_LENGTH, Reason.SIGNATURE_ENCODING)
-        block.details[failed] = sizes
+    _refuse_undecoded(block, Role.SIGNATURE, signatures.ok, _spellings(encoding))
     return signatures
 
 
@@ -54,17 +53,24 @@ def messages_of(block: Block, cells: Run, encoding: str, is_binary: bool) -> Run
 
 
 def trusted_keys(block: Block, encoding: str | None) -> Checked:
-    """Keys from the roll or the command line, which need not be written as the ballots' keys are."""
-    # Some texts are both base64 and base58 or multibase, so those are never tried on one column.
+    """Keys from the roll or an option, which need not be written as the ballots' keys are.
+
+    Rows without one are refused.
+    """
+    # Some texts are valid both as base64 and as base58 or multibase, so one column is never tried as both.
     others = ["hex"] if encoding in ("base58", "multibase") else _TOLD_APART
-    return _fixed(block, Role.PUBLIC_KEY, 32, [*dict.fromkeys([*_spellings(encoding), *others]), "container"])
+    spellings = list(dict.fromkeys([*_spellings(encoding), *others]))
+    keys = _fixed(block, Role.PUBLIC_KEY, 32, [*spellings, "container"])
+    _refuse_undecoded(block, Role.PUBLIC_KEY, keys.ok, spellings)
+    return keys
 
 
 def signer_key(key: Any, encoding: str | None) -> str:
     """The value of --public-key, in hex. Text that is no key may name a file that holds one."""
     value, ok = np.zeros((1, 32), np.uint8), np.zeros(1, bool)
+    text = _one_key(key.encode(errors="replace") if isinstance(key, str) else b"")
     if isinstance(key, str):
-        value, ok = trusted_keys(_one_key(key.encode(errors="replace")), encoding)
+        value, ok = trusted_keys(text, encoding)
     elif not isinstance(key, os.PathLike):
         value, ok = ed25519.load_public_keys([key])
     if not ok[0] and isinstance(key, str | os.PathLike) and os.path.exists(key):
@@ -72,11 +78,14 @@ def signer_key(key: Any, encoding: str | None) -> str:
             content = file.read(_KEY_FILE_BYTES)
         value, ok = ed25519.load_public_keys([content])
         if not ok[0]:
-            value, ok = trusted_keys(_one_key(plain_text(content)), encoding)
+            text = _one_key(plain_text(content))
+            value, ok = trusted_keys(text, encoding)
     if not ok[0]:  # the value is not shown, as it may be a secret key
+        reason = REASONS.get(text.reasons[0], Reason.KEY_ENCODING)
+        cause = "" if reason is Reason.KEY_ENCODING else f": {explain(reason, text.details[0])}"
         raise BallotError(
             "--public-key is not an Ed25519 public key in hex, base64, OpenSSH, PEM or another known form, "
-            "nor a file that holds one (see --key-encoding)"
+            f"nor a file that holds one (see --key-encoding){cause}"
         )
     return bytes(value[0]).hex()
 
@@ -92,7 +101,7 @@ def _spellings(encoding: str | None) -> list[str]:
 def _fixed(block: Block, role: Role, width: int, spellings: list[str]) -> Checked:
     """Decode each cell by the first of `spellings` that gives `width` bytes."""
     cells = block.cells[role]
-    if role in block.binary:  # no text of a key or a signature is as short as its bytes
+    if role in block.binary:  # a cell of exactly `width` bytes is raw, since every text form is longer
         spellings = ["raw", *spellings]
     value, ok = _attempt(cells, spellings[0], width, role in block.binary)
     for spelling in spellings[1:]:
@@ -110,13 +119,47 @@ def _attempt(cells: Run, spelling: str, width: int, is_binary: bool) -> Checked:
     return decode_fixed(cells, spelling, width, lenient=True)
 
 
+def _refuse_undecoded(block: Block, role: Role, decoded: Flags, spellings: list[str]) -> None:
+    """Refuse each row whose key or signature did not decode, with the most exact reason that fits."""
+    failed = np.flatnonzero(~decoded & (block.reasons == 0))
+    if not len(failed):
+        return
+    cells = block.cells[role].part(failed)
+    sizes = _decoded_sizes(cells, spellings)
+    if role in block.binary:
+        sizes = np.where(sizes > 0, sizes, cells.lengths)
+    undecodable, other_length = _REASONS_BY_ROLE[role]
+    # Fewer bytes than this are a word that happens to be base64, not a key that was cut short.
+    block.reasons[failed] = np.where(sizes >= _FEWEST_BYTES_NAMED, other_length, undecodable)
+    block.details[failed] = sizes
+    for reason, fits in (Reason.PYTHON_BYTES, is_python_bytes(cells)), (Reason.INTEGER_LIST, _is_list(cells)):
+        block.reasons[failed[fits]], block.details[failed[fits]] = reason, role
+
+
+def is_python_bytes(cells: Run) -> Flags:
+    """Whether each cell is what Python's `str` makes of bytes, as when pandas writes them to CSV."""
+    return _is_between(cells, b"b'", b"'") | _is_between(cells, b'b"', b'"')
+
+
+def _is_list(cells: Run) -> Flags:
+    return _is_between(cells, b"[", b"]")
+
+
+def _is_between(cells: Run, opening: bytes, closing: bytes) -> Flags:
+    rows = np.flatnonzero(cells.lengths > len(opening) + len(closing))
+    for offset, byte in enumerate(opening):
+        rows = rows[cells.data[cells.starts[rows] + offset] == byte]
+    rows = rows[cells.data[cells.starts[rows] + cells.lengths[rows] - 1] == ord(closing)]
+    return np.isin(np.arange(len(cells.lengths)), rows)
+
+
 def _decoded_sizes(cells: Run, spellings: list[str]) -> Integers:
     """How many bytes each cell spells; MISSING if none."""
     sizes = np.full(len(cells.lengths), MISSING, np.int64)
     for spelling in reversed(spellings):
         found = decode_run(cells, spelling, lenient=True).lengths
         sizes = np.where(found == MISSING, sizes, found)
-    if len(spellings) > 1:  # hex that has lost a digit is not base64
+    if len(spellings) > 1:  # hex that has lost a digit would decode as base64, to a misleading size
         shorter = cells._replace(lengths=np.maximum(cells.lengths - 1, MISSING))
         sizes[decode_run(shorter, "hex", lenient=True).lengths > 0] = MISSING
     return sizes
