@@ -14,7 +14,20 @@ from pathlib import Path
 
 import pytest
 from support import vectors
-from support.belenios import BLANK, LISTS, PLAIN, RANKED, UUID, Held, flat, shaped, without
+from support.belenios import (
+    BLANK,
+    LISTS,
+    ORDER_TWO,
+    PLAIN,
+    RANKED,
+    UUID,
+    Held,
+    at,
+    flat,
+    member,
+    shaped,
+    without,
+)
 from support.belenios_ballots import (
     ALLOWED,
     FALSE_CLAIMS,
@@ -27,9 +40,11 @@ from support.belenios_ballots import (
 from support.belenios_large import large_election
 
 from lanecurve import belenios
+from lanecurve.edwards25519 import BASE
 
 TOOL = os.environ["BELENIOS_TOOL"]
 ACCENTS = PLAIN | {"answers": ["é", '"quoted" \\ /', "票"], "min": 0, "max": 3, "question": "Où ?"}
+STV = RANKED | {"extra": {"type": "PreferentialVoting", "blank": True, "method": "STV", "seats": 2}}
 
 # The questions, the weights, the number of ballots, and how the key is shared.
 ELECTIONS = {
@@ -107,6 +122,14 @@ def test_an_election_that_the_tool_holds(name, tmp_path):
             ]
 
 
+def test_the_winners_of_an_election_that_the_tool_holds():
+    hold = runpy.run_path(vectors.path("../tools/belenios_election.py"))["hold"]
+    votes = [[2, 1, 3], [0, 1, 2], [0, 1, 2], [1, 0, 0], [1, 1, 1]]
+    archive = hold(TOOL, [STV], [1] * 5, [(voter, [vote]) for voter, vote in enumerate(votes)], shuffles=1)
+    theirs = subprocess.check_output([TOOL, "method", "stv", "--nseats=2"], input=json.dumps(votes).encode())
+    assert belenios.audit(archive).outcomes[0]["winners"] == json.loads(theirs)["winners"]
+
+
 def test_the_tool_accepts_the_elections_of_the_other_tests(tmp_path):
     held = Held([PLAIN, BLANK, LISTS, RANKED], pedersen=(2, 3))
     for voter in range(3):
@@ -116,11 +139,67 @@ def test_the_tool_accepts_the_elections_of_the_other_tests(tmp_path):
         assert "all checks passed" in official(archive, tmp_path, UUID, "verify").stderr
 
 
-def test_where_the_audit_is_stricter_than_the_tool(tmp_path):
-    """As docs/belenios.md lists them."""
-    unshuffled = Held([RANKED]).cast(0, [[1, 2, 3]]).close().decrypt(1).publish().archive()
-    assert "all checks passed" in official(unshuffled, tmp_path, UUID, "verify").stderr
-    assert not belenios.audit(unshuffled).valid
+def voted(**hooks):
+    return Held([PLAIN], **hooks).cast(0, [[1, 0, 0]])
+
+
+def ranked(**hooks):
+    return Held([RANKED], **hooks).cast(0, [[1, 2, 3]]).cast(1, [[3, 2, 1]])
+
+
+def shared(owners=(2, 1, 3, 4), **hooks):
+    """A single trustee, and any two of three. A hook spoils the first partial decryption."""
+    return voted(pedersen=(2, 3), **hooks).finish(owners).archive()
+
+
+def signed_key(trustees):
+    trustees[0][1]["signature"] = trustees[0][1]["pok"]
+
+
+def off_by_one(factor):
+    return factor + BASE
+
+
+# What makes each archive, and whether the tool and the audit accept it. The manual lists the differences.
+VERDICTS = {
+    "no shuffle": (lambda: ranked().close().decrypt(1).publish().archive(), True, False),
+    "negative min": (lambda: Held([PLAIN | {"min": -1}]).archive(), True, False),
+    "signed single key": (lambda: Held([PLAIN], trustees=signed_key).archive(), True, False),
+    "two shares of one trustee": (lambda: voted().finish((1, 1)).archive(), True, False),
+    "wrong number tallied": (lambda: voted(sized=at("num_tallied", to=2)).finish().archive(), True, False),
+    "wrong total weight": (lambda: voted(sized=at("total_weight", to=2)).finish().archive(), True, False),
+    "bad share, no result": (lambda: voted(factor=off_by_one).close().decrypt(1).archive(), True, False),
+    "stray data": (
+        lambda: voted(members=lambda own: own.insert(6, member(b"stray"))).archive(),
+        False,
+        False,
+    ),
+    "upper-case tally": (
+        lambda: voted(tally=at(0, 0, "alpha", to=str.upper)).finish().archive(),
+        False,
+        True,
+    ),
+    "unsorted tally": (lambda: ranked(sums=at(0, to=lambda own: own[::-1])).finish().archive(), False, True),
+    "reordered setup": (lambda: voted(members=lambda own: own.insert(1, own.pop(2))).archive(), False, True),
+    "end blocks": (lambda: voted().archive() + bytes(1024), False, True),
+    "malformed share": (lambda: shared(decryption=lambda _: b"junk"), False, True),
+    "short share": (lambda: shared(decryption=without("decryption_proofs", 0, 2)), True, True),
+    "false share": (lambda: shared(factor=off_by_one), True, True),
+    "share outside the group": (lambda: shared(factor=lambda own: own + ORDER_TWO, even=True), True, True),
+    "false share, too few left": (lambda: shared((2, 1, 3), factor=off_by_one), False, False),
+    "false share of a single trustee": (lambda: shared((1, 2, 3), factor=off_by_one), False, False),
+}
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_where_the_audit_and_the_tool_differ(name, tmp_path):
+    make, *expected = VERDICTS[name]
+    archive = make()
+    tool_accepts = official(archive, tmp_path, UUID, "verify").returncode == 0
+    assert [tool_accepts, belenios.audit(archive).valid] == expected
+
+
+def test_ballots_that_only_the_tool_accepts(tmp_path):
     for kind, _, hooks, _ in ONLY_THE_TOOL_ACCEPTS:
         held = election(kind)
         (tmp_path / "ballot").write_bytes(ballot := held.ballot(1, [GOOD[kind]], **hooks)[0])

@@ -260,12 +260,44 @@ def test_only_the_previous_copy_shows_a_dropped_ballot():
     dropped = archive(events=without(1))
     assert belenios.audit(dropped).valid
     audit = belenios.audit(dropped, previous=archive(2))
-    assert problems(audit) == [(1, "the archive differs here from the previous archive")]
+    assert problems(audit) == [(1, "the archive differs here from the previous archive <previous>")]
     assert (audit.stage, audit.counted) == ("result", 1)
     assert problems(belenios.audit(archive(2), previous=archive(3))) == [
-        (2, "the archive ends before this event of the previous archive")
+        (2, "the archive ends before this event of the previous archive <previous>")
     ]
     assert problems(belenios.audit(archive(), previous=Held([PLAIN]).archive()))[0][0] == 0
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_every_previous_copy_is_checked(place):
+    copies = [archive(1), io.BytesIO(archive(1))]
+    copies.insert(place, archive(2))
+    audit = belenios.audit(archive(events=without(1)), previous=iter(copies))
+    assert problems(audit) == [
+        (1, f"the archive differs here from the previous archive <previous {place + 1}>")
+    ]
+    assert len(audit.inputs) == 4
+
+
+def test_one_previous_copy_in_each_form(tmp_path):
+    (path := tmp_path / "old.bel").write_bytes(old := archive(2))
+    for copy_given in (path, str(path), bytearray(old), memoryview(old), io.BytesIO(old), [old]):
+        assert [own["bytes"] for own in belenios.audit(archive(), previous=copy_given).inputs[1:]] == [
+            len(old)
+        ]
+    assert len(belenios.audit(archive(), previous=[]).inputs) == 1
+    with pytest.raises(TypeError, match="previous must be a path"):
+        belenios.audit(archive(), previous=7)
+
+
+def test_version_4_is_not_audited():
+    draft = archive(1, Setup=at("type", to=["Setup"]))
+    with pytest.raises(BallotError, match=r"<archive>: .* version 4"):
+        belenios.audit(draft)
+    with pytest.raises(BallotError, match=r"<previous>: .* version 4"):
+        belenios.audit(archive(), previous=draft)
+    # Only the first event tells the version. Later, the same spelling is damage.
+    assert "not compact JSON" in problems(belenios.audit(archive(Result=at("type", to=["Result"]))))[0][1]
 
 
 def test_a_damaged_previous_copy_stops_the_audit():

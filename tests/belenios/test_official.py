@@ -29,6 +29,12 @@ def test_an_official_archive_is_valid(name, backend):
     assert audit.ballots == audit.superseded + audit.counted
 
 
+def test_an_official_archive_with_a_bad_share_is_valid():
+    audit = belenios.audit(vectors.path("belenios/3.3.0/bad-share.bel"))
+    assert (audit.valid, audit.result) == (True, [[3, 0]])
+    assert ["trustee 4 is passed over" in note for note in audit.notes] == [True]
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_reference_accepts_an_official_ballot(name):
     with tarfile.open(vectors.path(f"belenios/{name}.bel")) as archive:

@@ -107,12 +107,48 @@ def test_trackers_are_found_as_they_were_typed(run):
     )
     counted = tracker(ballots[2])
     spellings = [f" {counted}=\n", name_of(ballots[2]).upper(), counted.replace("+", "-").replace("/", "_")]
-    expected |= dict.fromkeys(spellings, "counted") | {counted[1:]: "absent", "0" * 64: "absent"}
+    expected |= dict.fromkeys(spellings, "counted") | {"0" * 64: "absent"}
     fields = json.loads(run(archive, "--json", *(f"--find={text}" for text in expected))[1])
-    assert fields["found"] == expected
-    assert fields["notes"] == [f"'{counted[1:]}' is not a tracker, which is 43 characters of base64."]
+    assert (fields["found"], fields["notes"]) == (expected, [])
     assert belenios.audit(archive, find=counted).found == {counted: "counted"}
     assert [counted, "counted"] in map(str.split, run(archive, "--find", counted)[1].splitlines())
+
+
+@pytest.mark.parametrize(
+    ("secret", "is_like_a_tracker"),
+    [
+        ("WqKzT-8hYv3b-Xr4Nc-9fGpLm", False),
+        (str(3**150), False),
+        (name_of(b"seed"), True),
+        (tracker(b"seed"), True),
+    ],
+)
+def test_a_secret_typed_as_a_tracker_reaches_no_file_or_page(run, secret, is_like_a_tracker):
+    archive, ballots = one_of_each()
+    options = ["--find", tracker(ballots[2]), "--find", secret, "--report", "r.json", "--html", "p.html"]
+    printed = run(archive, *options)[1] + run(archive, *options, "--json")[1]
+    audit, hidden = belenios.audit(archive, find=secret), "sha256:" + name_of(secret.encode())
+    for text in (Path("r.json").read_text(), Path("p.html").read_text("utf-8"), audit._repr_html_()):
+        assert (secret[:12] in text, hidden in text) == (False, True)
+    assert json.loads(Path("r.json").read_text())["found"] == {
+        tracker(ballots[2]): "counted",
+        hidden: "absent",
+    }
+    assert audit.found == {secret: "absent"}
+    assert (secret[:12] in printed) == is_like_a_tracker
+    assert ("Value 2 of --find is not a tracker" in printed) != is_like_a_tracker
+
+
+def test_previous_copies_add_up(run):
+    held = Held([PLAIN])
+    Path("empty.bel").write_bytes(held.archive())
+    Path("first.bel").write_bytes(held.cast(0, [[1, 0, 0]]).archive())
+    options = ["--previous", "first.bel", "--previous", "empty.bel"]
+    status, out, _ = run(held.cast(1, [[1, 0, 0]]).archive(), *options)
+    assert (status, "continues all 2 previous ones" in out) == (0, True)
+    del held.events[1]
+    status, out, _ = run(held.archive(), *options)
+    assert (status, "differs here from the previous archive first.bel" in out) == (1, True)
 
 
 def test_a_previous_copy_is_named_on_the_page(run):

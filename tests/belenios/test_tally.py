@@ -162,24 +162,60 @@ FAILED = [
     ("weighted", {"owners": (1, 3)}, "Result", "needs a valid partial decryption from 2 of trustees 2 to 4"),
     ("weighted", {"owners": (2, 3, 4)}, "Result", "needs a valid partial decryption from trustee 1"),
     ("weighted", {"owners": (1, 2, 2, 3)}, "PartialDecryption", "trustee 2 has already sent"),
-    # Trustee 2 cheats, and 3 and 4 still give the result.
     *(
         ("weighted", {"owners": (2, 1, 3, 4), **hooks}, "PartialDecryption", words)
         for hooks, words in [
-            ({"factor": lambda f: f + BASE}, "trustee 2's partial decryption does not hold for 1 of 3"),
-            ({"decryption_secret": lambda x: x + 1}, "does not hold for 3 of 3"),
-            ({"factor": lambda f: f + ORDER_TWO, "even": True}, "is not a point of the group"),
-            (
-                {"decryption": at("decryption_proofs", 0, 2, "response", to=plus(L))},
-                "is not a decimal number",
-            ),
-            ({"decryption": without("decryption_proofs", 0, 2)}, "has 2 elements, not 3"),
-            ({"decryption": at("decryption_factors", 0, to=lambda own: own * 2)}, "has 6 elements, not 3"),
             ({"PartialDecryption_owner": at("owner", to=0)}, "owner, 0, is no trustee"),
             ({"PartialDecryption_owner": at("owner", to=5)}, "owner, 5, is no trustee"),
+            ({"PartialDecryption": without("payload")}, "has no payload"),
         ]
     ),
 ]
+# Each hook spoils the first partial decryption.
+BAD_SHARES = [
+    ({"factor": lambda f: f + BASE}, "partial decryption does not hold for 1 of 3"),
+    ({"decryption_secret": lambda x: x + 1}, "does not hold for 3 of 3"),
+    ({"factor": lambda f: f + ORDER_TWO, "even": True}, "is not a point of the group"),
+    ({"decryption": at("decryption_proofs", 0, 2, "response", to=plus(L))}, "is not a decimal number"),
+    ({"decryption": without("decryption_proofs", 0, 2)}, "has 2 elements, not 3"),
+    ({"decryption": at("decryption_factors", 0, to=lambda own: own * 2)}, "has 6 elements, not 3"),
+    ({"decryption": lambda _: b"junk"}, "is not JSON"),
+]
+
+
+@pytest.mark.parametrize(("hooks", "words"), BAD_SHARES)
+def test_a_bad_share_is_passed_over_if_enough_good_ones_remain(hooks, words):
+    audit = finished("weighted", (2, 1, 3, 4), **hooks)
+    (note,) = audit.notes
+    assert (audit.valid, audit.result) == (True, [[0, 5, 2**40]])
+    assert ("trustee 2 is passed over" in note, words in note) == (True, True), note
+
+
+@pytest.mark.parametrize(("hooks", "words"), BAD_SHARES)
+def test_a_single_trustees_bad_share_is_a_problem(hooks, words):
+    audit = finished("weighted", (1, 2, 3, 4), **hooks)
+    (_, share), (_, result) = problems(audit)
+    assert (words in share, result.endswith("from trustee 1"), audit.notes) == (True, True, []), share
+
+
+def test_a_bad_share_never_counts_towards_the_threshold():
+    ((_, reason),) = problems(finished("weighted", (3, 1, 4), decryption_secret=lambda x: x + 1))
+    assert reason == "the result needs a valid partial decryption from 2 of trustees 2 to 4"
+
+
+def test_bad_shares_are_a_problem_once_the_threshold_is_out_of_reach():
+    held = voted("weighted", factor=lambda f: f + BASE).close().decrypt(4)
+    assert belenios.audit(held.archive()).valid
+    held.hooks = {"factor": lambda f: f + BASE}
+    ((_, reason),) = problems(belenios.audit(held.decrypt(2).archive()))
+    assert reason.startswith("trustee 2's partial decryption does not hold")
+
+
+def test_a_note_gives_the_trustees_name_as_text():
+    named = at("verification_keys", 1, "name", to="Elm\x1b[2J")
+    held = Held([BLANK], singles=0, pedersen=(1, 2), threshold_set=named, factor=lambda f: f + BASE)
+    (note,) = belenios.audit(held.finish((2, 1)).archive()).notes
+    assert "trustee 2 ('Elm\\x1b[2J')" in note
 
 
 @pytest.mark.parametrize(("kind", "hooks", "event", "words"), FAILED)

@@ -1,8 +1,10 @@
 """Audit a Belenios election from its public archive. See docs/belenios.md.
 
-The stages are archive -> setup -> ballots -> tally. `lanecurve belenios` is a thin layer over `audit`.
+The stages are archive -> setup -> ballots -> tally -> outcome -> report.
+The command `lanecurve belenios` is a thin layer over `audit`.
 """
 
+import io
 import os
 from collections.abc import Iterable
 from typing import IO, TypeAlias
@@ -19,7 +21,7 @@ _Archive: TypeAlias = _Path | bytes | IO[bytes]
 def audit(
     archive: _Archive,
     *,
-    previous: _Archive | None = None,
+    previous: _Archive | Iterable[_Archive] | None = None,
     find: str | Iterable[str] = (),
     rejects: _Path | None = None,
     report: _Path | None = None,
@@ -28,10 +30,10 @@ def audit(
 ) -> Audit:
     """Make every check of a version 1 election in the group Ed25519, as far as the election has gone.
 
-    `archive` is the path of a `.bel` file, its bytes, or a binary file that can seek. So is `previous`, an
-    earlier copy that it must continue. `find` holds ballot trackers to look for. `rejects`, `report` and
-    `html` name files to write, and `scheduler` is a Dask client or its address. Threads and progress come
-    from `lanecurve.options`.
+    `archive` is a `.bel` file or a server's `archive.zip`: its path, its bytes, or a binary file that can
+    seek. `previous` is an earlier copy that it must continue, or a list of them. `find` holds ballot trackers
+    to look for. `rejects`, `report` and `html` name files to write, and `scheduler` is a Dask client or its
+    address. Threads and progress come from `lanecurve.options`.
 
     A failed check never raises: it is listed in `problems`, and `valid` is False. `ballots.BallotError` is
     raised if the audit cannot finish, as for another group or version, or an archive that is cut short.
@@ -45,4 +47,13 @@ def audit(
         raise TypeError("find must be a tracker or several, as str")
     paths = {"rejects": rejects, "report": report, "html": html}
     files = {name: os.fsdecode(path) for name, path in paths.items() if path is not None}
-    return _run(archive, previous, trackers, files, scheduler)
+    return _run(archive, _archives(previous), trackers, files, scheduler)
+
+
+def _archives(given: object) -> list[object]:
+    """Paths, bytes and files can be iterated too, but each is one archive."""
+    if given is None:
+        return []
+    if isinstance(given, str | bytes | bytearray | memoryview | io.IOBase) or not isinstance(given, Iterable):
+        return [given]
+    return list(given)

@@ -68,6 +68,10 @@ class Nodes:
     def absent(self) -> bool:
         return bool((self._values.kinds == json.Kind.ABSENT).all())
 
+    @property
+    def is_text(self) -> bool:
+        return bool((self._values.kinds == json.Kind.STRING).all())
+
     def some_fields(self, *names: str) -> list["Nodes"]:
         """These fields of objects, which may have others. A missing one fails when it is read."""
         self._all_are([json.Kind.OBJECT], "an object")

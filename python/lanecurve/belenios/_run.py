@@ -5,13 +5,13 @@ import functools
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 
-from lanecurve._checks import require
 from lanecurve._jobs import (
     BallotError,
     Content,
     Output,
     Tick,
     check_outputs,
+    check_page,
     cluster_map,
     json_document,
     json_lines,
@@ -20,37 +20,40 @@ from lanecurve._jobs import (
     write_outputs,
 )
 
-from ._archive import Archive, Event, Order, continuing, opened, read_events
+from ._archive import Archive, Event, Order, check_continues, opened, read_events
 from ._ballots import BallotRules, Box, batches, check_batch
 from ._problems import AuditLog
-from ._report import Audit, Audited, audit_of, audit_page, rejects_of
+from ._report import Audit, Audited, audit_document, audit_of, audit_page, rejects_of
 from ._setup import Setup, read_setup
 from ._tally import Expected, Tally
 
 
 def run(
-    source: object, earlier: object, trackers: list[str], files: dict[str, str], scheduler: object
+    source: object, earlier: list[object], trackers: list[str], files: dict[str, str], scheduler: object
 ) -> Audit:
     outputs = {name: Output(f"--{name}", path) for name, path in files.items()}
     if "html" in outputs:
-        require("jinja2", "html")
+        check_page()
     with ExitStack() as stack:
         archive = stack.enter_context(opened("archive", source))
-        previous = None if earlier is None else stack.enter_context(opened("previous", earlier))
+        copies = [
+            stack.enter_context(opened("previous" if len(earlier) == 1 else f"previous {number}", copy))
+            for number, copy in enumerate(earlier, 1)
+        ]
         if not archive.can_reread:
             raise BallotError(
                 f"{archive.name}: replaced ballots are read twice, so save the archive as a file"
             )
-        inputs = [archive] if previous is None else [archive, previous]
+        inputs = [archive, *copies]
         check_outputs(
             list(outputs.values()), {a.name: a.descriptor for a in inputs if a.descriptor is not None}
         )
         with progress(archive.size, "ballots") as tick:
-            audited = _Auditor(archive, previous).finish(scheduler, tick)
+            audited = _Auditor(archive, copies).finish(scheduler, tick)
     audit = audit_of(audited, [each.summary() for each in inputs], trackers)
     contents: dict[str, Content] = {
         "rejects": json_lines(rejects_of(audited.count)),
-        "report": json_document(audit.to_dict()),
+        "report": json_document(audit_document(audit)),
         "html": [audit_page(audit)] if "html" in outputs else [],
     }
     write_outputs({output: contents[name] for name, output in outputs.items()})
@@ -58,11 +61,11 @@ def run(
 
 
 class _Auditor:
-    def __init__(self, archive: Archive, previous: Archive | None) -> None:
-        self._archive, self._log = archive, AuditLog()
+    def __init__(self, archive: Archive, earlier_copies: list[Archive]) -> None:
+        self._archive, self._earlier_copies, self._log = archive, earlier_copies, AuditLog()
         self._order = Order(self._log)
-        events = read_events(archive, self._log)
-        self._events = events if previous is None else continuing(events, previous, self._log)
+        self._events = read_events(archive, self._log)
+        self._hashes: list[bytes] = []  # of all events, if there are earlier copies to compare them with
         self._last_hash = b""
         self._late_ballots: list[tuple[Event, str]] = []
         self._event = self._next()
@@ -71,6 +74,8 @@ class _Auditor:
         """The next event that does not come too late to count."""
         for event in self._events:
             self._last_hash = event.hash
+            if self._earlier_copies:
+                self._hashes.append(event.hash)
             if (refusal := self._order.refusal(event)) is None:
                 return event
             if event.type == "Ballot":
@@ -81,6 +86,7 @@ class _Auditor:
         return None
 
     def _while(self, *types: str) -> Iterator[Event]:
+        """The next events, as long as they are of these types. Without types, all that are left."""
         while self._event is not None and (not types or self._event.type in types):
             yield self._event
             self._event = self._next()
@@ -115,6 +121,8 @@ class _Auditor:
             tick(done, self._archive.position)
         for event, refusal in self._late_ballots:
             box.refuse(event, refusal)
+        for copy in self._earlier_copies:
+            check_continues(self._hashes, copy, self._log)
         return Audited(
             self._order.stage, binascii.unhexlify(self._last_hash), setup, box.count(), tally, self._log
         )

@@ -11,8 +11,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "Exit status: 0 if the archive is valid, 1 if a check failed, 2 if the audit did not finish."
     )
     add = parser.add_argument
-    add("archive", metavar="ARCHIVE", help="the election's public data, UUID.bel")
-    add("--previous", metavar="ARCHIVE", help="an earlier copy, which this archive must continue")
+    add("archive", metavar="ARCHIVE", help="the election's public data: UUID.bel, or a server's archive.zip")
+    add(
+        "--previous",
+        metavar="ARCHIVE",
+        action="append",
+        help="an earlier copy, which this archive must continue; may be repeated",
+    )
     add("--find", metavar="TRACKER", action="append", help="say what became of this ballot; may be repeated")
     add("--json", action="store_true", help="print the audit as one JSON object")
     add("--rejects", metavar="FILE", help="list the ballots that are not counted, as JSON Lines")

@@ -1,10 +1,11 @@
 """The chain of events. Each names its parent by hash, and owns the data since the event before it."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lanecurve._jobs import BallotError, quoted
+from lanecurve._jobs import BallotError, printable, quoted
 
 from .._problems import AuditLog, Failed
 from .members import Archive, Member
@@ -24,6 +25,8 @@ _EVENT = re.compile(
     rb'\{(?:"parent":"([0-9a-f]{64})",)?"height":(0|[1-9][0-9]{0,17}),'
     rb'"type":"(\w{1,40})"(?:,"payload":"([0-9a-f]{64})")?\}'
 )
+# The draft of Belenios 4 keeps the header's version 1. Its first event shows the change: "type":["Setup"].
+_TYPE_AS_ARRAY = re.compile(rb'"type"\s*:\s*\[')
 
 
 class Event(NamedTuple):
@@ -71,6 +74,10 @@ def read_events(archive: Archive, log: AuditLog) -> Iterator[Event]:
                 log.add(height, _stray(data.pop(oldest).name))
             data[member.name] = member
             continue
+        if parent is None and member.hash == member.name and _TYPE_AS_ARRAY.search(member.content):
+            raise BallotError(
+                f"{archive.name}: the events are in the format of Belenios version 4, which cannot be audited"
+            )
         if event := _parse(member, height, parent, data, log):
             height, last_type = event.height, event.type
             yield event
@@ -106,22 +113,17 @@ def _parse(
     return Event(height, kind, member.hash, member.offset, match[4], data, list(data))
 
 
-def continuing(events: Iterator[Event], previous: Archive, log: AuditLog) -> Iterator[Event]:
-    """The same events, with a problem unless they start with all those of the previous archive."""
+def check_continues(hashes: list[bytes], previous: Archive, log: AuditLog) -> None:
+    """Add a problem unless the events with these hashes start with all those of the previous archive."""
     damage = AuditLog()
-    earlier = read_events(previous, damage)
-    for old in earlier:
-        event = next(events, None)
-        if event is None or event.hash != old.hash:
-            change = "ends before this event of" if event is None else "differs here from"
-            log.add(old.height, f"the archive {change} the previous archive")
-            if event is not None:
-                yield event
-            break
-        yield event
-    for _ in earlier:
-        pass
+    has_parted = False
+    for old, own in zip(
+        read_events(previous, damage), itertools.chain(hashes, itertools.repeat(None)), strict=False
+    ):
+        if old.hash != own and not has_parted:
+            has_parted = True
+            change = "ends before this event of" if own is None else "differs here from"
+            log.add(old.height, printable(f"the archive {change} the previous archive {previous.name}"))
     if damage.problems:
         height, reason = damage.problems[0]
         raise BallotError(f"{previous.name}: at height {height}, {reason}")
-    yield from events

@@ -1,23 +1,22 @@
 """Turn what the stages found into plain data."""
 
-import base64
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lanecurve._jobs import printable, quoted
 from lanecurve._version import __version__
 
 from .._archive import Stage
 from .._ballots import CATEGORIES, COUNTED, INVALID, Count
+from .._outcome import outcomes_of
 from .._problems import AuditLog
-from .._setup import Homomorphic, Lists, Question, Setup, total_of
+from .._setup import Homomorphic, Lists, Method, Question, Setup, total_of
 from .._spelling import fingerprint_of
 from .._tally import Tally
 from .audit import FORMAT_VERSION, Audit
+from .trackers import find, notes_on
 
 
 @dataclass(frozen=True)
@@ -36,16 +35,11 @@ def audit_of(audited: Audited, inputs: list[dict[str, Any]], trackers: list[str]
     problems = log.problems + [(int(count.records["height"][row]), count.reason(row)) for row in refused]
     problems.sort(key=lambda problem: problem[0])
     invalid, superseded, counted = np.bincount(count.categories, minlength=len(CATEGORIES)).tolist()
-    digests = {tracker: _digest(tracker) for tracker in trackers}
-    mistyped = [
-        printable(f"{quoted(tracker)} is not a tracker, which is 43 characters of base64.")
-        for tracker, digest in digests.items()
-        if digest is None
-    ]
-    # An audit that ends without every part of the setup has a problem that says so. This is a second lock.
+    # A part of the setup that could not be read already has a problem. The second test is only a safeguard.
     valid = not problems and all(
         part is not None for part in (setup.election, setup.trustees, setup.credentials)
     )
+    result = audited.tally.result if valid else None
     return Audit(
         version=__version__,
         valid=valid,
@@ -56,10 +50,11 @@ def audit_of(audited: Audited, inputs: list[dict[str, Any]], trackers: list[str]
         superseded=superseded,
         counted=counted,
         weight=total_of(setup.credentials.weights[count.voters()]) if setup.credentials else 0,
-        result=audited.tally.result if valid else None,
+        result=result,
+        outcomes=outcomes_of(setup.election.questions if setup.election else [], result),
         problems=[{"height": height, "reason": reason} for height, reason in problems],
-        found=_found(count, digests),
-        notes=log.notes + mistyped,
+        found=find(count, trackers),
+        notes=log.notes + notes_on(trackers),
         election=_election(setup),
         fingerprints=_fingerprints(audited),
         inputs=inputs,
@@ -69,40 +64,14 @@ def audit_of(audited: Audited, inputs: list[dict[str, Any]], trackers: list[str]
 def rejects_of(count: Count) -> Iterator[dict[str, Any]]:
     """A record for each ballot that is not counted."""
     for row in np.flatnonzero(count.categories != COUNTED):
+        digest = count.records["digest"][row].tobytes()  # zeros if the event names no ballot
         yield {
             "format_version": FORMAT_VERSION,
             "height": int(count.records["height"][row]),
-            "tracker": fingerprint_of(digest)
-            if any(digest := count.records["digest"][row].tobytes())
-            else None,
+            "tracker": fingerprint_of(digest) if any(digest) else None,
             "category": CATEGORIES[count.categories[row]],
             "reason": count.reason(int(row)),
         }
-
-
-def _digest(tracker: str) -> bytes | None:
-    """A tracker as Belenios shows it, or padded, or in the alphabet of URLs, or in hex as in file names."""
-    text = tracker.strip()
-    if re.fullmatch("[0-9a-fA-F]{64}", text):
-        return bytes.fromhex(text)
-    text = text.removesuffix("=").replace("-", "+").replace("_", "/")
-    if not re.fullmatch("[0-9a-zA-Z+/]{43}", text):
-        return None
-    digest = base64.b64decode(text + "=")
-    return digest if fingerprint_of(digest) == text else None
-
-
-def _found(count: Count, digests: dict[str, bytes | None]) -> dict[str, str]:
-    """Where a ballot was copied, its tracker gives the fate of the original."""
-    wanted = {digest: -1 for digest in digests.values() if digest is not None and any(digest)}
-    if wanted:
-        for row in np.flatnonzero(
-            np.isin(count.records["digest"].view("S32"), np.array(list(wanted), "S32"))
-        ):
-            digest = count.records["digest"][row].tobytes()
-            wanted[digest] = max(wanted[digest], int(count.categories[row]))
-    names = (*CATEGORIES, "absent")
-    return {tracker: names[wanted.get(digest or b"", -1)] for tracker, digest in digests.items()}
 
 
 def _election(setup: Setup) -> dict[str, Any] | None:
@@ -133,7 +102,18 @@ def _question(question: Question) -> dict[str, Any]:
             "min": question.least,
             "max": question.most,
         }
-    return {"type": "NonHomomorphic", **common}
+    return {"type": "NonHomomorphic", **common, **_method(question.method)}
+
+
+def _method(method: Method | None) -> dict[str, Any]:
+    if method is None:
+        return {"method": None}
+    described = {"method": method.name, "blank": method.blank}
+    if method.name == "STV":
+        return described | {"seats": method.seats}
+    if method.name == "MajorityJudgment":
+        return described | {"grades": list(method.grades)}
+    return described
 
 
 def _fingerprints(audited: Audited) -> dict[str, Any]:

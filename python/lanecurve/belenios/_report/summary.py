@@ -1,14 +1,15 @@
 """An audit in words, for a terminal and for a page. Both are made from the fields of `Audit.to_dict`."""
 
-from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from lanecurve._jobs import BAR, Table, as_text, printable, render_page, shown_name
+
+from .markup import plain_text
+from .questions import Answers, Outcome, answers_of, counted, outcomes_of
 
 _BAR_WIDTH = 30
 _PROBLEMS_PRINTED = 10
 _PROBLEMS_ON_PAGE = 1000
-_VOTES_SHOWN = 20
 
 _STAGES = {
     "voting": "Voting is still open.",
@@ -23,51 +24,13 @@ _CATEGORIES = {
 }
 
 
-class Answers(NamedTuple):
-    """One question. It has `rows` of names and totals if there is a result, and only `names` if not."""
-
-    question: str
-    rule: str
-    names: list[str]
-    rows: list[tuple[str, int]] | None = None
-    heading: str = "Answer"
-    footer: str = ""
-
-
-def _answers(question: dict[str, Any], result: list[Any] | None) -> Answers:
-    text, names = question["question"], question["answers"]
-    if question["type"] == "NonHomomorphic":
-        rule = "A number for each answer. Belenios leaves the counting method to the organisers."
-        if result is None:
-            return Answers(text, rule, names)
-        votes = Counter(map(tuple, result)).most_common()
-        rows = [(", ".join(map(str, vote)), count) for vote, count in votes[:_VOTES_SHOWN]]
-        rest = f"{len(votes) - len(rows):,} rarer votes are in the JSON." if len(votes) > len(rows) else ""
-        return Answers(text, rule, names, rows, f"Numbers for {', '.join(names)}", rest)
-    if question["type"] == "Lists":
-        rule = "One list, and at least one of its candidates."
-        names = [f"{own[0]}: {name}" if i else name for own in names for i, name in enumerate(own)]
-        result = result and [total for totals in result for total in totals]
-    else:
-        least, most, blank = question["min"], question["max"], question["blank"]
-        amount = f"Exactly {least}" if least == most else f"From {least} to {most}"
-        rule = f"{amount} of these{', or a blank vote' * blank}."
-        names = ["(blank vote)"] * blank + names
-    return Answers(text, rule, names, None if result is None else list(zip(names, result, strict=True)))
-
-
-def _questions(audit: dict[str, Any]) -> list[Answers]:
-    questions = audit["election"]["questions"] if audit["election"] else []
-    results = audit["result"] or [None] * len(questions)
-    return [_answers(question, result) for question, result in zip(questions, results, strict=True)]
-
-
 def _verdict(audit: dict[str, Any]) -> str:
     if not audit["valid"]:
-        count = len(audit["problems"])
-        return f"NOT VALID: {count:,} check{'s' * (count != 1)} failed."
+        return f"NOT VALID: {counted(len(audit['problems']), 'check')} failed."
     extent = "" if audit["stage"] == "result" else " so far"
-    continues = ", and the archive continues the previous one" * (len(audit["inputs"]) > 1)
+    copies = len(audit["inputs"]) - 1
+    previous = "the previous one" if copies == 1 else f"all {copies:,} previous ones"
+    continues = f", and the archive continues {previous}" if copies else ""
     return f"Valid{extent}: every check held{continues}. {_STAGES[audit['stage']]}"
 
 
@@ -100,6 +63,23 @@ def _left_out(audit: dict[str, Any], shown: int) -> str:
     return f"and {rest:,} more; --json lists them all" if rest > 0 else ""
 
 
+def _outcome_text(outcome: Outcome) -> str:
+    lines = [f"Outcome of question {outcome.number}: {shown_name(outcome.question, 200)}", outcome.heading]
+    for place in outcome.places:
+        tie = " (tied)" if len(place.names) > 1 else ""
+        grade = "" if place.grade is None else f", with the median grade {shown_name(place.grade)}"
+        lines += [f"  {place.number}. {shown_name(name)}{tie}{grade}" for name in place.names]
+    return "\n".join(lines + outcome.remarks)
+
+
+def _rounds_text(outcome: Outcome) -> str:
+    rows = [("Round", "Answer", "Votes", "")]
+    for number, own in enumerate(outcome.rounds, 1):
+        tie = f", in a tie with {', '.join(map(shown_name, own.tied))}" if own.tied else ""
+        rows.append((str(number), shown_name(own.name), f"{own.votes:,.3f}", own.step + tie))
+    return as_text([Table("><><", rows)])
+
+
 def _question_text(number: int, answers: Answers) -> str:
     if answers.rows is None:
         body = "\n".join(f"- {shown_name(name)}" for name in answers.names)
@@ -115,16 +95,20 @@ def _question_text(number: int, answers: Answers) -> str:
 def text(audit: dict[str, Any]) -> str:
     parts = []
     if election := audit["election"]:
-        parts.append(f"Election {shown_name(election['name'], 200)} ({shown_name(election['uuid'])})")
-    parts += [_question_text(number, answers) for number, answers in enumerate(_questions(audit), 1)]
+        parts.append(f"Election {shown_name(plain_text(election['name']), 200)} ({election['uuid']})")
+    outcomes = {outcome.number: outcome for outcome in outcomes_of(audit)}
+    parts += map(_outcome_text, outcomes.values())
+    for number, answers in enumerate(answers_of(audit), 1):
+        parts.append(_question_text(number, answers))
+        if number in outcomes and outcomes[number].rounds:
+            parts.append(_rounds_text(outcomes[number]))
     counts = [(name, f"{audit[name]:,}") for name in _CATEGORIES]
     tables = [Table("<>", [("Ballots", ""), *counts, ("all", f"{audit['ballots']:,}")], _turnout(audit))]
     if rows := _fingerprints(audit):
         tables.append(Table("<<", [("Fingerprint of", ""), *rows], "Compare these with the election's page."))
     if audit["found"]:
-        tables.append(
-            Table("<<", [("Tracker", "Ballot"), *((shown_name(t, 70), v) for t, v in audit["found"].items())])
-        )
+        rows = [(shown_name(tracker, 80), fate) for tracker, fate in audit["found"].items()]
+        tables.append(Table("<<", [("Tracker", "Ballot"), *rows]))
     if audit["problems"]:
         rows = [(str(p["height"]), printable(p["reason"])) for p in audit["problems"][:_PROBLEMS_PRINTED]]
         tables.append(Table("><", [("Height", "Problem"), *rows], _left_out(audit, _PROBLEMS_PRINTED)))
@@ -142,7 +126,9 @@ def page(audit: dict[str, Any], *, fragment: bool) -> str:
         audit=audit,
         verdict=_verdict(audit),
         turnout=_turnout(audit),
-        questions=_questions(audit),
+        name=plain_text(audit["election"]["name"]) if audit["election"] else "",
+        outcomes=outcomes_of(audit),
+        questions=answers_of(audit),
         categories=_CATEGORIES,
         fingerprints=_fingerprints(audit),
         problems=audit["problems"][:_PROBLEMS_ON_PAGE],

@@ -11,15 +11,18 @@ from .._documents import Nodes
 from .._problems import AuditLog, ensure
 from .credentials import Credentials, check_certificate, read_credentials, total_of
 from .election import Election, Homomorphic, Lists, NonHomomorphic, Question, read_election
-from .trustees import Trustees, read_trustees
+from .method import Method
+from .trustees import Quorum, Trustees, read_trustees
 
 __all__ = [
     "Credentials",
     "Election",
     "Homomorphic",
     "Lists",
+    "Method",
     "NonHomomorphic",
     "Question",
+    "Quorum",
     "Setup",
     "Trustees",
     "read_setup",

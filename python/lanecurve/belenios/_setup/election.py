@@ -10,11 +10,13 @@ from .._archive import Member
 from .._documents import Nodes
 from .._problems import ensure
 from .._spelling import Elements, fingerprint_of
+from .method import Method, read_method
 
 GROUP = "Ed25519"
 MAX_UUID_LENGTH = 256
 MAX_QUESTIONS = 1000
 MAX_LISTS = 1000
+MAX_RANKED_ANSWERS = 255  # of one question with a counting method. Schulze's work grows with their cube
 MAX_ANSWERS = 10_000  # over all questions; also the limit on the totals that their min and max allow
 
 _UUID = re.compile("[1-9A-HJ-NP-Za-km-z]{14,}")
@@ -39,6 +41,7 @@ class Lists:
 class NonHomomorphic:
     text: str
     answers: list[str]
+    method: Method | None
 
 
 Question: TypeAlias = Homomorphic | Lists | NonHomomorphic
@@ -87,14 +90,19 @@ def read_election(member: Member) -> Election:
 
 
 def _question(node: Nodes) -> Question:
-    tag, value = node.some_fields("type", "value")
+    tag, value, extra = node.some_fields("type", "value", "extra")
     kind, value = ("Homomorphic", node) if tag.absent else (tag.text(), value)
     if kind not in ("Homomorphic", "Lists", "NonHomomorphic"):
         raise BallotError(f"{node.place} has the type {quoted(kind)}, which cannot be audited")
     text, answers, blank, least, most = value.some_fields("question", "answers", "blank", "min", "max")
     items = answers.items_up_to(MAX_ANSWERS)
     if kind == "NonHomomorphic":
-        return NonHomomorphic(text.text(), items.texts())
+        method = read_method(extra)
+        if method and len(items) > MAX_RANKED_ANSWERS:
+            raise BallotError(
+                f"{node.place} has a counting method and more than {MAX_RANKED_ANSWERS} answers"
+            )
+        return NonHomomorphic(text.text(), items.texts(), method)
     if kind == "Lists":
         sizes, names = items.lengths().tolist(), iter(items.items_up_to(MAX_ANSWERS).texts())
         ensure(all(sizes), f"{node.place} has a list without a name")

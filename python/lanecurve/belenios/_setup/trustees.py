@@ -26,11 +26,17 @@ class Quorum(NamedTuple):
     threshold: int
     owners: range  # trustees count from 1, across all quorums
 
+    def __str__(self) -> str:
+        if len(self.owners) == 1:
+            return f"trustee {self.owners[0]}"
+        return f"{self.threshold} of trustees {self.owners[0]} to {self.owners[-1]}"
+
 
 @dataclass
 class Trustees:
     key: Points = field(default_factory=lambda: edwards25519.IDENTITY)  # the sum of the quorums' keys
     verification_keys: list[Elements] = field(default_factory=list)
+    names: list[str | None] = field(default_factory=list)
     quorums: list[Quorum] = field(default_factory=list)
     key_fingerprints: list[str] = field(default_factory=list)
     certificate_fingerprints: list[str] = field(default_factory=list)
@@ -71,7 +77,7 @@ class _Reader:
     def _add_key(self, owner: int, node: Nodes) -> tuple[Elements, Nodes]:
         """Returns the verification key, and its signature if it has one."""
         proof, spelt_key, signature, name = node.fields("pok", "public_key", "signature", "name")
-        name.optional_text()
+        self.trustees.names.append(name.optional_text())
         key = spelt_key.elements()
         self._check(knows_secret(key, proof), owner, "the proof of knowledge of the key does not hold")
         self.trustees.verification_keys.append(key)

@@ -1,4 +1,4 @@
-"""The last stage: the encrypted tally, its shuffles, the trustees' partial decryptions and the result."""
+"""The fourth stage: the encrypted tally, its shuffles, the trustees' partial decryptions and the result."""
 
 from .follow import Expected, Tally
 

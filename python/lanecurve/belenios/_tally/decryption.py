@@ -45,14 +45,10 @@ def plaintexts(tally: list[Ciphertexts], trustees: Trustees, factors: dict[int, 
     """Each question's betas, less every quorum's factor. Any `threshold` of its trustees give the same."""
     sizes = [ciphertexts.size for ciphertexts in tally]
     points = edwards25519.concatenate(ciphertexts.beta.points for ciphertexts in tally)
-    for threshold, owners in trustees.quorums:
+    for quorum in trustees.quorums:
+        threshold, owners = quorum
         indices = [index for index, owner in enumerate(owners, 1) if owner in factors][:threshold]
-        who = (
-            f"trustee {owners[0]}"
-            if len(owners) == 1
-            else f"{threshold} of trustees {owners[0]} to {owners[-1]}"
-        )
-        ensure(len(indices) == threshold, f"the result needs a valid partial decryption from {who}")
+        ensure(len(indices) == threshold, f"the result needs a valid partial decryption from {quorum}")
         for index in indices:
             own = factors[owners[index - 1]]
             points -= (

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from lanecurve import edwards25519, scalars
+from lanecurve._jobs import printable, quoted
 from lanecurve._types import Bytes
 from lanecurve.edwards25519 import Points
 
-from .._archive import Event
+from .._archive import Event, Member
 from .._documents import Nodes
 from .._problems import AuditLog, Failed, ensure
 from .._setup import Election, NonHomomorphic, Setup, Trustees, total_of
@@ -111,21 +112,21 @@ class Tally:
                 same = bool((expected.sums[np.append(rows, rows + betas)] == published).all())
             check(same, f"{noun}, question {index + 1}, is not made of the counted ballots")
 
-    def _owned(self, event: Event, noun: str) -> tuple[int, Nodes, str]:
-        """The trustee whom an event names, what that trustee sent, and its fingerprint."""
+    def _owned(self, event: Event, noun: str) -> tuple[int, Member]:
+        """The trustee whom an event names, and what that trustee sent."""
         wrapper = f"the record of the {noun}'s owner"
         number, name = Nodes.of(event.payload(wrapper).content, wrapper).fields("owner", "payload")
-        owner, place = number.integer(), f"trustee {number.integer()}'s {noun}"
+        owner = number.integer()
         ensure(
             1 <= owner <= len(self._trustees.verification_keys), f"the {noun}'s owner, {owner}, is no trustee"
         )
-        member = event.take(name.text(), place)
-        return owner, Nodes.of(member.content, place), fingerprint_of(member.digest)
+        return owner, event.take(name.text(), f"trustee {owner}'s {noun}")
 
     def _shuffle(self, event: Event) -> None:
         self._has_shuffle = True
-        _, document, fingerprint = self._owned(event, "shuffle")
-        self.shuffle_fingerprints.append(fingerprint)
+        owner, member = self._owned(event, "shuffle")
+        document = Nodes.of(member.content, f"trustee {owner}'s shuffle")
+        self.shuffle_fingerprints.append(fingerprint_of(member.digest))
         indices, tally = self._to_shuffle(), self._tally
         outputs, proofs = (
             part.items(len(indices)).each("number") for part in document.fields("ciphertexts", "proofs")
@@ -144,11 +145,26 @@ class Tally:
     def _partial_decryption(self, event: Event) -> None:
         if self._to_shuffle() and not self._has_shuffle and not self._owners_heard:
             self._log.add(event.height, "non-homomorphic answers are decrypted without a shuffle")
-        owner, document, _ = self._owned(event, "partial decryption")
+        owner, member = self._owned(event, "partial decryption")
         ensure(owner not in self._owners_heard, f"trustee {owner} has already sent a partial decryption")
         self._owners_heard.add(owner)
-        key = self._trustees.verification_keys[owner - 1]
-        self._factors[owner] = check_partial_decryption(self._election, self._tally, key, document)
+        election, tally, key = self._election, self._tally, self._trustees.verification_keys[owner - 1]
+        try:
+            document = Nodes.of(member.content, f"trustee {owner}'s partial decryption")
+            self._factors[owner] = check_partial_decryption(election, tally, key, document)
+        except Failed as failure:
+            self._pass_over(owner, str(failure))
+
+    def _pass_over(self, owner: int, reason: str) -> None:
+        """A bad partial decryption is only noted, unless it leaves too few trustees who could decrypt."""
+        quorum = next(quorum for quorum in self._trustees.quorums if owner in quorum.owners)
+        failed = self._owners_heard - self._factors.keys()
+        ensure(len(set(quorum.owners) - failed) >= quorum.threshold, reason)
+        name = self._trustees.names[owner - 1]
+        who = f"trustee {owner} ({printable(quoted(name))})" if name else f"trustee {owner}"
+        self._log.notes.append(
+            f"The share of {who} is passed over, since any {quorum} can decrypt: {reason}."
+        )
 
     def _result(self, event: Event) -> None:
         questions = self._election.questions
