@@ -27,9 +27,9 @@ FOLDER = Path(__file__).resolve().parent
 MODULES = [
     *("ballots", "bench", "cli", "ed25519", "edwards25519", "kummer", "ristretto255", "scalars", "x25519"),
     *("reference", "reference.ed25519", "reference.edwards25519", "reference.kummer", "reference.limbs"),
-    *("reference.ristretto255", "reference.x25519"),
+    *("reference.ristretto255", "reference.x25519", "belenios", "hashes", "reference.belenios"),
 ]
-COMMANDS = ["demo", "info", "bench", "verify", "tally"]
+COMMANDS = ["demo", "info", "bench", "verify", "tally", "belenios"]
 TALLY = {"roll": "roll.csv", "election": "demo", "duplicates": "last", "order_field": "sequence"}
 RUNS = {
     "verify": ["verify", "ballots.csv"],
@@ -109,6 +109,9 @@ def values_to_pickle():
         "ballot-error": ballots.BallotError("the roll is empty"),
         "verify-report": ballots.verify("ballots.csv"),
         "tally-report": ballots.tally("ballots.csv", **TALLY),
+        "questions-report": ballots.tally(
+            "ballots.csv", **TALLY, questions="questions.json", by="ward", find="voter-1"
+        ),
     }
     for module in ed25519, x25519, kummer:
         pairs = type(module.generate(1))
@@ -150,6 +153,7 @@ def examples_of(checkout):
     pages = {path.name: path.read_text(encoding="utf-8") for path in paths}
     blocks = {name: re.findall(r"^```python\n(.*?)^```", text, re.S | re.M) for name, text in pages.items()}
     shell = "".join(re.findall(r"^```(?:sh|console)\n(.*?)^```", "".join(pages.values()), re.S | re.M))
+    shell = re.sub(r" \\\n *", " ", shell)  # a command may go on in the next line
     commands = re.findall(r"(?:^|bin/)lanecurve ([^#>\n]*[^#>\s])", shell, re.M)
     return {"python": {name: found for name, found in blocks.items() if found}, "commands": commands}
 

@@ -4,13 +4,19 @@ import gzip
 import json
 import pkgutil
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 from promises import record
-from promises.releases import cut_to, each_release, recorded
+from promises.releases import RELEASES, cut_to, each_release, recorded
 
 from lanecurve import ballots, ed25519
+
+# Lines of the released manuals that broke on purpose, and what holds instead. CHANGELOG.md has each.
+UPGRADES = {
+    "assert not shared[~ok].any()": "assert shared[~ok].any(axis=1).all()",  # random bytes, not zeros
+}
 
 
 def call_breaks(old, new):
@@ -113,10 +119,16 @@ def test_the_examples_of_its_manual(release, tmp_path_factory, monkeypatch):
         monkeypatch.chdir(tmp_path_factory.mktemp("page"))
         namespace = {"__name__": "__main__"}
         for number, block in enumerate(blocks, 1):
+            for old, new in UPGRADES.items():
+                block = block.replace(old, new)
             exec(compile(block, f"{release.name}'s {page}, example {number}", "exec"), namespace)
 
 
 def write_the_files_that_commands_name():
+    archive = next(Path(__file__).parents[2].glob("[np]*/**/6-village.bel"))
+    Path("notebooks").mkdir()
+    for name in "notebooks/6-village.bel", "today.bel", "yesterday.bel":
+        shutil.copy(archive, name)
     secrets, keys = ed25519.generate(5)
     signatures = ed25519.sign(secrets, b'{"choice":1}')
     rows = (
@@ -137,7 +149,11 @@ def test_the_commands_of_its_manual(release, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_the_files_that_commands_name()
     with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        earlier = RELEASES[: RELEASES.index(release)]
+        tried = [command for other in earlier for command in recorded(other, "examples")["commands"]]
         for command in recorded(release, "examples")["commands"]:
+            if command in tried and command.startswith("bench"):  # these take a minute
+                continue
             words = shlex.split(command.replace("tcp://127.0.0.1:8786", cluster.scheduler_address))
             has_rejects = "sample/ballots.csv" in words
             assert record.run_command(*words)[0] == int(has_rejects), command

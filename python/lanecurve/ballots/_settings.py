@@ -262,10 +262,17 @@ class Running(Options):
     outcomes: Path | bool | None = field(
         default=None, metadata=flag("list what became of every row, as .jsonl or .parquet", "FILE")
     )
-    html: Path | None = field(default=None, metadata=flag("write the report as one page to publish", "FILE"))
+    html: Path | bool | None = field(
+        default=None, metadata=flag("write the report as one page to publish", "FILE")
+    )
     scheduler: object = field(
         default=None, metadata=flag("run on the Dask cluster at this address", "ADDRESS")
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.html is True:  # False is taken, because a report's options have it
+            raise TypeError("html must be a path, got bool")
 
 
 # All the arguments of each public function. The fields here are no flags.

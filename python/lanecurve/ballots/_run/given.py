@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lanecurve import _columns
-from lanecurve._checks import byte_view, describe, is_masked_array, is_missing
+from lanecurve._checks import byte_view, describe, is_missing
 from lanecurve._columns import MISSING, Run, Source, packed
 from lanecurve._jobs import cluster_map, thread_map
 from lanecurve._tables import Block, Input
@@ -98,10 +98,10 @@ def _common_length(lengths: Mapping[str, int | None]) -> int:
 
 def _flags(valid: Any) -> Flags:
     """Only bools will do. Among the codes of `ed25519.diagnose` it is 0 that means valid."""
-    flags = np.asarray(list(valid) if isinstance(valid, Iterator) else valid)
-    if flags.dtype == object or not flags.size:  # pandas may hold bools as objects
-        flags = np.array(flags.tolist(), None if flags.size else bool)
-    if flags.dtype != np.bool_ or flags.ndim > 1 or (is_masked_array(valid) and is_missing(valid)):
+    flags = np.fromiter(valid, object) if isinstance(valid, Iterator | list | tuple) else np.asarray(valid)
+    if flags.dtype == object and set(map(type, flags.flat)) <= {bool, np.bool_}:
+        flags = flags.astype(bool)
+    if flags.dtype != np.bool_ or flags.ndim > 1 or is_missing(valid):
         raise TypeError(
             "valid must have True or False for each row, with none missing, as ed25519.verify gives them; "
             f"got {describe(valid)}"

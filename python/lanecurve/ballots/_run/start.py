@@ -139,7 +139,7 @@ def _description(
         recorded["questions"] = questions
     recorded["find"] = [hidden.get(text, text) for text in typed]
     # The names of outputs are left out, so that the same input gives the same report.
-    recorded |= {"outcomes": bool(call.outcomes), "html": call.html is not None}
+    recorded |= {"outcomes": bool(call.outcomes), "html": bool(call.html)}
     about = {"command": call.command, "version": __version__, "rules": recorded.pop("rules", None)}
     if isinstance(call, CountCall):
         about["signatures_checked_by"] = "caller"
