@@ -2,6 +2,7 @@
 #include "text/text.h"
 #include "text/base58.h"
 #include "text/base64.h"
+#include "text/bech32.h"
 #include "text/hex.h"
 #include "text/strkey.h"
 #include "text/utf8.h"
@@ -99,6 +100,17 @@ static int64_t decode_multibase(destination to, text_span text) {
     }
 }
 
+/* The last "1" ends the prefix, which is checked and then dropped. */
+static int64_t decode_bech32(destination to, text_span text) {
+    size_t count = 0;
+    while (count < text.length && text.at[text.length - 1 - count] != '1') count++;
+    if (count == text.length || count < BECH32_CHECK_DIGITS) return FAILED;
+    size_t prefix_length = text.length - 1 - count, size = 5 * (count - BECH32_CHECK_DIGITS) / 8;
+    if (bech32_digit_count(size) != count || size > to.room || !bech32_is_prefix(text.at, prefix_length))
+        return FAILED;
+    return bech32_read(to.out, text.at, prefix_length, count) ? (int64_t)size : FAILED;
+}
+
 static int64_t decode_strkey(destination to, text_span text) {
     if (text.length != STRKEY_LENGTH || to.room < STRKEY_SIZE) return FAILED;
     return strkey_read(to.out, text.at) ? STRKEY_SIZE : FAILED;
@@ -125,6 +137,8 @@ static int64_t decode_row(destination to, text_span text, unsigned encoding, boo
         return decode_base58(to, text);
     case LC_MULTIBASE:
         return decode_multibase(to, text);
+    case LC_BECH32:
+        return decode_bech32(to, text);
     case LC_STRKEY:
         return decode_strkey(to, text);
     default:
@@ -162,13 +176,17 @@ size_t lc_encoded_size(unsigned encoding, size_t size) {
         return base58_digit_count(size);
     case LC_MULTIBASE:
         return 1 + base58_digit_count(size);
+    case LC_BECH32:
+        return 1 + bech32_digit_count(size);
     default:
         return size;
     }
 }
 
-/* `to.room` is exactly lc_encoded_size of the row. Returns the length of its text, or FAILED. */
-static int64_t encode_row(destination to, const uint8_t *bytes, size_t size, unsigned encoding) {
+/* `to.room` is exactly the prefix and lc_encoded_size of the row. Returns the length of its text, or FAILED.
+ */
+static int64_t encode_row(destination to, const uint8_t *bytes, size_t size, unsigned encoding,
+                          text_span prefix) {
     switch (encoding) {
     case LC_HEX:
         hex_write(to.out, bytes, size);
@@ -185,6 +203,11 @@ static int64_t encode_row(destination to, const uint8_t *bytes, size_t size, uns
     case LC_MULTIBASE:
         to.out[0] = 'z';
         return 1 + (int64_t)base58_write(to.out + 1, bytes, size, to.scratch);
+    case LC_BECH32:
+        memcpy(to.out, prefix.at, prefix.length);
+        to.out[prefix.length] = '1';
+        bech32_write(to.out + prefix.length + 1, bytes, size, bech32_start(prefix.at, prefix.length));
+        return (int64_t)to.room;
     case LC_UTF8:
         return copy_utf8(to, (text_span){bytes, size});
     default:
@@ -193,15 +216,16 @@ static int64_t encode_row(destination to, const uint8_t *bytes, size_t size, uns
 }
 
 size_t lc_encode(uint8_t *out, size_t capacity, int64_t *lengths, const lc_messages *values, size_t count,
-                 unsigned encoding, uint8_t *scratch) {
+                 unsigned encoding, const uint8_t *prefix, size_t prefix_length, uint8_t *scratch) {
     size_t used = 0;
     for (size_t row = 0; row < count; row++) {
         lengths[row] = FAILED;
         if (values->lengths[row] < 0) continue;
-        size_t size = (size_t)values->lengths[row], room = lc_encoded_size(encoding, size);
+        size_t size = (size_t)values->lengths[row], room = prefix_length + lc_encoded_size(encoding, size);
         if (room > capacity - used) return row;
         destination to = {out + used, room, scratch};
-        lengths[row] = encode_row(to, values->data + values->starts[row], size, encoding);
+        lengths[row] = encode_row(to, values->data + values->starts[row], size, encoding,
+                                  (text_span){prefix, prefix_length});
         if (lengths[row] > 0) used += (size_t)lengths[row];
     }
     return count;

@@ -104,6 +104,7 @@ enum {
     LC_BASE58,
     LC_UTF8,
     LC_MULTIBASE,
+    LC_BECH32,
     LC_STRKEY, /* Stellar's keys, to a version byte and 32 bytes; for decoding only */
     LC_ENCODING_COUNT
 };
@@ -124,13 +125,14 @@ void lc_decode(uint8_t *out, int64_t *lengths, const lc_messages *texts, size_t 
 /* Whether each row is present and UTF-8. */
 void lc_is_utf8(bool *ok, const lc_messages *texts, size_t count);
 
-/* The most characters that lc_encode writes for a row of `size` bytes. */
+/* The most characters that lc_encode writes for a row of `size` bytes, without a prefix. */
 size_t lc_encoded_size(unsigned encoding, size_t size);
 
 /* Encodes each row, and lays the texts end to end. Hex is in lower case, base64 is padded, base64url is not,
- * and multibase uses base58. For LC_UTF8, a row that is not UTF-8 comes out missing. Stops before a row that
- * might not fit in `capacity` bytes, and returns the number of rows done. */
+ * and multibase uses base58. Only bech32 has a prefix, in lower case; else its length is 0. For LC_UTF8, a
+ * row that is not UTF-8 comes out missing. Stops before a row that might not fit in `capacity` bytes, and
+ * returns the number of rows done. */
 size_t lc_encode(uint8_t *out, size_t capacity, int64_t *lengths, const lc_messages *values, size_t count,
-                 unsigned encoding, uint8_t *scratch);
+                 unsigned encoding, const uint8_t *prefix, size_t prefix_length, uint8_t *scratch);
 
 #endif

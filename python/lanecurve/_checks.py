@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._version import __version__
+
 
 def one_of(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str):  # it might be a misplaced secret, so only its type is named
@@ -105,7 +107,9 @@ def require(module: str, extra: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        # pip adds an extra to the installed package, however that was installed. With the version pinned,
+        # it never looks for a package of this name in an index.
         raise ImportError(
             f"this needs {module.partition('.')[0]}, which comes with lanecurve's '{extra}' extra: "
-            f'run pip install ".[{extra}]" in the lanecurve source folder'
+            f'run python -m pip install "lanecurve[{extra}]=={__version__}"'
         ) from error

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._checks import byte_view, describe
+from ._checks import byte_view, describe, is_missing
 from ._types import Bytes, Integers
 
 MISSING = -1  # the length of a missing row
@@ -63,6 +63,26 @@ class Messages(Sequence[bytes | None]):
     def __len__(self) -> int:
         return len(self._run.starts)
 
+    @property
+    def lengths(self) -> Integers:
+        """The number of bytes in each row, or -1 for a missing row, as a new int64 array."""
+        return self._run.lengths.copy()
+
+    def cut(self, start: ArrayLike, stop: ArrayLike | None = None) -> "Messages":
+        """The bytes `start` to `stop` of each row, over the same buffer.
+
+        As in a slice, a negative place counts from the row's end, and no `stop` means its end. Either may be
+        a column of integers. Unlike in a slice, a row that is too short for the cut is missing.
+
+        >>> list(Messages(b"v1:yesv1:v", [0, 6, 9, 10]).cut(3))
+        [b'yes', b'', None]
+        """
+        data, starts, lengths, frozen = self._run
+        first = _places("start", start, lengths)
+        last = lengths if stop is None else _places("stop", stop, lengths)
+        fits = (first >= 0) & (first <= last) & (last <= lengths)
+        return self._of(Run(data, starts + first * fits, np.where(fits, last - first, MISSING), frozen))
+
     @overload  # type: ignore[override]  # arrays come first, since they have an __index__ too
     def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> "Messages": ...  # type: ignore[overload-overlap]
     @overload
@@ -89,6 +109,18 @@ class Messages(Sequence[bytes | None]):
     def __reduce__(self) -> tuple[Any, ...]:
         # Only the rows themselves: the rest of the buffer may be large, or none of the reader's business.
         return _unpickle, (_PICKLE_FORMAT, _contents(self._run), self._run.lengths)
+
+
+def _places(name: str, value: ArrayLike, lengths: Integers) -> Integers:
+    """One place in each row, counted from its start."""
+    places = np.asarray(value)
+    if (places.size and places.dtype.kind not in "iu") or is_missing(value):
+        raise TypeError(f"{name} must be an integer or a column of integers, got {describe(value)}")
+    if places.shape not in ((), lengths.shape):
+        raise ValueError(f"{name} must have one value or {len(lengths)}, got shape {places.shape}")
+    beyond_any_row = 1 << 62  # so that no uint64 turns negative, and no sum overflows
+    signed = np.where(places > beyond_any_row, beyond_any_row, places.astype(np.int64))
+    return np.where(signed < 0, signed + np.maximum(lengths, 0), signed)
 
 
 def _contents(run: Run) -> bytes:

@@ -26,13 +26,16 @@ static void check_decoding(const uint8_t *text, size_t length, unsigned encoding
 }
 
 static void check_round_trip(const uint8_t *bytes, size_t size, unsigned encoding) {
-    size_t room = lc_encoded_size(encoding, size);
+    const uint8_t *prefix = (const uint8_t *)"a1b";
+    size_t prefix_length = encoding == LC_BECH32 ? 3 : 0,
+           room = prefix_length + lc_encoded_size(encoding, size);
     BUFFER(uint8_t, text, room);
     BUFFER(uint8_t, scratch, room + LC_CODEC_SCRATCH_EXTRA);
     const lc_messages *value = ONE_ROW(bytes, 0, size);
     int64_t length;
-    if (room) EXPECT(lc_encode(text + room, 0, &length, value, 1, encoding, scratch) == 0);
-    EXPECT(lc_encode(text, room, &length, value, 1, encoding, scratch) == 1);
+    if (room)
+        EXPECT(lc_encode(text + room, 0, &length, value, 1, encoding, prefix, prefix_length, scratch) == 0);
+    EXPECT(lc_encode(text, room, &length, value, 1, encoding, prefix, prefix_length, scratch) == 1);
     bool is_utf8;
     lc_is_utf8(&is_utf8, value, 1);
     EXPECT((length >= 0) == (is_utf8 || encoding != LC_UTF8));

@@ -4,6 +4,7 @@
 
 #include "text/base58.h"
 #include "text/base64.h"
+#include "text/bech32.h"
 #include "text/hex.h"
 #include "text/strkey.h"
 
@@ -21,6 +22,10 @@ int main(int argc, char **argv) {
         valid = base64_read(out, secret, size, size % 2 ? STANDARD_ALPHABET : URL_ALPHABET);
         reload_operands();
         base64_write(out, secret, size, size % 2 ? STANDARD_ALPHABET : URL_ALPHABET);
+        reload_operands();
+        valid = bech32_read(out, secret, 0, bech32_digit_count(size));
+        reload_operands();
+        bech32_write(out, secret, size, 1);
         reload_operands();
     }
     valid = strkey_read(out, secret);

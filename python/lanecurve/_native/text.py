@@ -30,12 +30,16 @@ def decode_text_rows(texts: Run, encoding: str, width: int, *, lenient: bool) ->
     return rows, lengths == width
 
 
-def encode_text(values: Run, encoding: str) -> Run:
+def encode_text(values: Run, encoding: str, prefix: bytes) -> Run:
     """Texts, end to end."""
+    require(bool(prefix) == (encoding == "bech32"), "a prefix for bech32 alone")
     lib, count, code = core().lib, len(values.starts), constant(f"LC_{encoding.upper()}")
-    inputs = c_texts(values), count, code, _codec_scratch(lib.lc_encoded_size(code, longest_row(values)))
-    # Padding, a prefix and rounding add no more to a row than the whole text of one byte.
-    room = lib.lc_encoded_size(code, total_size(values)) + count * lib.lc_encoded_size(code, 1)
+    scratch = _codec_scratch(lib.lc_encoded_size(code, longest_row(values)))
+    inputs = c_texts(values), count, code, prefix, len(prefix), scratch
+    # Padding, a checksum and rounding add no more to a row than the whole text of one byte.
+    room = lib.lc_encoded_size(code, total_size(values)) + count * (
+        len(prefix) + lib.lc_encoded_size(code, 1)
+    )
     out, lengths = np.zeros(room, np.uint8), new_lengths(count)
     require(invoke(lib.lc_encode, out, len(out), lengths, *inputs) == count, "room for every text")
     return run_from(out, lengths)

@@ -12,10 +12,11 @@ from .encoding import encode, to_arrow
 from .joining import join
 from .keys import load_public_keys, public_keys
 from .secret_keys import load_secret_keys
-from .showing import printable, quoted
+from .showing import could_be_secret, printable, quoted
 
 __all__ = [
     "ENCODINGS",
+    "could_be_secret",
     "decode",
     "decode_fixed",
     "decode_run",

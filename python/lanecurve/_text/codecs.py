@@ -1,10 +1,12 @@
 """Runs of text to bytes and back. The codecs themselves are in csrc/text/."""
 
+import re
 import typing
 
 import numpy as np
 
 from .. import _native
+from .._checks import describe
 from .._columns import MISSING, Run, run_of
 from .._types import Checked, EncodingName, Flags
 
@@ -21,6 +23,19 @@ def checked_encoding(encoding: object) -> str:
         )
         raise ValueError(f"encoding must be one of {', '.join(map(repr, ENCODINGS))}, got {shown}")
     return encoding
+
+
+def checked_prefix(prefix: object, encoding: str | None) -> bytes:
+    """The prefix for `encode_run`, which bech32 needs and no other encoding takes."""
+    if encoding != "bech32":
+        if prefix is not None:
+            raise ValueError('prefix is only for the encoding "bech32"')
+        return b""
+    if not isinstance(prefix, str):
+        raise TypeError(f'"bech32" needs a prefix= of type str, such as "addr_vk", got {describe(prefix)}')
+    if not re.fullmatch(r"[!-@\[-~]{1,83}", prefix):
+        raise ValueError("prefix must be 1 to 83 visible ASCII characters, with no capitals")
+    return prefix.encode()
 
 
 def row_bytes(run: Run, row: int) -> bytes:
@@ -83,7 +98,7 @@ def _long_base58(digits: bytes) -> bytes | None:
     return numbers[0].to_bytes(zeros + (numbers[0].bit_length() + 7) // 8, "big")
 
 
-def encode_run(values: Run, encoding: str) -> Run:
+def encode_run(values: Run, encoding: str, prefix: bytes = b"") -> Run:
     """Encode rows into a new buffer, end to end. For "utf8", a row that is not UTF-8 comes back missing."""
     if (
         encoding in ("base58", "multibase")
@@ -93,4 +108,4 @@ def encode_run(values: Run, encoding: str) -> Run:
             f"{encoding} takes values of up to {_LONGEST_BASE58_VALUE >> 10} KiB, as its time is quadratic, "
             f'and one has {longest:,} bytes: use "base64" or "hex"'
         )
-    return _native.text.encode_text(values, encoding)
+    return _native.text.encode_text(values, encoding, prefix)

@@ -13,6 +13,11 @@ KEY_BYTES = 32
 LONGEST_TEXT = 1 << 16
 SSH_BLOB_HEAD = b"\0\0\0\x0bssh-ed25519\0\0\0\x20"  # RFC 8709: what comes before the public key
 
+# The bech32 prefixes of Ed25519 keys in Cardano (CIP-5) and Catalyst. Their KES and VRF keys are other kinds.
+BECH32_PUBLIC = re.compile(rb"(?!kes_|vrf_)(?:ed25519_pk|[a-z_]+_vk)1", re.IGNORECASE)
+BECH32_SECRET = re.compile(rb"(?!kes_|vrf_)(?:ed25519|[a-z_]+)_sk1", re.IGNORECASE)
+BECH32_KEY_DIGITS = 58
+
 _JWK_FIELD = re.compile(r"[A-Za-z0-9_-]{42}[AEIMQUYcgkosw048]=?")  # 32 bytes, with no bits left over
 
 

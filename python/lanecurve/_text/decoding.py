@@ -15,7 +15,7 @@ _WIDEST_QUICK = 1 << 15  # the base58 of a row this wide is within the limit of 
 
 
 def decode(texts: ColumnLike, encoding: EncodingName, *, width: int | None = None) -> Checked:
-    """Decode a column of text from "hex", "base64", "base64url", "base58", "multibase" or "utf8".
+    """Decode a column of text from "hex", "base64", "base64url", "base58", "multibase", "bech32" or "utf8".
 
     Returns `Checked(value, ok)`. With `width`, `value` is a uint8 array (n, width); without, it is
     `Messages`. A row fails if it is missing, is not in the encoding or has another width. It is then 0xFF
@@ -23,7 +23,7 @@ def decode(texts: ColumnLike, encoding: EncodingName, *, width: int | None = Non
     (None if it failed). An unknown encoding raises ValueError, and a row that is not text TypeError.
 
     Hex may have either case and a `0x`; base64 may lack its padding. Multibase has the prefix z, f, m or u.
-    White space around a row is ignored, except in "utf8".
+    Bech32 may have any prefix, which is dropped. White space around a row is ignored, except in "utf8".
 
     >>> keys = decode(["0xC0FFEE", " c0ffee\\n", "coffee", None], "hex", width=3)
     >>> keys.ok.tolist(), keys.value[0].tobytes()

@@ -18,6 +18,8 @@ from .._types import Bytes, Checked, ColumnLike, Flags, Integers
 from . import json
 from .codecs import decode_fixed, row_bytes
 from .containers import (
+    BECH32_KEY_DIGITS,
+    BECH32_PUBLIC,
     KEY_BYTES,
     LONGEST_TEXT,
     SSH_BLOB_HEAD,
@@ -77,7 +79,8 @@ def load_public_keys(items: ColumnLike) -> Checked:
     """Read Ed25519 public keys into `Checked(value, ok)`, where `value` is a uint8 array (n, 32).
 
     Each row may be 32 raw bytes, DER or its base64, PEM, an OpenSSH line, a JWK (a dict or JSON text),
-    Stellar's `G...`, `did:key:z6Mk...` or bare `z6Mk...`, or a public key object of `cryptography` or PyNaCl.
+    Stellar's `G...`, `did:key:z6Mk...` or bare `z6Mk...`, bech32 such as `ed25519_pk1...` or `addr_vk1...`,
+    or a public key object of `cryptography` or PyNaCl.
     One such value gives an array (32,). A row fails, as 0xFF bytes and False in `ok`, if it is missing,
     unreadable, another kind of key, several keys or a private key. A row of any other type raises TypeError.
     Unusual layouts of PEM and OpenSSH need the extra "keys".
@@ -178,7 +181,20 @@ def _in_frames(texts: Run) -> Checked:
             ok &= _has(blobs.reshape(-1), np.arange(len(rows)) * blobs.shape[1], frame.head)
             keys.value[rows[ok]], keys.ok[rows[ok]] = blobs[ok, len(frame.head) :], True
             left = np.flatnonzero(~keys.ok)
+    rows, found = _in_bech32(texts.part(left))
+    keys.value[left[rows]], keys.ok[left[rows]] = found, True
     return keys
+
+
+def _in_bech32(texts: Run) -> tuple[Integers, Bytes]:
+    """The rows that are bech32 with the prefix of a public key, and their keys."""
+    keys, ok = decode_fixed(texts, "bech32", KEY_BYTES)
+    for length in np.unique(texts.lengths[ok]).tolist():
+        rows, size = np.flatnonzero(ok & (texts.lengths == length)), length - BECH32_KEY_DIGITS
+        heads = take_rows(texts.data, texts.starts[rows], size).view(f"V{size}")[:, 0]
+        prefixes, which = np.unique(heads, return_inverse=True)
+        ok[rows] = np.array([bool(BECH32_PUBLIC.fullmatch(bytes(prefix))) for prefix in prefixes])[which]
+    return np.flatnonzero(ok), keys[ok]
 
 
 def _after_tidying(run: Run) -> Checked:

@@ -15,6 +15,7 @@ from .._types import Bytes, ColumnLike
 from . import json
 from .codecs import decode_fixed, decode_run, row_bytes
 from .containers import (
+    BECH32_SECRET,
     KEY_BYTES,
     LONGEST_TEXT,
     SSH_BLOB_HEAD,
@@ -56,8 +57,9 @@ def load_secret_keys(items: ColumnLike, *, password: str | bytes | None = None) 
     """Read Ed25519 secret keys into their seeds, uint8 (n, 32). One key gives an array (32,).
 
     Each row may be a raw seed of 32 bytes, or 64 with its public key; PKCS#8 as DER or PEM; an OpenSSH
-    private key; a JWK; Solana's array of 64 numbers; Stellar's `S...`; or a key object of `cryptography` or
-    PyNaCl. `password` opens the rows that are encrypted. PKCS#8 and OpenSSH need the extra "keys".
+    private key; a JWK; Solana's array of 64 numbers; Stellar's `S...`; bech32 such as `ed25519_sk1...`; or a
+    key object of `cryptography` or PyNaCl. `password` opens the rows that are encrypted. PKCS#8 and OpenSSH
+    need the extra "keys".
 
     Raises ValueError, naming the row and what it looks like, for one that is missing, unreadable or another
     kind of key, or whose stored public key does not match. Reading is not constant time.
@@ -182,6 +184,10 @@ def _read(data: bytes, password: bytes | None) -> bytes:
         # `cryptography` would skip foreign characters in OpenSSH's base64.
         blob = row_bytes(decode_run(run_of([b"".join(block[2].split())]), "base64"), 0)
         key = _from_ssh(block[0], blob, password) if b"OPENSSH" in block[1] else _from_der(blob, password)
+    elif BECH32_SECRET.fullmatch(text[: text.rfind(b"1") + 1]):
+        key = row_bytes(decode_run(run_of([text]), "bech32"), 0)
+        if len(key) not in (0, KEY_BYTES):
+            raise _Unreadable(f"is bech32 of {len(key)} bytes, not 32: an extended key has no seed to load")
     elif text.startswith(b"S"):
         value, ok = decode_fixed(run_of([text]), "strkey", 1 + KEY_BYTES)
         key = value[0, 1:].tobytes() if ok[0] and value[0, 0] == _STELLAR_VERSION else None

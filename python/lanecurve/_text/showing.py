@@ -1,5 +1,15 @@
 """Makes text from a file safe to show in a message."""
 
+import re
+
+_SHOWN_CHARACTERS = 80
+_SHORTEST_KEY = 32
+# 32 bytes take at least 43 digits in base58 or base64. A run that long is a name only if it has no capital
+# and no digit, which one random key in 10^14 does.
+_DIGITS = re.compile(r"[A-Za-z0-9+/_-]{43,}")
+_NAME = re.compile(r"[a-z/_-]+")
+_LISTED_BYTES = re.compile(r"(?:\b(?:0x)?[0-9A-Fa-f]{1,3}[\s,;:-]+){31}")
+
 
 def printable(text: str) -> str:
     """Escape whatever could steer a terminal: controls, direction marks and lone surrogates."""
@@ -8,8 +18,20 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def could_be_secret(text: str) -> bool:
+    """Whether text could hold a secret key: as digits, as a list of bytes, or as bytes escaped or raw."""
+    if len(text) < _SHORTEST_KEY:
+        return False
+    has_digits = any(not _NAME.fullmatch(run) for run in _DIGITS.findall(text))
+    escapes = len(re.findall(r"\\[xu][0-9a-f]{2}|\ufffd", printable(text)))
+    return has_digits or escapes >= 4 or "PRIVATE KEY" in text or bool(_LISTED_BYTES.search(text))
+
+
 def quoted(text: str | bytes) -> str:
-    """A value from a file, shortened, as it stands in a message."""
-    if isinstance(text, bytes):
-        text = text[:400].decode(errors="backslashreplace")
-    return f"'{text[:80]}...'" if len(text) > 80 else f"'{text}'"
+    """A value from a file, shortened, as it stands in a message. One that could be a secret is withheld."""
+    start = text[: 5 * _SHOWN_CHARACTERS]
+    if isinstance(start, bytes):
+        start = start.decode(errors="backslashreplace")
+    if could_be_secret(start):
+        return "(not shown, as it could be a secret key)"
+    return f"'{start[:_SHOWN_CHARACTERS]}...'" if len(start) > _SHOWN_CHARACTERS else f"'{start}'"
