@@ -18,6 +18,40 @@ def to_base58(data):
     return b"1" * (len(data) - len(data.lstrip(b"\0"))) + digits
 
 
+BECH32 = b"qpzry9x8gf2tvdw0s3jn54khce6mua7l"
+
+
+def _times(a, b):
+    """In GF(32), modulo x^5 + x^3 + 1."""
+    product = 0
+    for bit in range(5):
+        product ^= a * (b >> bit & 1)
+        a = a << 1 ^ 41 * (a >> 4)
+    return product
+
+
+_MULTIPLES = [[_times(top, term) for term in (29, 22, 20, 21, 29, 18)] for top in range(32)]
+
+
+def to_bech32(data, prefix=b"a1b"):
+    """By long division, with BIP 173's generator polynomial written out over GF(32)."""
+    bits = "".join(f"{byte:08b}" for byte in data)
+    values = [int(bits[at : at + 5].ljust(5, "0"), 2) for at in range(0, len(bits), 5)]
+    rest = [0, 0, 0, 0, 0, 1]
+    for value in [*(c >> 5 for c in prefix), 0, *(c & 31 for c in prefix), *values, 0, 0, 0, 0, 0, 1]:
+        rest = [a ^ b for a, b in zip([*rest[1:], value], _MULTIPLES[rest[0]], strict=True)]
+    return prefix + b"1" + bytes(BECH32[value] for value in values + rest)
+
+
+def _from_bech32(text):
+    found = re.fullmatch(rb"([!-~]{1,83})1([%b]*)[%b]{6}" % (BECH32, BECH32), text.lower())
+    if not found or text not in (text.lower(), text.upper()):
+        return None
+    bits = "".join(f"{BECH32.index(digit):05b}" for digit in found[2])
+    data = bytes(int(bits[at : at + 8], 2) for at in range(0, len(bits) - 7, 8))
+    return data if to_bech32(data, found[1]) == text.lower() else None
+
+
 MULTIBASE = [
     lambda data: b"z" + to_base58(data),
     lambda data: b"f" + data.hex().encode(),
@@ -30,6 +64,7 @@ ENCODERS = {
     "base64url": base64.urlsafe_b64encode,
     "base58": to_base58,
     "multibase": lambda data: MULTIBASE[len(data) % 4](data),
+    "bech32": to_bech32,
     "utf8": lambda data: data.decode("latin-1").encode(),
 }
 
@@ -42,6 +77,8 @@ def decoded(text, encoding):
     if encoding == "multibase":
         inner = {b"z": "base58", b"f": "hex", b"m": "base64", b"u": "base64url"}.get(text[:1])
         return decoded(text[1:], inner) if inner and not re.search(rb"\s|=|^f0[xX]", text) else None
+    if encoding == "bech32":
+        return _from_bech32(text)
     if encoding == "hex":
         found = re.fullmatch(rb"(?:0[xX])?((?:[0-9a-fA-F]{2})*)", text)
         return found and bytes.fromhex(found[1].decode())

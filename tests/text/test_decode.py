@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from support.forms import RAGGED, contents, objects
-from support.texts import ENCODERS, MULTIBASE, decoded
+from support.texts import ENCODERS, MULTIBASE, decoded, to_bech32
 
 from lanecurve import Messages, decode, encode, to_arrow
 from lanecurve._columns import run_of
@@ -156,7 +156,7 @@ def test_wrong_calls():
         decode(pd.Series([12]), "hex")
 
 
-@pytest.mark.parametrize("encoding", ["hex", "base64", "base64url", "base58"])
+@pytest.mark.parametrize("encoding", ["hex", "base64", "base64url", "base58", "bech32"])
 def test_a_foreign_character_in_each_place_at_each_length(encoding):
     rng = random.Random(1)
     goods = [ENCODERS[encoding](rng.randbytes(size)) for size in range(50)]
@@ -225,7 +225,9 @@ def test_encoding_at_every_length(encoding):
     rows = [make(size) for size in range(130) for make in (rng.randbytes, bytes, lambda n: b"\xff" * n)]
     rows += [b"\0\0" + row for row in rows[:40]] + ["é€\U0001f5f3".encode(), rng.randbytes(1500)]
     texts = [None if (text := WRITERS[encoding](row)) is None else text.decode() for row in rows]
-    assert encode([*rows, None], encoding) == to_arrow([*rows, None], encoding).to_pylist() == [*texts, None]
+    prefix = "a1b" if encoding == "bech32" else None
+    assert encode([*rows, None], encoding, prefix=prefix) == [*texts, None]
+    assert to_arrow([*rows, None], encoding, prefix=prefix).to_pylist() == [*texts, None]
     assert contents(decode(texts, encoding)) == [
         t if t is None else r for r, t in zip(rows, texts, strict=True)
     ]
@@ -260,3 +262,20 @@ def test_wrong_calls_of_encode():
             function(["text"], "hex")
         with pytest.raises(ValueError, match="up to 256 KiB"):
             function([bytes(2**18 + 1)], "base58")
+        with pytest.raises(TypeError, match="needs a prefix="):
+            function([], "bech32")
+        with pytest.raises(ValueError, match="only for"):
+            function([], "hex", prefix="a")
+        for prefix in "", "A", "a b", "é", "a" * 84, "a\n":
+            with pytest.raises(ValueError, match="prefix must be"):
+                function([], "bech32", prefix=prefix)
+
+
+def test_the_examples_of_bip_173():
+    alphabet = bytes.fromhex("00443214c74254b635cf84653a56d7c675be77df")
+    valid = {"A12UEL5L": b"", "?1ezyfcl": b"", "abcdef1qpzry9x8gf2tvdw0s3jn54khce6mua7lmqqqxw": alphabet}
+    assert contents(decode(list(valid), "bech32")) == list(valid.values())
+    invalid = ["\x7f1axkwrx", "pzry9x0s0muk", "1pzry9x0s0muk", "x1b4n0q5v", "li1dgmt3", "A1G7SGD8", "10a06t8"]
+    assert not decode([*invalid, "A12uEL5L", "a1lqfn3a"], "bech32").ok.any()  # the last is bech32m
+    longest, too_long = (to_bech32(bytes(500), b"a" * size) for size in (83, 84))
+    assert contents(decode([longest, too_long], "bech32")) == [bytes(500), None]

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 from nacl.signing import SigningKey, VerifyKey
 from support.forms import contents, signed_rows
+from support.texts import to_bech32
 
 from lanecurve import decode, ed25519, encode
 from lanecurve._columns import run_of
@@ -82,6 +83,9 @@ QUICK = {
     "did:key with its fragment": lambda key: f"did:key:{multikey(key)}#{multikey(key)}",
     "multikey": multikey,
     "multikey in white space": lambda key: f" {multikey(key)}\r\n",
+    "bech32": lambda key: to_bech32(key.public_bytes_raw(), b"ed25519_pk").decode(),
+    "bech32 in capitals": lambda key: to_bech32(key.public_bytes_raw(), b"addr_vk").upper(),
+    "bech32 in white space": lambda key: b" " + to_bech32(key.public_bytes_raw(), b"stake_vk") + b" \n",
     "PEM after a BOM": lambda key: pem(key).encode("utf-8-sig"),
     "OpenSSH after a BOM": lambda key: "\ufeff" + ssh(key),
     "JWK after a BOM": lambda key: json.dumps(jwk(key)).encode("utf-8-sig"),
@@ -104,6 +108,12 @@ def test_each_format(even, write):
     value, ok = ed25519.load_public_keys(items[0])
     assert (value.tobytes(), value.shape, ok.shape, bool(ok)) == (even.keys[0], (32,), (), True)
     assert ed25519.verify(ed25519.load_public_keys(iter(items)), even.messages, even.signatures).all()
+
+
+def test_bech32_of_anything_else_is_no_public_key():
+    others = [b"ed25519_sk", b"addr_sk", b"npub", b"age", b"kes_vk", b"vrf_vk", b"addr_vk1x", b"addr_vkh"]
+    texts = [to_bech32(SEED, prefix) for prefix in [b"pool_vk", *others]] + [to_bech32(SEED * 2, b"addr_vk")]
+    assert contents(ed25519.load_public_keys(texts)) == [SEED] + [None] * 9
 
 
 def test_only_unusual_layouts_need_cryptography(even, monkeypatch):

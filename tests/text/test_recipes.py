@@ -1,5 +1,6 @@
 """The functions of docs/recipes.md, on real data and on what the real tools write."""
 
+import asyncio
 import base64
 import csv
 import os
@@ -63,10 +64,50 @@ def test_solana(recipes, tmp_path):
 
     good = [transaction(version, n, signers[:n]) for version in (b"", b"\x80") for n in (1, 2, 3, 12)]
     bad = [transaction(b"", 2, signers[:1]), transaction(b"", 2, signers[1::-1]), transaction(b"", 0, [])]
+
+    def version_1(required, signing):
+        keys = b"".join(bytes(signer.verify_key) for signer in signers)
+        header = bytes([0x81, required, 0, 0]) + (4).to_bytes(4, "little") + bytes(32) + bytes([1, 12])
+        message = header + keys + (200_000).to_bytes(4, "little") + bytes([11, 1, 2, 0, 0]) + b"hi"
+        return message + b"".join(each.sign(message).signature for each in signing)
+
+    good += [version_1(n, signers[:n]) for n in (1, 2, 12)]
+    bad += [
+        version_1(2, signers[:1]),
+        version_1(2, signers[1::-1]),
+        version_1(0, []),
+        good[-1] + b"\0",
+        b"\x81",
+    ]
     bad += [transaction(b"\x80", 3, [*signers[:2], signers[3]]), good[0][:-1], good[0][:40], b"\1"]
     rows = [["transaction"], *([base64.b64encode(each).decode()] for each in good + bad), ["?"]]
     verdicts = recipes.verify_solana(written(tmp_path / "block.csv", rows))
     assert verdicts.tolist() == [True] * len(good) + [False] * (len(bad) + 1)
+    with pytest.raises(ValueError, match="row 1 is a transaction of version 2"):
+        recipes.verify_solana(written(tmp_path / "later.csv", [*rows[:2], ["ggE="]]))
+
+
+def test_a_server_batches_requests_and_outlives_bad_ones(recipes, monkeypatch):
+    signer, sizes, verify = SigningKey(bytes(32)), [], recipes.ed25519.verify
+    key, signature = bytes(signer.verify_key), signer.sign(b"0").signature
+    monkeypatch.setattr(recipes.ed25519, "verify", lambda *rows: sizes.append(len(rows[0])) or verify(*rows))
+
+    async def serve():
+        verifier = recipes.BatchVerifier(most_waiting=20)
+        task = asyncio.create_task(verifier.run())
+        gone = asyncio.create_task(verifier.verify(key, b"0", signature))
+        await asyncio.sleep(0)
+        gone.cancel()
+        with pytest.raises(TypeError):
+            await verifier.verify(key, "text", signature)
+        verdicts = await asyncio.gather(
+            *(verifier.verify(key, b"%d" % (i % 3), signature) for i in range(50))
+        )
+        task.cancel()
+        return verdicts
+
+    assert asyncio.run(asyncio.wait_for(serve(), 60)) == [i % 3 == 0 for i in range(50)]
+    assert max(sizes) == 20
 
 
 @pytest.mark.posix

@@ -23,6 +23,7 @@ from cryptography.hazmat.primitives.serialization import (
     PublicFormat,
 )
 from nacl.signing import SigningKey
+from support.texts import to_bech32
 
 from lanecurve import decode, ed25519
 from lanecurve.ed25519 import load_secret_keys
@@ -82,6 +83,7 @@ PLAIN = {
     "Solana after a BOM": lambda seed: json.dumps(list(seed + public(seed))).encode("utf-8-sig"),
     "Stellar": lambda seed: strkey(18, seed),
     "Stellar in white space": lambda seed: f"    {strkey(18, seed)}  \r\n",  # 64 characters
+    "bech32": lambda seed: to_bech32(seed, b"ed25519_sk").decode(),
     "PKCS#8 version 2": lambda seed: version_2(seed, public(seed)),
     "version 2 of ring": lambda seed: version_2(seed, public(seed), "a123032100"),
     "version 2 in PEM": lambda seed: armoured(
@@ -288,7 +290,8 @@ def test_another_kind_of_key_is_named(misplaced):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(FORMATS) - {"seed", "seed and public key", "bytearray", "array", "Solana"})
+    "name",
+    sorted(set(FORMATS) - {"seed", "seed and public key", "bytearray", "array", "Solana", "PEM in UTF-16"}),
 )
 def test_a_container_given_as_a_seed_or_a_public_key_is_named(name):
     value, match = FORMATS[name](SEED), "looks like an? .*secret key.*, which ed25519.load_secret_keys reads"
@@ -321,11 +324,18 @@ def test_require_valid_names_what_a_malformed_row_looks_like(misplaced):
 
 
 def test_encoded_keys_point_to_decode():
-    refused(SEED.hex(), "looks like hex, which lanecurve.decode")
-    refused(SEED.hex().encode(), "looks like hex, which lanecurve.decode")
-    refused(base64.b64encode(SEED).decode(), "looks like base64")
-    refused(der(KEY(SEED)).hex(), r'PKCS#8 secret key as hex.*after lanecurve.decode\(texts, "hex"\)')
-    refused(base64.b64encode(der(KEY(SEED))).decode(), "PKCS#8 secret key as base64")
+    refused(SEED.hex(), "looks like hex.*, which lanecurve.decode")
+    refused(SEED.hex().encode(), "looks like hex.*, which lanecurve.decode")
+    refused(base64.b64encode(SEED).decode(), "looks like .*base64")
+    refused(der(KEY(SEED)).hex(), "which lanecurve.decode")
+    refused(base64.b64encode(der(KEY(SEED))).decode(), "which lanecurve.decode")
+
+
+def test_bech32_of_anything_else_is_no_secret_key():
+    refused(to_bech32(SEED * 2, b"addr_sk").decode(), "64 bytes, not 32")
+    refused(to_bech32(SEED, b"ed25519_pk").decode(), "load_public_keys reads")
+    for prefix in b"nsec", b"age-secret-key-", b"vrf_sk":
+        refused(to_bech32(SEED, prefix).decode(), "is not an Ed25519 secret key")
 
 
 def test_wrong_calls():

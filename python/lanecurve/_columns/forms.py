@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._checks import byte_view, describe, is_masked_array, is_missing, listed
 from .._messages import Messages, Run
-from .._types import Checked, Flags, KeyPairs
+from .._types import Checked, Flags, KeyPairs, holds_scalars
 from .mistakes import DECODE_HINT, not_bytes
 from .sources import Items, Masked, Matrix, Objects, Ragged, Single, Source
 from .strings import Padded, Reading, Texts
@@ -37,6 +37,8 @@ def source_of(name: str, value: Any, text: Reading | None = None) -> Source:
         return _checked(name, value, text)
     if isinstance(value, KeyPairs):
         raise TypeError(f"{name} must be one column, got KeyPairs: pass its .secret_keys or its .public_keys")
+    if holds_scalars(value):
+        return _masked(_array(name, np.asarray(value), text), ~value.ok)
     if is_masked_array(value):
         return _masked_array(name, value, text)
     if isinstance(value, np.ndarray) or (kind is memoryview and value.ndim == 2):

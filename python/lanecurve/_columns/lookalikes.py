@@ -56,12 +56,12 @@ _KINDS = {
     ),
     Lookalike("a PKCS#8 secret key", _SECRET): rb"\A\x30.{1,3}\x02\x01[\0\x01]\x30\x05\x06\x03\x2b\x65\x70",
     Lookalike("an encoded secret key", _SECRET): (
-        rb'PRIVATE KEY-----|"d":|\AS[A-Z2-7]{55}\s*\Z|\A\w+_sk1\w{58}|\A\[(\s*\d+,){63}'
+        rb'PRIVATE KEY-----|"d":|\A\s*S[A-Z2-7]{55}\s*\Z|\A\w+_sk1\w{58}|\[(\s*\d+,){63}'
         rb"|class (Ed25519PrivateKey|SigningKey)"
     ),
     Lookalike("an OpenSSH public key", _PUBLIC): rb"ssh-ed25519\s",
     Lookalike("an encoded public key", _PUBLIC): (
-        rb'PUBLIC KEY-----|"kty":|\AG[A-Z2-7]{55}\s*\Z|\A(did:key:)?z6Mk|\A\w+_[pv]k1\w{58}|\AMCowBQYDK2Vw'
+        rb'PUBLIC KEY-----|"kty":|\A\s*G[A-Z2-7]{55}\s*\Z|\A(did:key:)?z6Mk|\A\w+_[pv]k1\w{58}|\AMCowBQYDK2Vw'
         rb"|class (Ed25519PublicKey|VerifyKey)|" + _DER + rb"\x06\x03\x2b\x65\x70"
     ),
     _ENCODED: rb"\A\s*[0-9A-Za-z+/_-]{16,}=*\s*\Z",

@@ -20,7 +20,7 @@ def printable(text: str) -> str:
 
 def could_be_secret(text: str) -> bool:
     """Whether text could hold a secret key: as digits, as a list of bytes, or as bytes escaped or raw."""
-    if len(text) < _SHORTEST_KEY:
+    if len(text.encode(errors="replace")) < _SHORTEST_KEY:
         return False
     has_digits = any(not _NAME.fullmatch(run) for run in _DIGITS.findall(text))
     escapes = len(re.findall(r"\\[xu][0-9a-f]{2}|\ufffd", printable(text)))
