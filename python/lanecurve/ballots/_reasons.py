@@ -53,6 +53,9 @@ class Reason(IntEnum):
     INTEGER_LIST = "malformed", "the {role} is written as a list of integers in text: write it in hex"
     SIGNATURE_ENCODING = "malformed", "the signature does not decode to 64 bytes (see --signature-encoding)"
     SIGNATURE_LENGTH = "malformed", "the signature does not decode to 64 bytes, but to {count}"
+    SSH_UNEXPECTED = "malformed", "the {role} is an SSH signature (see --ssh-namespace)"
+    NOT_SSH = "malformed", "the signature is not what ssh-keygen -Y sign writes, or is damaged"
+    NOT_ED25519 = "malformed", "the SSH signature is by another type of key, a security key or a certificate"
     TEMPLATE_VALUE = (
         "malformed",
         "a value in the --message-template is missing, or neither text nor an integer",
@@ -67,6 +70,8 @@ class Reason(IntEnum):
     BAD_COMMITMENT = "invalid", "the signature's R is not an acceptable point (BAD_COMMITMENT)"
     MISMATCH = "invalid", "the signature does not match the key and the message (MISMATCH)"
 
+    OTHER_KEY = "invalid", "the SSH signature was made by another key than the row's"
+    OTHER_NAMESPACE = "invalid", "the SSH signature was made for another namespace (see --ssh-namespace)"
     REFUSED_BY_CALLER = "invalid", "the row failed the checks of the script that called ballots.count"
 
     NOT_ON_ROLL = "ineligible", "the public key is not on the roll"

@@ -93,6 +93,7 @@ class TableSettings(TextSettings):
         super().__post_init__()
         _refuse_both(self, "message_template", "message_column")
         _refuse_both(self, "public_key", "key_column")
+        _refuse_both(self, "ssh_namespace", "signature_encoding")
         if self.ssh_namespace == "":
             raise BallotError("--ssh-namespace must not be empty: give the name after ssh-keygen's -n")
         one_signer = self.public_key is not None

@@ -8,13 +8,12 @@ import numpy as np
 
 from lanecurve._columns import run_of
 from lanecurve._tables import Block
+from lanecurve._text import could_be_secret
 
 from .._reasons import Role
 from .._report import HIDDEN_PREFIX
 from .._roll import NOT_ON_ROLL, KeyIndex, Roll
 from .._verify import trusted_keys
-
-_SHORTEST_SECRET = 40  # in characters: 32 bytes need 43 in base64 or base58
 
 
 def as_typed(find: object) -> list[str]:
@@ -62,7 +61,7 @@ def stand_ins(
     """
     hidden = {}
     for text, keys in named.items():
-        if not keys and len(text) >= _SHORTEST_SECRET:
+        if not keys and could_be_secret(text):
             hidden[text] = _stand_in(text.encode(errors="backslashreplace"))
         for key in keys:
             if key not in verified and not _is_on_roll(key, roll):

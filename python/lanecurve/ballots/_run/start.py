@@ -74,7 +74,7 @@ def _run(call: Call) -> Report:
     about |= {"inputs": ledger.rows.inputs(), "skipped": files.skipped}
     if isinstance(call, Election):
         about |= {"roll": roll.summary() if roll else None, "questions_file": asked.file if asked else None}
-    notes = [*_notes_on_keys(sought, hidden), *(roll.notes if roll else []), *ledger.notes()]
+    notes = [*ledger.notes(), *(roll.notes if roll else []), *_notes_on_keys(sought, hidden)]
     report = Report(
         counts=counts,
         rejects=ledger.rejects,

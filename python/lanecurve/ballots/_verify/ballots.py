@@ -6,26 +6,27 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lanecurve import Messages, ed25519
 from lanecurve._columns import MISSING, Run, copy_rows, end_to_end
 from lanecurve._ed25519 import CHUNK
-from lanecurve._tables import Block, Schema, WantedColumn
+from lanecurve._tables import Block, Schema, WantedColumn, values_of
 from lanecurve._types import Bytes, Flags, Integers, RulesName
 
 from .._reasons import MAX_ROW_BYTES, Reason, Role
 from .._settings import TableSettings
-from .spellings import keys_of, messages_of, signatures_of
+from .spellings import keys_of, messages_of, signatures_of, ssh_signatures_of
 from .template import Template
 
-BATCH_ROWS = CHUNK  # one equation for many rows is cheapest on a full chunk
+BATCH_ROWS = CHUNK  # verification costs least per row on a full chunk
 _BATCH_MESSAGE_BYTES = MAX_ROW_BYTES
 _REASON_OF_VERDICT = np.array([0, *(Reason[v.name] for v in ed25519.Verdict if v)], np.uint8)
 
 
 @dataclass
 class Ballots:
-    """Consecutive rows, decoded. A row that is malformed has no message, so it can never verify."""
+    """Consecutive rows, decoded. A row that already has a reason keeps it, and has no message."""
 
     keys: Bytes
     has_key: Flags  # whether the row's key decoded
@@ -34,18 +35,24 @@ class Ballots:
     lines: Integers
     reasons: Bytes  # after `verify`, 0 means valid
     details: Integers
+    signed: NDArray[np.object_] | None = None  # what each signature covers, where that is not the message
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def part(self, rows: slice) -> "Ballots":
         """Some rows, without a copy."""
-        columns: list[Any] = [c.part(rows) if isinstance(c, Run) else c[rows] for c in vars(self).values()]
-        return Ballots(*columns)
+        arrays = {name: column[rows] for name, column in self.arrays().items()}
+        return Ballots(messages=self.messages.part(rows), **arrays)
+
+    def arrays(self) -> dict[str, Any]:
+        """Every column but the messages."""
+        return {name: column for name, column in vars(self).items() if isinstance(column, np.ndarray)}
 
     def verify(self, rules: RulesName) -> "Ballots":
         """Give a reason to each row that does not verify."""
-        verdicts = ed25519.diagnose(self.keys, Messages._of(self.messages), self.signatures, rules=rules)
+        signed = Messages._of(self.messages) if self.signed is None else self.signed
+        verdicts = ed25519.diagnose(self.keys, signed, self.signatures, rules=rules)
         self.reasons = np.where(self.reasons, self.reasons, _REASON_OF_VERDICT[verdicts])
         return self
 
@@ -84,14 +91,19 @@ def decoded(block: Block, settings: TableSettings) -> Ballots:
     else:
         keys = np.broadcast_to(np.frombuffer(bytes.fromhex(settings.public_key), np.uint8), (len(block), 32))
         has_key = np.ones(len(block), bool)
-    signatures = signatures_of(block, settings.signature_encoding).value
-    messages = messages_of(block, texts, settings.message_encoding, is_binary)
+    if settings.ssh_namespace is None:
+        signatures, signed = signatures_of(block, settings.signature_encoding).value, None
+        messages = messages_of(block, texts, settings.message_encoding, is_binary)
+    else:
+        messages = messages_of(block, texts, settings.message_encoding, is_binary)
+        ssh = ssh_signatures_of(block, keys, messages, settings.ssh_namespace)
+        signatures, signed = ssh.signatures, np.array(values_of(ssh.signed), object)
     messages = messages._replace(lengths=np.where(block.reasons, MISSING, messages.lengths))
-    return Ballots(keys, has_key, messages, signatures, block.lines, block.reasons, block.details)
+    return Ballots(keys, has_key, messages, signatures, block.lines, block.reasons, block.details, signed)
 
 
 class Batcher:
-    """Copies ballots into batches. The memory of a batch that is given back serves a later one."""
+    """Copies ballots into batches. A batch that is given back lends its memory to a later one."""
 
     def __init__(self) -> None:
         self._spare: deque[Bytes] = deque()
@@ -109,12 +121,12 @@ class Batcher:
                     yield batch.part(slice(count)), False
                     batch, count, size = self._empty(), 0, 0
                     continue
+                if rest.signed is not None and batch.signed is None:
+                    batch.signed = np.full(BATCH_ROWS, None)
                 _copy(rest.part(slice(fitting)), batch.part(slice(count, count + fitting)), size)
-                rest, count, size = (
-                    rest.part(slice(fitting, None)),
-                    count + fitting,
-                    size + int(ends[fitting - 1]),
-                )
+                rest = rest.part(slice(fitting, None))
+                count += fitting
+                size += int(ends[fitting - 1])
         yield batch.part(slice(count)), True
 
     def give_back(self, batch: Ballots) -> None:
@@ -136,9 +148,8 @@ class Batcher:
 
 
 def _copy(source: Ballots, target: Ballots, first_byte: int) -> None:
-    for name, column in vars(source).items():
-        if name != "messages":
-            getattr(target, name)[:] = column
+    for name, column in source.arrays().items():
+        getattr(target, name)[:] = column
     target.messages.starts[:] = end_to_end(source.messages.lengths)[0] + first_byte
     target.messages.lengths[:] = source.messages.lengths
     copy_rows(target.messages.data, target.messages.starts, source.messages)

@@ -92,7 +92,7 @@ def _alternatives(sample: Block, settings: TableSettings) -> Iterator[tuple[str,
             advice += ", once the message column has a text type: binary columns are taken as they are"
         yield advice, as_text, replace(settings, message_encoding=encoding)
     for key in (None, "base58", "multibase"):
-        for signature in (None, "base58", "multibase"):
+        for signature in (None,) if settings.ssh_namespace else (None, "base58", "multibase"):
             for message in _MESSAGE_ENCODINGS:
                 other = replace(
                     settings, key_encoding=key, signature_encoding=signature, message_encoding=message

@@ -1,6 +1,7 @@
 """From the cells of rows to the keys, messages and signatures that they spell."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from lanecurve._columns import MISSING, Run, fitted, run_of
 from lanecurve._jobs import BallotError, naming
 from lanecurve._tables import Block, overlaid
 from lanecurve._text import decode_fixed, decode_run, is_utf8, plain_text, public_keys
-from lanecurve._types import Flags, Integers
+from lanecurve._types import Bytes, Flags, Integers
 
 from .._reasons import REASONS, Reason, Role, explain
+from .ssh import SshFault, SshSigned, ssh_signed
 
 _TOLD_APART = ("hex", "base64", "base64url")  # at a fixed width, no text has two meanings among these
 _KEY_FILE_BYTES = 1 << 16
@@ -20,6 +22,11 @@ _FEWEST_BYTES_NAMED = 16
 _REASONS_BY_ROLE = {  # for a cell that spells no bytes, and for one that spells the wrong number
     Role.PUBLIC_KEY: (Reason.KEY_ENCODING, Reason.KEY_LENGTH),
     Role.SIGNATURE: (Reason.SIGNATURE_ENCODING, Reason.SIGNATURE_LENGTH),
+}
+_MISSPELLINGS = {  # how a cell may begin that is refused for each of these reasons
+    Reason.PYTHON_BYTES: (b"b'", b'b"'),
+    Reason.INTEGER_LIST: tuple(b"[%c" % first for first in b"0123456789 \n"),
+    Reason.SSH_UNEXPECTED: (b"-----BEGIN SSH SIGNATURE", b"U1NIU0lH"),  # the second is "SSHSIG" in base64
 }
 
 
@@ -35,6 +42,14 @@ def signatures_of(block: Block, encoding: str | None) -> Checked:
     signatures = _fixed(block, Role.SIGNATURE, 64, _spellings(encoding))
     _refuse_undecoded(block, Role.SIGNATURE, signatures.ok, _spellings(encoding))
     return signatures
+
+
+def ssh_signatures_of(block: Block, keys: Bytes, messages: Run, namespace: str) -> SshSigned:
+    """OpenSSH's signatures, and the bytes that each must sign. Rows without a fitting one are refused."""
+    found = ssh_signed(keys, messages, block.cells[Role.SIGNATURE], namespace)
+    for fault in filter(None, SshFault):
+        block.refuse(found.faults == fault, Reason[fault.name])
+    return found
 
 
 def messages_of(block: Block, cells: Run, encoding: str, is_binary: bool) -> Run:
@@ -132,25 +147,22 @@ def _refuse_undecoded(block: Block, role: Role, decoded: Flags, spellings: list[
     # Fewer bytes than this are a word that happens to be base64, not a key that was cut short.
     block.reasons[failed] = np.where(sizes >= _FEWEST_BYTES_NAMED, other_length, undecodable)
     block.details[failed] = sizes
-    for reason, fits in (Reason.PYTHON_BYTES, is_python_bytes(cells)), (Reason.INTEGER_LIST, _is_list(cells)):
-        block.reasons[failed[fits]], block.details[failed[fits]] = reason, role
+    for reason, openings in _MISSPELLINGS.items():
+        rows = failed[_starts_with(cells, openings)]
+        block.reasons[rows], block.details[rows] = reason, role
 
 
 def is_python_bytes(cells: Run) -> Flags:
     """Whether each cell is what Python's `str` makes of bytes, as when pandas writes them to CSV."""
-    return _is_between(cells, b"b'", b"'") | _is_between(cells, b'b"', b'"')
+    return _starts_with(cells, _MISSPELLINGS[Reason.PYTHON_BYTES])
 
 
-def _is_list(cells: Run) -> Flags:
-    return _is_between(cells, b"[", b"]")
-
-
-def _is_between(cells: Run, opening: bytes, closing: bytes) -> Flags:
-    rows = np.flatnonzero(cells.lengths > len(opening) + len(closing))
-    for offset, byte in enumerate(opening):
-        rows = rows[cells.data[cells.starts[rows] + offset] == byte]
-    rows = rows[cells.data[cells.starts[rows] + cells.lengths[rows] - 1] == ord(closing)]
-    return np.isin(np.arange(len(cells.lengths)), rows)
+def _starts_with(cells: Run, openings: Iterable[bytes]) -> Flags:
+    found = np.zeros(len(cells.lengths), bool)
+    for opening in openings:
+        start = fitted(cells._replace(lengths=np.minimum(cells.lengths, len(opening))), len(opening))
+        found |= (start == np.frombuffer(opening, np.uint8)).all(axis=1)
+    return found
 
 
 def _decoded_sizes(cells: Run, spellings: list[str]) -> Integers:
