@@ -11,7 +11,12 @@ from mkdocs.structure.files import File
 
 ROOT = Path(__file__).resolve().parent.parent
 # Pages that stand at the repository's root, and their names on the site.
-ROOT_PAGES = {"README.md": "index.md", "SECURITY.md": "threat-model.md", "CONTRIBUTING.md": "contributing.md"}
+ROOT_PAGES = {
+    "README.md": "index.md",
+    "SECURITY.md": "threat-model.md",
+    "CONTRIBUTING.md": "contributing.md",
+    "CHANGELOG.md": "changelog.md",
+}
 
 
 def on_files(files, config):
@@ -61,5 +66,8 @@ class TidyDocstrings(griffe.Extension):
         if mod.path in ("lanecurve.edwards25519", "lanecurve.ristretto255"):  # these bind theirs on import
             for name, method in inspect.getmembers(importlib.import_module(mod.path), inspect.ismethod):
                 mod.set_member(name, _function(name, method))
+        elif mod.path == "lanecurve.ballots":  # the keywords of these are the fields of a dataclass
+            for name in "verify", "tally", "count":
+                mod.set_member(name, _function(name, getattr(importlib.import_module(mod.path), name)))
         elif mod.path == "lanecurve":  # this one is taken for the engine's module of the same name
             mod.set_member("backends", _function("backends", importlib.import_module(mod.path).backends))

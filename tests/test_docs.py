@@ -12,7 +12,7 @@ import lanecurve
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = [ROOT / "CONTRIBUTING.md", ROOT / "SECURITY.md"]
+GUIDES = [ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", ROOT / "SECURITY.md"]
 MODULES = [
     module.name
     for module in pkgutil.walk_packages(lanecurve.__path__, "lanecurve.")

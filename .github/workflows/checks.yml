@@ -14,16 +14,16 @@ defaults:
   run:
     shell: bash
 
-# The public known-answer files are not in the repository: see CONTRIBUTING.md. The tests that read them are
+# Most public known-answer files are not in the repository: see CONTRIBUTING.md. The tests that read them are
 # skipped here, and a skip is a failure only where CI is set, so the steps below clear it.
 jobs:
   wheels:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/wheels dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist
           path: dist
@@ -36,17 +36,17 @@ jobs:
         include:
           - { runner: ubuntu-24.04, platform: manylinux-x86_64 }
           - { runner: ubuntu-24.04-arm, platform: manylinux-aarch64 }
-          - { runner: macos-14, platform: macos-arm64 }
+          - { runner: macos-15, platform: macos-arm64 }
           - { runner: macos-15-intel, platform: macos-x86_64 }
           - { runner: windows-2025, platform: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/download-artifact@v4
+      - uses: mamba-org/setup-micromamba@v3
+      - uses: actions/download-artifact@v8
         with:
           name: dist
           path: dist

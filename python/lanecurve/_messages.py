@@ -55,7 +55,7 @@ class Messages(Sequence[bytes | None]):
 
     @classmethod
     def _of(cls, run: Run) -> "Messages":
-        """Wrap a run that is known to be sound."""
+        """Wrap a run whose rows are known to lie inside its buffer."""
         self = object.__new__(cls)
         self._run = run
         return self
@@ -107,7 +107,7 @@ class Messages(Sequence[bytes | None]):
         return f"<Messages: {len(self)} rows{f', {missing} missing' if missing else ''}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Only the rows themselves: the rest of the buffer may be large, or none of the reader's business.
+        # Only the rows themselves: the rest of the buffer may be large, or private.
         return _unpickle, (_PICKLE_FORMAT, _contents(self._run), self._run.lengths)
 
 

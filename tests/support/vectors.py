@@ -1,16 +1,19 @@
 """The public known-answer files, as tuples of records with `bytes` fields.
 
-They live outside the project, in `../shared/vectors` or in $LANECURVE_VECTORS. Call a loader inside a test or
-fixture, never at import: it skips the test where the folder is absent.
+Some come with the package cryptography_vectors. The rest live outside the project, in `../shared/vectors` or in
+$LANECURVE_VECTORS. Call a loader inside a test or fixture, never at import: it skips the test where that folder
+is absent.
 """
 
 import functools
 import gzip
 import json
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
+import cryptography_vectors
 import pytest
 
 # RFC 7748 section 5.2: k after so many rounds of (k, u) = (X25519(k, u), k), from k = u = 9.
@@ -83,6 +86,12 @@ def _text(name):
     return (gzip.decompress(data) if name.endswith(".gz") else data).decode()
 
 
+def packaged(name):
+    """The text of a file of cryptography_vectors."""
+    with cryptography_vectors.open_vector_file(name, "r") as file:
+        return file.read()
+
+
 def _records(name):
     if name.endswith(".jsonl"):
         return [json.loads(line) for line in _text(name).splitlines()]
@@ -134,7 +143,7 @@ def rfc8032():
 @_loader(1024)
 def sign_input():
     """Messages of 0 to 1,023 bytes. The secret keys have 64 bytes: the seed, then the public key."""
-    for line in _text("standards/sign.input.gz").splitlines():
+    for line in packaged("asymmetric/Ed25519/sign.input").splitlines():
         secret_key, public_key, message, signed = map(bytes.fromhex, line.split(":")[:4])
         yield Signing(secret_key, public_key, message, signed[:64])
 
@@ -214,6 +223,14 @@ def acvp_x25519_exchanges():
     for test in _acvp("XECDH-SSC-RFC7748"):
         ours, theirs = (KeyPair(*_hex(test, f"private{side}", f"public{side}")) for side in ("Iut", "Server"))
         yield Exchange(ours, theirs, bytes.fromhex(test["z"]))
+
+
+@_loader(3)
+def rfc7748():
+    """A scalar, a point and their product."""
+    text = packaged("asymmetric/X25519/rfc7748.txt")
+    for found in re.findall(r"INPUT_SCALAR = (\w+)\s+INPUT_U = (\w+)\s+OUTPUT_U = (\w+)", text):
+        yield tuple(map(bytes.fromhex, found))
 
 
 @_loader(40)

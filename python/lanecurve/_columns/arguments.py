@@ -55,7 +55,7 @@ class Column(_Argument):
     def __init__(self, name: str, source: Source, width: int, required: bool = False, why: str = "") -> None:
         super().__init__(name, source, required)
         self.width = width
-        self._why = why  # follows the width in an error, where the first row chose it
+        self._why = why  # why this width is expected, for an error
 
     def rows(self, start: int, stop: int) -> Rows:
         self._check_range(start, stop)
@@ -100,7 +100,7 @@ class MessageColumn(_Argument):
 
 
 def untrusted(name: str, value: object, width: int) -> Column:
-    """Read public keys, signatures or encodings: a missing or wrong-length row is merely not present."""
+    """Read public keys, signatures or encodings: a missing or wrong-length row is flagged, and does not raise."""
     source = source_of(name, value)
     if source.width not in (None, width):
         raise _bad_width(name, source, (width,))

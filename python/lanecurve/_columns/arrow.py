@@ -182,7 +182,7 @@ def _run(found: _Located, cut: slice) -> Run:
 
 
 def _narrowed(run: Run, slack: int) -> Run:
-    """Return the stretch that the rows span, which is quick to copy, or just the rows if it is long."""
+    """Return the part of the buffer that holds the rows, or a packed copy if it holds too much else."""
     first, last = least(run.starts), greatest(run.starts + run.lengths)
     if last - first > run.lengths.sum() + slack:
         return packed(run)
@@ -211,8 +211,8 @@ class Arrow(Source):
             raise TypeError(f"{name} must be a column of {expected}, got Arrow data of type {shown}")
         self.chunks = [chunk for chunk in chunks if chunk.length]
         if from_polars and self.width is not None and self.kind.child is not None:
-            # Many releases of Polars slice an Array's items, yet still give the offset of the slice. Taking
-            # both would shift every row. No sound export has an offset and so few items.
+            # Many releases of Polars cut a sliced Array's items and also report the slice's offset. Applying
+            # it again would shift every row. A correct export with an offset always has more items than this.
             for chunk in self.chunks:
                 if chunk.child.length == chunk.length * self.width:
                     chunk.lists_cut = chunk.offset

@@ -89,7 +89,7 @@ class Array:
         self._owner = owner
         self.length: int = struct.length
         self.offset: int = struct.offset
-        self.lists_cut = 0  # of a fixed-size list: how many of the first `offset` lists its child lacks
+        self.lists_cut = 0  # fixed-size lists that Polars has already cut from the front of the child
         self.buffer_count: int = struct.n_buffers
         self.has_nulls = bool(struct.null_count and struct.n_buffers and struct.buffers[0])
 

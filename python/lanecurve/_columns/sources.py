@@ -23,7 +23,7 @@ class Source:
 
     count: int | None  # None for a single value, which fills any range of rows
     width: int | None = None  # the length of every row, where the type fixes it
-    padded = False  # it came as an S array, whose short values end in zeros that nobody wrote
+    padded = False  # it is an S array, in which NumPy pads short values with zeros
     textual = False  # its type says that every row is text
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
@@ -197,5 +197,5 @@ class Objects(Source):
 
 
 def all_bytes(items: list[Any]) -> bool:
-    # Exactly bytes: only then is len() the size, and certain to stay so.
+    # No subclass or other buffer: its len() might not be its size in bytes, or might change.
     return list(map(type, items)).count(bytes) == len(items)

@@ -75,7 +75,7 @@ def current_threads() -> int:
         if not text.isdecimal() or int(text) < 1:
             raise ValueError(f"LANECURVE_THREADS must be a whole number from 1 up, got {text!r}")
         return int(text)
-    # This one is OpenMP's: it may be a list, and a value that we cannot read is not ours to refuse.
+    # OpenMP's variable may be a list. It is set for other programs too, so an unreadable value is ignored.
     text = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     return int(text) if text.isdecimal() and int(text) else usable_cores()
 

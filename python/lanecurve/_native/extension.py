@@ -138,7 +138,7 @@ class Worker:
         return invoke(kernel, *arguments) if count else None
 
     def _hash(self, kernel: Any, messages: Spans, *arguments: Any) -> None:
-        """Call a kernel that hashes. A huge message cannot be cut, so Ctrl-C leaves it to finish alone."""
+        """Call a kernel that hashes. A huge message runs on its own thread, so that Ctrl-C is heard."""
         if not len(messages.lengths) or messages.lengths[0] <= _LONG_MESSAGE:
             self._call(kernel, len(messages.lengths), *arguments)
             return

@@ -43,7 +43,7 @@ def json_scan(
     faults, sizes = np.full(count, constant("LC_JSON_NOT_JSON"), np.uint8), np.zeros(count, np.int64)
     found = _new_json_values((nodes, count))
     longest = 0 if allow_repeats else min(longest_row(documents), constant("LC_JSON_MAX_BYTES"))
-    scratch = np.empty(2 * (longest // 4 + 1), np.uint64)  # only the part that names fill is ever touched
+    scratch = np.empty(2 * (longest // 4 + 1), np.uint64)  # pages that are not written cost no memory
     inputs = c_texts(documents), count, paths, options, scratch, len(scratch)
     invoke(core().lib.lc_json_scan, faults, sizes, _json_values(found), *inputs)
     return faults, sizes, found
@@ -59,7 +59,7 @@ def json_items(containers: Run, most: int, *, named: bool) -> tuple[Integers, Js
         outputs = _json_values(lists[0]), _json_values(lists[1] if named else None), capacity
         return invoke(core().lib.lc_json_items, counts, *outputs, inputs, len(counts), most), lists
 
-    # A guess mostly spares a second pass, and takes little more memory than the text does.
+    # Guess the number of items, to spare a second pass. The guess takes about as much memory as the text.
     guess = min(most * len(counts), total_size(containers) // 16 + 4 * len(counts))
     total, lists = listed(guess)
     if total > guess:

@@ -16,7 +16,7 @@ from .. import _native
 from .._columns import MISSING, Run, end_to_end
 from .._types import Bytes, Flags, Integers
 
-# Dotted text, where a member with that very name wins; or a tuple of exact names.
+# A tuple of nested names, or text in which dots part them. A member named "a.b" wins over a nested "b" in "a".
 Path: TypeAlias = str | tuple[str, ...]
 
 _SAFE_DIGITS = 640  # no setting of the interpreter stops int() from reading so many
@@ -109,9 +109,8 @@ class Scanned(NamedTuple):
 class Items(NamedTuple):
     """The elements of arrays or the members of objects. Row i has `values[offsets[i] : offsets[i + 1]]`."""
 
-    counts: (
-        Integers  # -1 for a row of another kind; a row with too many items is counted, but has none listed
-    )
+    # -1 for a row of another kind. A row with too many items is counted, but has none listed.
+    counts: Integers
     offsets: Integers
     values: Values
     names: Values | None

@@ -153,7 +153,7 @@ def _hint(value: object) -> str:
     kind = looks_like(value)
     if kind is None:
         return ""
-    # Pointing to this very function would not help.
+    # The usual remedy names load_secret_keys, which the caller has just called.
     return f"; it looks like {kind.what}, but damaged" if kind.is_secret_key else f"; it looks like {kind}"
 
 
