@@ -198,3 +198,22 @@ def test_an_unreachable_scheduler_stops_the_run(monkeypatch):
         reserved.bind(("127.0.0.1", 0))
         with pytest.raises(ballots.BallotError, match="cannot reach the scheduler"):
             ballots.verify(table(mixed()), scheduler=f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
+
+
+def test_count_gives_one_machines_result(client, monkeypatch):
+    monkeypatch.setattr("lanecurve.ballots._run.given._BATCH_ROWS", 20)
+    keys = [key(i % 45) for i in range(200)]
+    votes = [{"choice": "abc"[i % 7 % 3], "election": "e", "n": i} for i in range(200)]
+    options = {"valid": [i % 9 > 0 for i in range(200)], "roll": election(), **TALLY}
+    local = ballots.count(keys, votes, **options)
+    assert all(local.counts[name] for name in ("counted", "invalid", "ineligible", "superseded"))
+    assert everything(ballots.count(keys, votes, scheduler=client, **options)) == everything(local)
+
+
+def test_a_possible_secret_is_hidden_and_a_bad_key_explained_as_on_one_machine(client):
+    secret = "07" * 32
+    write("a.csv", csv_text([["ED" + key(1), *vote(1, "a")[1:]]]))
+    for options, note in ({"find": secret}, "33 bytes"), ({"public_key": secret}, "Nearly every row"):
+        report = ballots.verify("a.csv", scheduler=client, **options)
+        assert (report.notes, note in report.notes[0]) == (ballots.verify("a.csv", **options).notes, True)
+        assert secret not in json.dumps(report.to_dict())
