@@ -21,7 +21,7 @@ typedef struct {
     const lc_json_values *found;
     size_t row, row_count;
     item_list list;
-    uint64_t *names; /* those of every object that is still open, outermost first */
+    uint64_t *names; /* the member names of every object that is still open, outermost first */
     size_t name_count, name_capacity;
     size_t root_size;
     uint8_t fault;
@@ -37,7 +37,7 @@ static const uint8_t *fail(scanner *s, const uint8_t *at, uint8_t fault) {
     return NULL;
 }
 
-/* The byte at `at`, or at the end 0, which the grammar allows nowhere. */
+/* The byte at `at`. Past the end it is 0, which the grammar allows nowhere. */
 INLINE uint8_t peek(const scanner *s, const uint8_t *at) { return at < s->end ? *at : 0; }
 
 INLINE const uint8_t *skip_space(const scanner *s, const uint8_t *at) {
@@ -278,7 +278,7 @@ void lc_json_scan(uint8_t *faults, int64_t *sizes, const lc_json_values *found, 
         }
         clear_found(&s, row);
         sizes[row] = s.fault_at - s.document;
-        /* Text in another encoding is better told so than what else is wrong with it. */
+        /* Report "not UTF-8" in place of any other fault, since it is the likely cause. */
         bool past_limit = s.fault == LC_JSON_TOO_DEEP || s.fault == LC_JSON_TOO_LARGE;
         faults[row] =
             past_limit || is_utf8(s.document, (size_t)(s.end - s.document)) ? s.fault : LC_JSON_NOT_UTF8;

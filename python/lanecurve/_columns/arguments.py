@@ -100,7 +100,7 @@ class MessageColumn(_Argument):
 
 
 def untrusted(name: str, value: object, width: int) -> Column:
-    """Read public keys, signatures or encodings: a missing or wrong-length row is flagged, and does not raise."""
+    """Read public keys, signatures or encodings: a missing or wrong-length row is only flagged."""
     source = source_of(name, value)
     if source.width not in (None, width):
         raise _bad_width(name, source, (width,))

@@ -14,7 +14,7 @@ _BY_NAME: dict[str, Backend] = {}
 
 @functools.cache
 def available() -> dict[str, Backend]:
-    """By name, fastest first. Racing threads must get the same objects, since a table belongs to one of them."""
+    """By name, fastest first. Racing threads get the same objects, since a table belongs to one object."""
     return {backend.name: _BY_NAME.setdefault(backend.name, backend) for backend in supported_backends()}
 
 

@@ -42,7 +42,7 @@ def cpu_name() -> str:
 
 
 def _mount(root: Path, controllers: str) -> Path:
-    """Version 1 of control groups mounts a folder named after its controllers, in any order, as in `cpuacct,cpu`."""
+    """In version 1, a control group's folder lists its controllers in any order, as in `cpuacct,cpu`."""
     top = root / "sys/fs/cgroup"
     if not controllers:
         return top

@@ -13,9 +13,11 @@ from .joining import join
 from .keys import load_public_keys, public_keys
 from .secret_keys import load_secret_keys
 from .showing import could_be_secret, printable, quoted
+from .unicode import as_utf8, utf8_chunks
 
 __all__ = [
     "ENCODINGS",
+    "as_utf8",
     "could_be_secret",
     "decode",
     "decode_fixed",
@@ -31,4 +33,5 @@ __all__ = [
     "public_keys",
     "quoted",
     "to_arrow",
+    "utf8_chunks",
 ]

@@ -1,13 +1,13 @@
 """What public and secret keys have in common: key files as they are saved, JWKs, and key objects."""
 
 import base64
-import codecs
 import re
 import sys
 from collections.abc import Mapping
 from typing import Any
 
 from .._checks import require
+from .unicode import as_utf8
 
 KEY_BYTES = 32
 LONGEST_TEXT = 1 << 16
@@ -23,9 +23,7 @@ _JWK_FIELD = re.compile(r"[A-Za-z0-9_-]{42}[AEIMQUYcgkosw048]=?")  # 32 bytes, w
 
 def plain_text(text: bytes) -> bytes:
     """Undo what saving does to a key file: a byte-order mark, white space, and PEM's breaks spelt `\\n`."""
-    if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as Windows PowerShell's ">" writes
-        text = text.decode("utf-16", "replace").encode()
-    text = text.removeprefix(codecs.BOM_UTF8).strip()
+    text = as_utf8(text).strip()
     if text.startswith(b"-----BEGIN"):
         text = text.replace(b"\\r", b"\r").replace(b"\\n", b"\n").strip()
     return text

@@ -16,7 +16,7 @@ from .. import _native
 from .._columns import MISSING, Run, end_to_end
 from .._types import Bytes, Flags, Integers
 
-# A tuple of nested names, or text in which dots part them. A member named "a.b" wins over a nested "b" in "a".
+# A tuple of nested names, or those names joined by dots. A member named "a.b" wins over a "b" inside "a".
 Path: TypeAlias = str | tuple[str, ...]
 
 _SAFE_DIGITS = 640  # no setting of the interpreter stops int() from reading so many
@@ -156,7 +156,7 @@ def _first_present(first: Values, second: Values | None = None) -> Values:
 
 
 def _scan(run: Run, paths: Sequence[Path], **options: bool) -> Scanned:
-    """The size of a faulty row is left as the offset of its fault."""
+    """For a faulty row, `sizes` holds the offset of its fault."""
     tree = _tree(tuple(paths))
     faults, sizes, found = _native.json.json_scan(run, tree.names, tree.children, **options)
     at_node = [Values(run.data, *columns) for columns in zip(*found, strict=True)]

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from .._checks import require
+from .._jobs import Table, as_text
 from ._timing import Record
 
 _PEER_STYLES = {"PyNaCl": "--", "cryptography": ":"}
@@ -36,17 +37,13 @@ def table(records: list[Record]) -> str:
                 f"{record['times_pynacl']:.2f}" if record["times_pynacl"] else "",
             ]
         )
-    # The two columns of words are aligned left, and those of numbers right.
-    formats = [
-        f"{'<' if i < 2 else '>'}{max(map(len, cells))}" for i, cells in enumerate(zip(*lines, strict=True))
-    ]
     versions = {record["library"]: record["version"] for record in records}
     return "\n".join(
         [
             f"{records[0]['cpu']}; {', '.join(map(' '.join, versions.items()))}",
             f"Medians of {records[0]['rounds']} interleaved rounds. Spread: their range over the median.",
             "",
-            *("  ".join(map(format, line, formats)).rstrip() for line in lines),
+            as_text([Table("<<>>>>>", lines)]),
             *_fastest_backends(records),
         ]
     )
