@@ -79,7 +79,10 @@ class Reason(IntEnum):
     VOTE_NOT_JSON = "unreadable_vote", "the message is not a JSON object"
     VOTE_REPEATS_FIELD = "unreadable_vote", "the message repeats a field name"
     VOTE_TOO_DEEP = "unreadable_vote", f"the message is nested more than {MAX_JSON_DEPTH} deep"
-    NO_CHOICE = "unreadable_vote", "the message has no string or integer choice (see --choice-field)"
+    NO_CHOICE = (
+        "unreadable_vote",
+        "the message has no choice that is a string, an integer or null (see --choice-field)",
+    )
     NO_ORDER = "unreadable_vote", "the message has no integer in the order field (see --order-field)"
     NO_ELECTION = "wrong_election", "the message names no election (see --election-field)"
     OTHER_ELECTION = "wrong_election", "the message names another election"

@@ -51,6 +51,11 @@ def integers(texts: Run) -> Integers:
     return _numbers(_as_array(texts).view("large_string").cast("int64"))
 
 
+def sorting_order(texts: Run) -> Integers:
+    """The rows in the order of their bytes."""
+    return _numbers(_compute().sort_indices(_as_array(texts)))
+
+
 def bytes_of(texts: Run) -> list[bytes]:
     values: list[bytes] = _as_array(texts).to_pylist()
     return values

@@ -2,7 +2,6 @@
 
 import collections
 import random
-import re
 import sys
 
 import pytest
@@ -25,7 +24,7 @@ def test_each_row_takes_the_first_category_that_applies(small_steps, backend):
         ["oops", *forged(signed(OUTSIDER, "?"))[1:]],
         forged(signed(OUTSIDER, "?")),
         signed(OUTSIDER, "?"),
-        vote(2, None, election="other", n=1),
+        vote(2, False, election="other", n=1),
         vote(1, "b", election="e", n=2),
         old,
         vote(1, "c", election="other", n=3),
@@ -64,7 +63,7 @@ UNREADABLE = [
     *(b'\xef\xbb\xbf{"choice": "a"}', '{"choice": "a"}'.encode("utf-16"), b'{"choice": "\xff"}'),
     *(b'{"choice": "a", "choice": "a"}', b'{"choice": "a", "\\u0063hoice": "b"}'),
     *(b'{"choice": "a", "x": {"y": 1, "y": 2}}', b'{"choice": "a", "x": NaN}', b'{"Choice": "a"}'),
-    *(b'{"choice": %b}' % value for value in (b"true", b"1.0", b"1e0", b"null", b'["a"]', b"{}")),
+    *(b'{"choice": %b}' % value for value in (b"true", b"1.0", b"1e0", b'["a"]', b"{}")),
     *(deep(65), deep(200_000)),
 ]
 
@@ -115,7 +114,7 @@ def test_outsiders_forgeries_and_unreadable_ballots_neither_stop_nor_displace(du
     noise = [
         *(vote(OUTSIDER, choice, election=choice, n=1) for choice in "xyx"),
         *(forged(vote(1, "x", election="x", n=n)) for n in (0, 1, 2)),
-        *(vote(1, None, election="x", n=n) for n in (0, 1, 2)),
+        *(vote(1, False, election="x", n=n) for n in (0, 1, 2)),
     ]
     report = tally(
         [*noise, vote(1, "a", election="e", n=1), *noise], duplicates=duplicates, order_field=order_field
@@ -223,24 +222,41 @@ def test_long_integers_do_not_depend_on_the_interpreter():
         sys.set_int_max_str_digits(before)
 
 
-@pytest.mark.parametrize(
-    ("sent", "options", "warned"),
-    [
-        ([(1, "a", 1), (1, None, 2)], {}, True),
-        ([(1, "a", 1), (1, None, 2)], {"duplicates": "last", "roll": None}, True),
-        ([(1, None, 2**70), (1, "a", 1)], {"duplicates": "last", "order_field": "n"}, True),
-        ([(1, "a", 2**70), (1, None, 1)], {"duplicates": "last", "order_field": "n"}, False),
-        ([(1, None, 1), (1, "a", 2)], {"duplicates": "last"}, False),
-        ([(1, "a", 1), (1, None, 2)], {"duplicates": "first"}, False),
-        ([(1, "a", 1), (2, None, 2), (0, None, 2)], {"duplicates": "last"}, False),
-    ],
-)
-def test_a_later_null_choice_leaves_the_vote_standing_with_a_warning(sent, options, warned):
-    report = tally([vote(voter, choice, n=n) for voter, choice, n in sent], **options)
-    assert report.totals == {"a": 1}
-    assert (
-        bool(re.search("1 voter sent a later ballot with a null choice.*--questions", str(report))) == warned
-    )
+def test_a_null_choice_is_a_blank_ballot_that_replaces_an_earlier_one():
+    roll = table([[key(i), 10**i, "NS"[i // 2]] for i in range(3)], ["public_key", "weight", "ward"])
+    rows = [vote(0, "a"), vote(0, None), vote(1, None), vote(1, ""), vote(2, None)]
+    report = tally(rows, roll=roll, duplicates="last", by="ward")
+    assert (report.totals, report.blank, report.counts["counted"]) == ({"": 10}, 101, 3)
+    assert report.groups["N"] == {"counted": 2, "weight": 11, "totals": {"": 10}, "blank": 1}
+    assert "Blank, and in no share: 101." in str(report)
+    assert "A weight of 111 was cast" in str(report)
+    with pytest.raises(ballots.BallotError, match="--duplicates"):
+        tally(rows)
+
+
+def test_choices_are_compared_and_reported_in_nfc(small_steps):
+    choices = ["Zoe\u0308", "Zo\xeb", "\u212b", "A\u030a", "\u1112\u1161\u11ab" * 20, "\ud55c" * 20, "\ufb01"]
+    totals = tally([vote(voter, choice) for voter, choice in enumerate(choices)]).totals
+    assert totals == {"Zo\xeb": 2, "\xc5": 2, "\ud55c" * 20: 2, "\ufb01": 1}
+
+
+@pytest.mark.parametrize("accents", ["\u0301\u0316", "\u0f73\u0f71"])
+def test_a_huge_run_of_accents_is_left_as_it_is(accents):
+    """Putting these in order would take hours."""
+    choice = "a" + accents * 500_000
+    assert list(tally([vote(0, choice)]).totals) == [choice]
+
+
+def test_a_named_election_field_must_be_in_a_counted_ballot(small_steps):
+    rows = [vote(0, "a", poll="x"), vote(0, "b"), vote(1, "b"), vote(OUTSIDER, "a", poll="x")]
+    assert tally(rows, election_field="poll", duplicates="first").totals == {"a": 1, "b": 1}
+    assert tally(rows[3:], election_field="poll").totals == {}
+    assert tally(rows[:1], election_field="poll", election="y").totals == {}
+    for options in {"election_field": "poll"}, {"election_field": "pol", "election": "x"}:
+        with pytest.raises(
+            ballots.BallotError, match=r"no counted ballot has the field 'poll?': mend --elec"
+        ):
+            tally(rows, duplicates="last", **options)
 
 
 @pytest.mark.parametrize(
@@ -269,6 +285,18 @@ def test_a_voters_keys_share_one_ballot():
     with pytest.raises(ballots.BallotError, match="voter 'ann'"):
         tally([vote(1, "a"), vote(2, "b")], roll=roll)
     assert tally([vote(1, "a"), vote(2, "b")], roll=roll, duplicates="last").totals == {"b": 1}
+
+
+def test_two_keys_of_one_voter_stop_the_run_even_if_they_vote_alike(small_steps):
+    roll = table([[key(1), "ann"], [key(2), "ann"], [key(3), "bo"]], ["public_key", "voter"])
+    one_key = [vote(1, "a"), vote(3, "a"), forged(vote(2, "a")), vote(3, "a"), vote(1, "a")]
+    assert tally(one_key, roll=roll).totals == {"a": 2}
+    both = [*one_key, vote(2, "a")]
+    with pytest.raises(ballots.BallotError, match=r"'ann' at .* row 5 and .* row 6: two diff.*--duplicates"):
+        tally(both, roll=roll)
+    for duplicates in "first", "last":
+        report = tally(both, roll=roll, duplicates=duplicates)
+        assert (report.totals, report.counts["replayed"]) == ({"a": 2}, 3)
 
 
 def test_file_order_is_the_order_of_the_arguments():

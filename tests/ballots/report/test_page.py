@@ -16,6 +16,7 @@ from lanecurve import ballots, encode
 from lanecurve.cli import main
 
 HOSTILE = "<script>x</script><img src=x>\"'&amp;{{7*7}}\u202e\x1b"
+CHAIR = ASKED | {"questions": ASKED["questions"][:1]}
 TAGS = "html head meta title style body div h1 h2 h3 h4 p dl dt dd section"
 TAGS += " table thead tbody tfoot tr th td bdi span br code pre ol li"
 
@@ -54,7 +55,7 @@ def test_the_page_shows_the_result_the_turnout_the_rows_and_the_hashes():
         csv_text([[key(i), i + 1, "NS"[i // 3]] for i in range(4)], ["public_key", "weight", "ward"]),
     )
     source = write("b.csv", csv_text([vote(0, "tea"), vote(2, "茶"), vote(2, "茶"), ["x"]]))
-    report = ballots.tally(source, roll=roll, by="ward", html="page.html")
+    report = ballots.tally(source, roll=roll, by="ward", smallest_group=1, html="page.html")
     page = Page(read("page.html"))
     for row in ["茶", "3", "75.0%"], ["tea", "1", "25.0%"], ["N", "3", "2", "66.7%", "4"], ["All rows", "4"]:
         assert row in page.rows
@@ -125,8 +126,8 @@ def test_the_command_on_the_page_repeats_the_count(options):
 
 
 def test_questions_given_as_a_dict_are_on_the_page():
-    ballots.tally(table([vote(1, "a")]), roll=None, questions=ASKED, html="page.html")
-    assert json.loads(Page(read("page.html")).blocks[1]) == ASKED
+    ballots.tally(table([signed(1, '{"chair": "Oak"}')]), roll=None, questions=CHAIR, html="page.html")
+    assert json.loads(Page(read("page.html")).blocks[1]) == CHAIR
 
 
 def test_verify_has_a_page_too():
@@ -135,10 +136,10 @@ def test_verify_has_a_page_too():
 
 
 def test_too_many_groups_are_summed_up(monkeypatch):
-    monkeypatch.setattr("lanecurve.ballots._report.summary._GROUPS_ON_PAGE", 3)
-    monkeypatch.setattr("lanecurve.ballots._report.summary._GROUP_BARS_ON_PAGE", 2)
+    monkeypatch.setattr("lanecurve.ballots._report.groups._GROUPS_ON_PAGE", 3)
+    monkeypatch.setattr("lanecurve.ballots._report.groups._GROUP_BARS_ON_PAGE", 1)
     roll = table([[key(i), i] for i in range(60)], ["public_key", "ward"])
-    report = ballots.tally(table([vote(i, "a") for i in range(4)]), roll=roll, by="ward")
+    report = ballots.tally(table([vote(i, "a") for i in range(4)]), roll=roll, by="ward", smallest_group=1)
     assert "also has 57 more groups and each group's totals" in Page(report._repr_html_()).text
     assert "and 10 more; --json" in str(report)
 
@@ -166,9 +167,8 @@ def test_the_command_gives_the_one_signer_in_a_form_that_it_reads(encoding):
 def test_the_page_says_what_the_command_cannot_name():
     rolls = [write(f"{voter}.txt", key(voter)) for voter in range(2)]
     page = Page(ballots.tally(table([vote(1, "a")]), roll=rolls)._repr_html_())
-    assert page.blocks[0] == "lanecurve tally '<source table>' --roll '<roll folder>'"
+    assert page.blocks[0] == "lanecurve tally '<source table>' --roll 0.txt --roll 1.txt"
     assert "was in memory" in page.text
-    assert "The roll was several files" in page.text
 
 
 @pytest.mark.parametrize(("name", "heading"), [("a", "1. a"), ("a" * 80, "1")])
@@ -182,5 +182,5 @@ def test_long_names_stand_above_the_head_to_head_table(name, heading):
 @pytest.mark.parametrize(("weights", "opening"), [([1, 1], "Answered 1"), ([2, 0], "By weight: answered 2")])
 def test_weights_are_not_passed_off_as_ballots(weights, opening):
     roll = table([[key(i), weight] for i, weight in enumerate(weights)], ["public_key", "weight"])
-    report = ballots.tally(table([signed(0, '{"chair": "Oak"}')]), roll=roll, questions=ASKED)
+    report = ballots.tally(table([signed(0, '{"chair": "Oak"}')]), roll=roll, questions=CHAIR)
     assert f"{opening}, blank 0, spoiled 0." in Page(report._repr_html_()).text

@@ -1,31 +1,46 @@
-"""From verdicts to totals.
+"""From valid messages to totals. Nothing here reads a table or checks a signature.
 
 Before the ballots are read:
-    questions.py                                                      the file of questions
+    loading.py -> schema.py -> questions.py    the file of questions
 
 For each batch of ballots, on any thread or machine:
-    votes.py, answers.py    read the votes
+    votes.py                  reads the votes
+    marks.py -> answers.py    judge the answers to each question
 
 Once all are in:
-    box.py                  has kept the votes
-    duplicates.py           decides which of a voter's ballots counts
-    totals.py               adds up the winners, for the whole and for each group
-    causes.py               names the likely cause when nearly nothing counts
+    box.py                    has kept the votes
+    duplicates.py             decides which of a voter's ballots counts
+    totals.py, rankings.py    add those up, for the whole and for each group
+    doubts.py                 stops the run if a question does not seem to fit the ballots
+    causes.py                 names the likely cause when nearly every ballot was refused
 """
 
 from .box import Box, Count
-from .causes import cause_of_refusals, causes_of_lost_answers, is_nearly_all
-from .questions import load_questions
+from .causes import cause_of_refusals, is_nearly_all
+from .doubts import CAUSES
+from .loading import load_questions
+from .questions import Motion, Question, Questionnaire
+from .rankings import Rankings
+from .sums import Weights, exact_type, sums_by
+from .unicode import nfc
 from .votes import Counting, Votes, read_votes
 
 __all__ = [
+    "CAUSES",
     "Box",
     "Count",
     "Counting",
+    "Motion",
+    "Question",
+    "Questionnaire",
+    "Rankings",
     "Votes",
+    "Weights",
     "cause_of_refusals",
-    "causes_of_lost_answers",
+    "exact_type",
     "is_nearly_all",
     "load_questions",
+    "nfc",
     "read_votes",
+    "sums_by",
 ]

@@ -69,6 +69,19 @@ def resolve(
     return replayed, Displaced(votes[~wins], votes[_heads(wins)][~wins])
 
 
+def check_one_key_each(voters: NDArray[Any], key_places: Integers) -> None:
+    """Stop where two keys of one voter both voted. They may be two people who share a name."""
+    votes, voter = _crowded(voters)
+    places = key_places[votes]
+    _stop_at(
+        (voter[1:] == voter[:-1]) & (places[1:] != places[:-1]),
+        votes[:-1],
+        votes[1:],
+        "two different keys signed them; if these are two people, give them different names on the roll, "
+        "and otherwise give --duplicates first or --duplicates last",
+    )
+
+
 def _starts(grouped: NDArray[Any]) -> Flags:
     """Where each stretch of equal values begins."""
     starts = np.ones(len(grouped), bool)
@@ -83,7 +96,7 @@ def _heads(starts: Flags) -> Integers:
 
 
 def _crowded(voters: NDArray[Any]) -> tuple[Integers, Integers]:
-    """The votes of those who sent several, by voter and then in file order, and their voters' numbers."""
+    """The votes of those who sent several, by voter and then in file order, and a number for each voter."""
     if voters.dtype.kind == "i":  # numbers on the roll: most are ruled out without sorting
         votes = np.flatnonzero((np.bincount(voters) > 1)[voters])
     else:
@@ -95,7 +108,7 @@ def _crowded(voters: NDArray[Any]) -> tuple[Integers, Integers]:
 
 
 def _originals(votes: Integers, voter: Integers, digests: NDArray[np.bytes_]) -> Integers:
-    """For each vote, the first in which its voter sent its message."""
+    """For each vote, the earliest vote with the same voter and the same message."""
     order = np.lexsort((digests[votes], voter))
     grouped = votes[order]
     original = np.empty_like(votes)
@@ -104,7 +117,7 @@ def _originals(votes: Integers, voter: Integers, digests: NDArray[np.bytes_]) ->
 
 
 def _stop_at(clash: Flags, firsts: Integers, seconds: Integers, why: str) -> None:
-    """Stop at the clash that a reader of the files meets first."""
+    """If any pair of `firsts` and `seconds` clashes, stop at the pair that ends first in the files."""
     if clash.any():
         earliest = seconds[clash].argmin()
         raise UndecidableError(int(firsts[clash][earliest]), int(seconds[clash][earliest]), why)

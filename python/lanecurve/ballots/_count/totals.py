@@ -1,21 +1,19 @@
 """Add up the votes that count, in exact integers, for the whole election and for each group."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lanecurve._columns import Run
 from lanecurve._types import Flags, Integers
 
-from .._texts import bytes_of, distinct
-from .answers import SPOILED, Answers
+from .answers import Answers
+from .marks import State
 from .questions import Question
+from .rankings import Rankings
+from .sums import Weights, exact_type, sums_by
+from .unicode import nfc
 from .votes import Choices
-
-Weights = NDArray[Any]  # int64, or Python's integers where a sum could overflow
 
 
 class Winners(NamedTuple):
@@ -26,124 +24,89 @@ class Winners(NamedTuple):
     groups: Integers
 
 
-def sums_by(codes: NDArray[Any], weights: Weights, size: int) -> Weights:
-    sums = np.zeros(size, weights.dtype)
-    np.add.at(sums, codes, weights)
-    return sums
-
-
 class ChoiceTotals:
     """The totals of a free choice. Voters make up the names, so only those that count are kept."""
 
     def __init__(self, by_group: bool) -> None:
         self._by_group = by_group
-        self._whole: Counter[str] = Counter()
-        self._groups: dict[int, Counter[str]] = defaultdict(Counter)
+        self._whole: Counter[str | None] = Counter()  # None stands for a blank ballot
+        self._groups: dict[int, Counter[str | None]] = defaultdict(Counter)
 
     def add(self, choices: Choices, winners: Winners) -> None:
         width = len(choices.names)
         pairs, codes = np.unique(winners.groups * width + choices.codes[winners.flags], return_inverse=True)
-        for pair, weight in zip(
-            pairs.tolist(), sums_by(codes, winners.weights, len(pairs)).tolist(), strict=True
-        ):
+        weights = sums_by(codes, winners.weights, len(pairs))
+        for pair, weight in zip(pairs.tolist(), weights.tolist(), strict=True):
             group, code = divmod(pair, width)
-            name = choices.names[code].decode(errors="surrogatepass")
+            written = choices.names[code]
+            name = None if written is None else nfc(written.decode(errors="surrogatepass"))
             self._whole[name] += weight
             if self._by_group:
                 self._groups[group][name] += weight
 
-    def result(self, group: int | None = None) -> dict[str, int]:
-        """The totals of one group or of all, largest first."""
+    def result(self, group: int | None = None) -> dict[str, Any]:
+        """The totals of one group or of all, largest first, and the weight of the blank ballots."""
         totals = self._whole if group is None else self._groups[group]
-        names = sorted(totals)
+        names = sorted(name for name in totals if name is not None)
         names.sort(key=totals.__getitem__, reverse=True)  # equal totals stay in the order of their names
-        return {name: totals[name] for name in names}
+        return {"totals": {name: totals[name] for name in names}, "blank": totals[None]}
 
 
 class QuestionTotals:
     """The totals of one question. `total_weight` bounds the weight of all votes together."""
 
     def __init__(self, question: Question, group_count: int, total_weight: int) -> None:
-        self._question = question
-        largest_score = max(-question.least, question.most, 1) if question.type == "score" else 1
-        self._type = np.int64 if total_weight * largest_score < 1 << 63 else object
-        options = len(question.options)
-        self._states = np.zeros((group_count, 3), self._type)  # spoiled, blank and answered
-        self._totals = np.zeros((group_count, options), self._type)
-        self._rankings = _Rankings(question.options, self._type) if question.type == "ranked" else None
+        self.question = question
+        self.ballots = np.zeros(len(State), np.int64)  # how many are in each State, whatever their weight
+        self.unknown_names: Counter[bytes] = Counter()  # some that are no option, and the ballots they spoil
+        self._type = exact_type(total_weight * question.largest_score)
+        self._states: Weights = np.zeros((group_count, len(State)), self._type)
+        self._totals: Weights = np.zeros((group_count, len(question.options)), self._type)
+        self._rankings = [Rankings(np.zeros(0, np.uint16), np.zeros(0, np.int64), np.zeros(0, self._type))]
 
     def add(self, answers: Answers, winners: Winners) -> None:
-        weights = winners.weights.astype(self._type, copy=False)
+        weights: Weights = winners.weights.astype(self._type, copy=False)
         sizes = answers.sizes[winners.flags].astype(np.int64)
-        np.add.at(self._states.ravel(), 3 * winners.groups + np.sign(sizes) - SPOILED, weights)
+        states = np.maximum(-sizes, 0)
+        np.add.at(self._states.ravel(), winners.groups * len(State) + states, weights)
+        self.ballots += np.bincount(states, minlength=len(State))
+        for name, votes in answers.unknown.items():
+            self.unknown_names[name] += int(winners.flags[votes].sum())
 
         kept = np.repeat(winners.flags, np.maximum(answers.sizes, 0))
         options, answered = answers.options[kept], sizes > 0
         sizes, weights, groups = sizes[answered], weights[answered], winners.groups[answered]
-        if self._rankings is not None:
-            self._rankings.add(options, sizes, weights)
-            options = options[sizes.cumsum() - sizes]
+        if self.question.type == "ranked":
+            is_equal = None if answers.is_equal is None else answers.is_equal[kept]
+            self._rankings.append(Rankings.of(options, is_equal, sizes, weights))
+            firsts = sizes.cumsum() - sizes
+            options = options[firsts]
+            if is_equal is not None:  # a first place that is shared is nobody's first preference
+                weights = np.where(np.append(is_equal, False)[firsts + 1], 0, weights)
         else:
             weights, groups = np.repeat(weights, sizes), np.repeat(groups, sizes)
         if answers.scores is not None:
             weights = weights * answers.scores[kept].astype(self._type)
-        np.add.at(self._totals.ravel(), groups * len(self._question.options) + options, weights)
+        np.add.at(self._totals.ravel(), groups * len(self.question.options) + options, weights)
 
     def result(self, group: int | None = None) -> dict[str, Any]:
         """The entry in the report, for one group or for all. Ties keep the order of the options."""
         rows = slice(None) if group is None else slice(group, group + 1)
-        spoiled, blank, answered = self._states[rows].sum(axis=0).tolist()
-        totals = zip(self._question.options, self._totals[rows].sum(axis=0).tolist(), strict=True)
+        states = self._states[rows].sum(axis=0).tolist()
+        causes = {s.name.lower(): states[s] for s in State if s >= State.WRONG_TYPE and states[s]}
+        totals = dict(zip(self.question.options, self._totals[rows].sum(axis=0).tolist(), strict=True))
         return {
-            "answered": answered,
-            "blank": blank,
-            "spoiled": spoiled,
-            "totals": dict(sorted(totals, key=lambda item: -item[1])),
-            **(self._rankings.result() if self._rankings is not None and group is None else {}),
+            "answered": states[State.ANSWERED],
+            "blank": states[State.BLANK] + states[State.ABSENT],
+            "spoiled": sum(causes.values()),
+            "spoiled_by": _largest_first(causes),
+            "totals": _largest_first(totals),
         }
 
+    def rankings(self) -> Rankings:
+        self._rankings = [Rankings.joined(self._rankings)]
+        return self._rankings[0]
 
-class _Rankings:
-    """The weight of each distinct ranking, and of each option over each other."""
 
-    _INDEX = np.dtype(">u2")  # big-endian, so that the bytes of rankings sort as the options do
-
-    def __init__(self, options: tuple[str, ...], weight_type: Any) -> None:
-        self._options = options
-        self._weights: Counter[bytes] = Counter()
-        self._ranked = np.zeros(len(options), weight_type)
-        self._ranked_above = np.zeros((len(options), len(options)), weight_type)  # where both are ranked
-
-    def add(self, options: NDArray[Any], sizes: Integers, weights: Weights) -> None:
-        width, starts = self._INDEX.itemsize, sizes.cumsum() - sizes
-        spelt = Run(options.astype(self._INDEX).view(np.uint8), starts * width, sizes * width)
-        firsts, codes = distinct(spelt)
-        weights = sums_by(codes, weights, len(firsts))
-        self._weights.update(dict(zip(bytes_of(spelt.part(firsts)), weights.tolist(), strict=True)))
-
-        # Visit every place of every distinct ranking, and pair it with each later place in turn.
-        starts, sizes = starts[firsts], sizes[firsts]
-        ends, weights = np.repeat(starts + sizes, sizes), np.repeat(weights, sizes)
-        later = np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(len(ends))
-        above = options[later].astype(np.int64)
-        np.add.at(self._ranked, above, weights)
-        while (left := later + 1 < ends).any():
-            later, ends, above, weights = later[left] + 1, ends[left], above[left], weights[left]
-            np.add.at(self._ranked_above.ravel(), above * len(self._options) + options[later], weights)
-
-    def result(self) -> Mapping[str, Any]:
-        names = self._options
-        order = sorted(self._weights)
-        order.sort(key=self._weights.__getitem__, reverse=True)
-        # A ballot puts a above b if it ranks a, unless it ranks b before a.
-        pairwise = (self._ranked[:, None] - self._ranked_above.T).tolist()
-        return {
-            "rankings": [
-                [[names[i] for i in np.frombuffer(ranking, self._INDEX).tolist()], self._weights[ranking]]
-                for ranking in order
-            ],
-            "pairwise": {
-                a: {b: weight for b, weight in zip(names, row, strict=True) if b != a}
-                for a, row in zip(names, pairwise, strict=True)
-            },
-        }
+def _largest_first(totals: dict[str, int]) -> dict[str, int]:
+    return dict(sorted(totals.items(), key=lambda item: -item[1]))

@@ -1,29 +1,25 @@
-"""What a report shows to people, worked out once for the terminal and for the page."""
+"""What a report shows to people: the tables of the terminal, and the values that fill the page."""
 
 import itertools
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
 
 from lanecurve._jobs import BAR, Table, printable, shown_name
 
-Document = Mapping[str, Any]  # a report, as --report writes it
+from .groups import page_groups
+from .sections import Bars, Section, sections_of
+from .wording import Document, amount, counted_weight, has_weights, quorum, turnout
+
+__all__ = ["Document", "page_context", "terminal_tables"]
 
 _BAR_WIDTH = 30
-_CHOICES_SHOWN = 50
 _REJECTS_SHOWN = 5
 _GROUPS_ON_TERMINAL = 50
-_GROUPS_ON_PAGE = 5000
-_GROUP_BARS_ON_PAGE = 20_000
-_PAIRWISE_ON_PAGE = 12
+_NAME_ON_TERMINAL = 60
+_NAME_IN_COLUMN = 24
 _NAME_ON_PAGE = 200
 
-_METHODS = {
-    "single": "One option a ballot.",
-    "approval": "A ballot may approve several options, so the shares can add up to more than 100%.",
-    "ranked": "First preferences.",
-    "score": "The sum of the scores, each times its voter's weight.",
-}
+_CHECKED_BY_CALLER = "The calling script checked the signatures; lanecurve did not."
 _MEANINGS = {
     "valid": "has a signature that verifies",
     "malformed": "could not be read",
@@ -35,70 +31,20 @@ _MEANINGS = {
     "superseded": "gave way to another ballot of its voter",
     "counted": "is in the result",
 }
-
-
-class Result(NamedTuple):
-    """The totals of one question, or of the one choice."""
-
-    name: str
-    heading: str
-    rows: list[tuple[str, int]]
-    whole: int | None  # what shares are of; scores have none
-    method: str = ""
-    footer: str = ""
-    pairwise: Mapping[str, Mapping[str, int]] | None = None
-
-
-def turnout(document: Document, weighted: bool) -> str:
-    roll = document["roll"]
-    if roll is None:
-        return "There is no roll, so every key has one vote."
-    if not weighted:
-        counted = document["counts"]["counted"]
-        return f"{counted:,} of {roll['voters']:,} voters are counted. Each voter weighs 1."
-    cast = _counted_weight(document)
-    return f"A weight of {cast:,} was cast, of {roll['total_weight']:,} held by {roll['voters']:,} voters."
-
-
-def _counted_weight(document: Document) -> int:
-    for question in document.get("questions", {}).values():
-        return int(question["answered"] + question["blank"] + question["spoiled"])
-    return int(sum(document["totals"].values()))
-
-
-def _has_weights(document: Document) -> bool:
-    """Whether weights differ from numbers of ballots."""
-    roll, counted = document["roll"], document["counts"]["counted"]
-    return roll is not None and (roll["total_weight"], _counted_weight(document)) != (roll["voters"], counted)
-
-
-def _results(document: Document, part: Document, longest: int) -> Iterator[Result]:
-    """`part` is the document itself or one of its groups. Senders' names are cut to `longest` characters."""
-    if "questions" in part:
-        opening = "By weight: answered" if _has_weights(document) else "Answered"
-        for asked in document["options"]["questions"]["questions"]:
-            name, kind = asked["name"], asked["type"]
-            counted = part["questions"][name]
-            footer = opening + " {answered:,}, blank {blank:,}, spoiled {spoiled:,}.".format_map(counted)
-            whole = None if kind == "score" else counted["answered"]
-            rows = list(counted["totals"].items())
-            yield Result(name, "Option", rows, whole, _METHODS[kind], footer, counted.get("pairwise"))
-    elif "totals" in part:
-        totals = part["totals"]
-        whole = sum(totals.values())
-        rows = [(shown_name(c, longest), n) for c, n in itertools.islice(totals.items(), _CHOICES_SHOWN)]
-        if rest := len(totals) - len(rows):
-            rows.append((f"({rest:,} other choices; see --json)", whole - sum(n for _, n in rows)))
-        yield Result("", "Choice", rows, whole)
+_MEANINGS_FOR_CALLER = _MEANINGS | {"invalid": "failed the calling script's checks"}
 
 
 def terminal_tables(document: Document, rejects: Sequence[Document], weighted: bool) -> Iterator[Table]:
-    results = [_result_table(result) for result in _results(document, document, 60)]
-    if results:
-        footer = "\n\n".join(filter(None, [results[-1].footer, turnout(document, weighted)]))
-        yield from [*results[:-1], results[-1]._replace(footer=footer)]
+    sections = list(sections_of(document, _NAME_ON_TERMINAL))
+    if lines := [*filter(None, [quorum(document)]), *_outcome_lines(sections)]:
+        yield _paragraph(*lines)
+    if tables := [table for section in sections for table in _section_tables(section)]:
+        footer = "\n\n".join(filter(None, [tables[-1].footer, turnout(document, weighted)]))
+        yield from [*tables[:-1], tables[-1]._replace(footer=footer)]
+    if _is_checked_by_caller(document):
+        yield _paragraph(_CHECKED_BY_CALLER)
     if "groups" in document:
-        yield _groups_table(document)
+        yield _groups_table(document, sections)
     counts = document["counts"]
     categories = [(name, f"{count:,}") for name, count in counts.items() if name != "rows"]
     yield Table("<>", [("Category", "Rows"), *categories, ("all rows", f"{counts['rows']:,}")])
@@ -111,34 +57,81 @@ def terminal_tables(document: Document, rejects: Sequence[Document], weighted: b
         yield Table("<<>><", [("Sought", "File", "Row", "Line", "Category"), *_found_rows(document["found"])])
 
 
-def _result_table(result: Result) -> Table:
-    largest = max((abs(total) for _, total in result.rows), default=0) or 1
-    title = shown_name(result.name) if result.name else result.heading
-    rows = [(title, "Total", "" if result.whole is None else "Share", "")]
-    for name, total in result.rows:
-        share = "" if result.whole is None else f"{total / (result.whole or 1):.1%}"
-        bar = BAR * -(-total * _BAR_WIDTH // largest)
-        rows.append((shown_name(name) if result.name else name, f"{total:,}", share, bar))
-    return Table("<>><", rows, f"{result.method} {result.footer}".strip())
+def _is_checked_by_caller(document: Document) -> bool:
+    return document.get("signatures_checked_by") == "caller"
 
 
-def _groups_table(document: Document) -> Table:
+def _paragraph(*lines: str) -> Table:
+    return Table("", [], "\n".join(lines))
+
+
+def _outcome_lines(sections: Sequence[Section]) -> Iterator[str]:
+    for section in sections:
+        if section.outcome:
+            yield shown_name(section.bars.name) + (f": {_one_line(section.text)}" if section.text else "")
+            yield from (f"  {sentence}" for sentence in section.outcome)
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _section_tables(section: Section) -> Iterator[Table]:
+    title = shown_name(section.bars.name)
+    if section.text and not section.outcome:
+        yield _paragraph(f"{title}: {_one_line(section.text)}")
+    if section.method:
+        rounds = (f"  Round {n}. {' '.join(map(str, said))}" for n, said in enumerate(section.rounds, 1))
+        yield _paragraph(f"{title}: {section.method} {section.left_out}".strip(), *rounds)
+    for table in section.rounds_tables:
+        rows = [(title, *(f"Round {number}" for number in table.numbers))]
+        rows += [(shown_name(option), *(cell.text for cell in cells)) for option, cells in table.rows]
+        yield Table("<" + ">" * len(table.numbers), [*rows, ("(non-transferable)", *table.non_transferable)])
+    if section.method and section.head_to_head:
+        yield _head_to_head_table(title, section.head_to_head)
+    yield _bars_table(section.bars)
+
+
+def _head_to_head_table(title: str, above: Mapping[str, Mapping[str, int]]) -> Table:
+    rows = [(title, *(str(number + 1) for number in range(len(above))))]
+    for number, (a, row) in enumerate(above.items(), 1):
+        rows.append((f"{number}. {shown_name(a)}", *("" if a == b else f"{row[b]:,}" for b in above)))
+    footer = "The weight that ranks the option of the row above that of the column."
+    return Table("<" + ">" * len(above), rows, footer)
+
+
+def _bars_table(bars: Bars) -> Table:
+    largest = max((abs(total) for _, total in bars.rows), default=0) or 1
+    title = shown_name(bars.name) if bars.name else bars.heading
+    rows = [(title, "Total", "" if bars.whole is None else "Share", "")]
+    for name, total in bars.rows:
+        share = "" if bars.whole is None else f"{total / (bars.whole or 1):.1%}"
+        bar = BAR * -(-total * _BAR_WIDTH // largest)  # rounded up, so that any positive total shows
+        rows.append((shown_name(name) if bars.name else name, f"{total:,}", share, bar))
+    return Table("<>><", rows, f"{bars.meaning} {bars.footer}".strip())
+
+
+def _groups_table(document: Document, sections: Sequence[Section]) -> Table:
     """Turnout, and who leads in each question."""
-    titles = [shown_name(result.name or "Leading", 24) for result in _results(document, document, 24)]
+    titles = [shown_name(section.bars.name or "Leading", _NAME_IN_COLUMN) for section in sections]
     rows = [(shown_name(document["options"]["by"]), "Counted", "Weight", *titles)]
     for name, group in itertools.islice(document["groups"].items(), _GROUPS_ON_TERMINAL):
-        leaders = (_leader(part["totals"]) for part in group.get("questions", {"": group}).values())
-        rows.append((shown_name(name), f"{group['counted']:,}", f"{group['weight']:,}", *leaders))
+        leaders = (_leader(document, part["totals"]) for part in group.get("questions", {"": group}).values())
+        weight = amount(document, group["weight"])
+        rows.append((shown_name(name), f"{group['counted']:,}", f"{weight:,}", *leaders))
     rest = len(document["groups"]) - (len(rows) - 1)
     footer = f"and {rest:,} more; " * bool(rest) + "--json and --html give each group's totals"
+    if pooled := document.get("pooled"):
+        footer += f"; only the page pools the {len(pooled):,} smallest, so publish that"
     return Table("<>>" + "<" * len(titles), rows, footer)
 
 
-def _leader(totals: Mapping[str, int]) -> str:
+def _leader(document: Document, totals: Mapping[str, int]) -> str:
     if not any(totals.values()):
         return "-"
     (name, most), *others = itertools.islice(totals.items(), 2)
-    return f"{'(a tie)' if others and others[0][1] == most else shown_name(name, 24)} {most:,}"
+    is_tie = others and others[0][1] == most
+    return f"{'(a tie)' if is_tie else shown_name(name, _NAME_IN_COLUMN)} {amount(document, most):,}"
 
 
 def _place(record: Document) -> tuple[str, str, str]:
@@ -147,7 +140,7 @@ def _place(record: Document) -> tuple[str, str, str]:
 
 def _found_rows(found: Mapping[str, Sequence[Document]]) -> Iterator[tuple[str, ...]]:
     for sought, records in found.items():
-        name = shown_name(sought, 24)
+        name = shown_name(sought, _NAME_IN_COLUMN)
         yield from ((name, *_place(record), record["category"]) for record in records)
         if not records:
             yield name, "", "", "", "no row"
@@ -161,16 +154,17 @@ def page_context(document: Document, rejects: Sequence[Document], weighted: bool
     questions_file = document.get("questions_file")
     files += [{**questions_file, "role": "questions"}] if questions_file else []
     unsaved_questions = None if questions_file else options.get("questions")
+    meanings = _MEANINGS_FOR_CALLER if _is_checked_by_caller(document) else _MEANINGS
     return {
         "title": "Election result" if is_tally else "Signature check",
         "election": options.get("election"),
         "figures": list(_figures(document)),
         "turnout": turnout(document, weighted) if is_tally else "",
-        "results": list(_results(document, document, _NAME_ON_PAGE)),
-        "most_pairwise": _PAIRWISE_ON_PAGE,
+        "quorum": quorum(document),
+        "sections": list(sections_of(document, _NAME_ON_PAGE)),
         "by": options.get("by"),
-        **_page_groups(document),
-        "categories": [(name, _MEANINGS[name], count) for name, count in counts.items() if name != "rows"],
+        **page_groups(document, _NAME_ON_PAGE),
+        "categories": [(name, meanings[name], count) for name, count in counts.items() if name != "rows"],
         "rows": counts["rows"],
         "rejects": rejects[:_REJECTS_SHOWN],
         "reject_count": len(rejects),
@@ -179,6 +173,7 @@ def page_context(document: Document, rejects: Sequence[Document], weighted: bool
         "unsaved_questions": unsaved_questions and json.dumps(unsaved_questions),
         "counted_by": document["version"],
         "rules": document["rules"],
+        "checked_by_caller": _CHECKED_BY_CALLER if _is_checked_by_caller(document) else "",
     }
 
 
@@ -192,23 +187,6 @@ def _figures(document: Document) -> Iterator[tuple[str, int | str]]:
     if roll:
         yield "Voters on the roll", roll["voters"]
         yield "Turnout", f"{counts['counted'] / roll['voters']:.1%}"
+    if roll and has_weights(document):
+        yield "Turnout by weight", f"{counted_weight(document) / (roll['total_weight'] or 1):.1%}"
     yield "Rows not counted", counts["rows"] - counts["counted"]
-
-
-def _page_groups(document: Document) -> dict[str, object]:
-    groups = document.get("groups", {})
-    shown = [
-        {
-            **group,
-            "name": name or "(none)",
-            "voters": document["roll"]["groups"][name]["voters"],
-            "results": list(_results(document, group, _NAME_ON_PAGE)) if group["counted"] else [],
-        }
-        for name, group in itertools.islice(groups.items(), _GROUPS_ON_PAGE)
-    ]
-    left_out = [f"{len(groups) - len(shown):,} more groups"] if len(groups) > len(shown) else []
-    if sum(len(result.rows) for group in shown for result in group["results"]) > _GROUP_BARS_ON_PAGE:
-        shown = [{**group, "results": []} for group in shown]
-        left_out.append("each group's totals")
-    note = f"The report in JSON also has {' and '.join(left_out)}." if left_out else ""
-    return {"groups": shown, "groups_left_out": note}

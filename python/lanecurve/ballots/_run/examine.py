@@ -35,7 +35,12 @@ class Examiner:
 
     def __call__(self, ballots: Ballots) -> Findings:
         is_valid = ballots.reasons == 0
-        votes = read_votes(ballots, self.counting) if self.counting else []
+        votes: list[Votes] = []
+        if self.counting:
+            refusals, votes = read_votes(
+                self.counting, ballots.keys, ballots.messages, is_valid, ballots.lines
+            )
+            ballots.reasons = np.where(is_valid, refusals, ballots.reasons)
         rows = np.flatnonzero(ballots.reasons)
         return Findings(
             len(ballots),

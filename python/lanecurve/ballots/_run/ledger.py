@@ -8,6 +8,7 @@ from lanecurve._jobs import BallotError, progress
 from lanecurve._tables import Input
 
 from .._count import Box, Counting, cause_of_refusals, is_nearly_all
+from .._outcome import result_of
 from .._reasons import REASONS, TALLY_CATEGORIES, VERIFY_CATEGORIES
 from .._report import Outcomes, Rejects, reject_records
 from .._roll import Roll
@@ -67,15 +68,14 @@ class Ledger:
 
     def close(self) -> tuple[dict[str, int], dict[str, Any]]:
         """Count the votes. Returns the number of rows in each category, and the fields of the result."""
-        if self.box is None:
+        if self.box is None or self._counting is None:
             return self._counts(VERIFY_CATEGORIES, valid=self.valid), {}
         count = self.box.count()
         if len(count.positions):
             displaced = reject_records(count.positions, count.lines, count.reasons, count.instead)
             self.rejects = self.rejects._merged(displaced)
             self.outcomes.displace(count.positions, count.reasons)
-        result = {"totals": count.totals}
-        result |= {name: getattr(count, name) for name in ("questions", "groups") if getattr(count, name)}
+        result = result_of(count, smallest_group=self._counting.settings.smallest_group)
         return self._counts(TALLY_CATEGORIES, counted=count.counted), result
 
     def _counts(self, categories: Sequence[str], **accepted: int) -> dict[str, int]:

@@ -62,7 +62,7 @@ def _run(call: Call) -> Report:
             with options(progress=False), rows.ahead():  # the progress bar is for ballots only
                 roll = read_roll(files.rolls, call.only(RollSettings), table)
         keys = roll.index if roll else None
-        counting = Counting(call.only(VoteSettings), keys, asked.questions if asked else ())
+        counting = Counting(call.only(VoteSettings), keys, asked)
     sought = sought_keys(typed, roll, table.key_encoding)
     ledger = _checked(rows, table, Examiner(counting, bool(call.outcomes), index_of(sought)), roll)
     counts, result = ledger.close()
