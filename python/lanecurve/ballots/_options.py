@@ -98,7 +98,9 @@ def arguments_from(
 
     def decorate(function: Callable[[_Group], _Result]) -> Callable[_Keywords, _Result]:
         returned = inspect.signature(function).return_annotation
-        signature = inspect.signature(group).replace(return_annotation=returned)
+        parameters = inspect.signature(group).parameters.values()
+        required_first = sorted(parameters, key=lambda parameter: parameter.default is not parameter.empty)
+        signature = inspect.Signature(required_first, return_annotation=returned)
 
         @functools.wraps(function)
         def public(*arguments: _Keywords.args, **keywords: _Keywords.kwargs) -> _Result:
