@@ -18,10 +18,10 @@ import numpy as np
 import lanecurve
 from lanecurve import _native, ed25519
 from lanecurve._columns import Spans
-from lanecurve._ed25519 import auto
 from lanecurve._ed25519.batch import Batch
 from lanecurve._ed25519.rules import RULE_SETS
 from lanecurve._engine import current_backend, pinned_worker, thresholds
+from lanecurve._engine.equation import choice
 
 SIZES = (48, 64, 80, 96, 112, 128, 160, 192, 256)
 SIZES_WITH_A_BAD_ROW = (384, 512, 640, 768, 896, 1024, 1280, 1536, 2048, 3072)
@@ -52,7 +52,7 @@ def equation_wins(columns: Columns) -> bool:
     """With the equation forced on every row, and then its search."""
     with (
         mock.patch.object(thresholds, "EQUATION", thresholds.BreakEven(1, 0, 0)),
-        mock.patch.object(auto, "_after_sampling", lambda job, batch: (batch, 0)),
+        mock.patch.object(choice, "_after_sampling", lambda claims, history: (claims, 0)),
     ):
         together, each = least_seconds(
             *(partial(ed25519.verify, *columns, method=m) for m in ("auto", "each"))

@@ -5,6 +5,7 @@ import pytest
 
 import lanecurve
 from lanecurve._ed25519 import auto
+from lanecurve._groups import relations
 
 
 @pytest.fixture(params=lanecurve.backends())
@@ -16,8 +17,9 @@ def backend(request):
 
 @pytest.fixture(autouse=True)
 def no_history(monkeypatch):
-    """Each test starts as a new process does: method="auto" has seen no bad rows yet."""
-    monkeypatch.setattr(auto.HISTORY, "bad_share", 0.0)
+    """Each test starts as a new process does: no equation has seen a bad row yet."""
+    for history in (auto.HISTORY, relations.HISTORY):
+        monkeypatch.setattr(history, "bad_share", 0.0)
 
 
 def pytest_collection_modifyitems(config, items):

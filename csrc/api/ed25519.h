@@ -89,6 +89,9 @@ typedef struct {
     void (*verify_tabled_vartime)(uint8_t *verdicts, const lc_hashed *rows, const int64_t *key_index,
                                   size_t count, const lc_key_tables *tables, unsigned rules,
                                   const lc_public_base *base, void *scratch);
+    /* Writes the terms of an lc_weighted: the left side of each row, and -A for each key. */
+    void (*terms_vartime)(void *left, void *key_terms, const lc_signed *in, size_t count, size_t keys,
+                          bool cofactored, void *scratch);
     /* All steps for up to LC_FEW_ROWS dense rows, whose messages lie end to end. `tables` may be NULL. So may
      * `weights`, or else they are LC_WEIGHT_BITS secret random bits a row, with which one equation is tried
      * first. Returns false, with every row undecided, if a key seems to have more than most_repeats rows. */
@@ -98,28 +101,5 @@ typedef struct {
                                const uint8_t *weights, size_t most_repeats, unsigned rules,
                                const lc_public_base *base, void *scratch, void *work);
 } lc_ed25519;
-
-/* ---- One equation for many Ed25519 rows, all of which passed the screen ---- */
-
-enum { LC_WEIGHT_BITS = 128 };
-
-/* Rows whose key_index rises by 0 or 1, with their terms, and a weight of 32 bytes each. The weights are
- * below 2^weight_bits, which is at most LC_WEIGHT_BITS. */
-typedef struct {
-    lc_signed rows;
-    const void *row_terms, *key_terms;
-    const uint8_t *weights;
-    unsigned weight_bits, rules;
-} lc_weighted;
-
-typedef struct {
-    /* Writes a term of term_size bytes for each row, and for each key. */
-    void (*terms_vartime)(void *row_terms, void *key_terms, const lc_signed *in, size_t count, size_t keys,
-                          unsigned rules, void *scratch);
-    /* For each range of rows, which is not empty: its total, the identity if the equation balances, and its
-     * weight_bits bit sums. Either output may be NULL. */
-    void (*sums_vartime)(lc_point *totals, lc_point *bit_sums, const lc_weighted *in, const int64_t *starts,
-                         const int64_t *stops, size_t ranges, const lc_public_base *base, void *work);
-} lc_equation;
 
 #endif

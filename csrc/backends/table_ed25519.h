@@ -6,7 +6,7 @@
 typedef union {
     sign_scratch sign;
     few_scratch few;
-    terms_scratch terms;
+    residues_scratch residues;
 } ed25519_table_scratch;
 
 typedef union {
@@ -25,5 +25,5 @@ typedef union {
                 .verify_halved_vartime = ed25519_verify_halved_vartime,                                      \
                 .key_tables_vartime = ed25519_key_tables_vartime,                                            \
                 .verify_tabled_vartime = ed25519_verify_tabled_vartime,                                      \
-                .verify_few_vartime = ed25519_verify_few_vartime},                                           \
-    .equation = {.terms_vartime = equation_terms_vartime, .sums_vartime = equation_sums_vartime}
+                .terms_vartime = ed25519_terms_vartime,                                                      \
+                .verify_few_vartime = ed25519_verify_few_vartime}

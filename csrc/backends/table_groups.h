@@ -1,5 +1,7 @@
 /* The kernels of scalars and groups, and their memory, for the table in kernels.h. */
+#include "scheme/equation.h"
 #include "scheme/group_codecs.h"
+#include "scheme/group_hashing.h"
 #include "scheme/group_products.h"
 #include "scheme/group_sums.h"
 #include "scheme/scalars.h"
@@ -7,10 +9,13 @@
 typedef union {
     products_scratch products;
     msm_scratch msm;
+    expand_scratch expand;
+    residues_scratch residues;
 } groups_table_scratch;
 
 typedef union {
     pippenger_buckets buckets;
+    equation_work equation;
 } groups_table_work;
 
 #define GROUPS_KERNELS                                                                                       \
@@ -18,11 +23,15 @@ typedef union {
                 .reduce = scalars_reduce,                                                                    \
                 .combine = scalars_combine,                                                                  \
                 .invert = scalars_invert,                                                                    \
+                .sum = scalars_sum,                                                                          \
                 .from_decimal = scalars_from_decimal},                                                       \
     .edwards25519 = {group_edwards_decode_vartime, group_edwards_encode, group_edwards_equal},               \
     .ristretto255 = {group_ristretto_decode, group_ristretto_encode, group_ristretto_equal},                 \
     .group = {.is_torsion_free = group_is_torsion_free,                                                      \
               .from_uniform = group_from_uniform,                                                            \
+              .expand = group_expand,                                                                        \
+              .elligator = group_elligator,                                                                  \
+              .select = group_select,                                                                        \
               .add = group_add,                                                                              \
               .sum = group_sum,                                                                              \
               .mul = group_mul,                                                                              \
@@ -32,4 +41,7 @@ typedef union {
               .double_mul_vartime = group_double_mul_vartime,                                                \
               .mul_shared_vartime = group_mul_shared_vartime,                                                \
               .msm_terms = group_msm_terms,                                                                  \
-              .msm_step_vartime = group_msm_step_vartime}
+              .msm_step_vartime = group_msm_step_vartime},                                                   \
+    .equation = {.subtract_residues_vartime = equation_subtract_residues_vartime,                            \
+                 .sums_vartime = equation_sums_vartime,                                                      \
+                 .holds_vartime = equation_holds_vartime}

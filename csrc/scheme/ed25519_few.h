@@ -7,12 +7,11 @@
 #include "scheme/ed25519_hash.h"
 #include "scheme/ed25519_keys.h"
 #include "scheme/ed25519_verify.h"
-#include "scheme/group_codecs.h"
 
 typedef struct {
     union {
         verify_scratch verify;
-        terms_scratch terms;
+        residues_scratch residues;
     } inner;
     lc_hashed rows[LC_FEW_ROWS], chosen[LC_FEW_ROWS];
     int64_t starts[LC_FEW_ROWS], key_index[LC_FEW_ROWS];
@@ -20,7 +19,7 @@ typedef struct {
     uint8_t verdicts[LC_FEW_ROWS], encodings[2 * LC_FEW_ROWS][32];
     lc_decoded points[2 * LC_FEW_ROWS];
     ge_niels_row terms[2][LC_FEW_ROWS];
-    uint8_t weights[LC_FEW_ROWS][32], torsion_free[LC_WEIGHT_BITS];
+    uint8_t weights[LC_FEW_ROWS][32];
     lc_point bit_sums[LC_WEIGHT_BITS];
 } few_scratch;
 
@@ -52,26 +51,23 @@ OUTLINE void few_decide_tabled(uint8_t *verdicts, size_t count, const lc_key_tab
 OUTLINE bool few_decide_together(uint8_t *verdicts, const lc_signed *in, size_t count, const uint8_t *weights,
                                  unsigned rules, const lc_public_base *base, few_scratch *s, void *work) {
     enum { WEIGHT_BYTES = LC_WEIGHT_BITS / 8 };
-    static const uint8_t zero[32];
-    const lc_weighted weighted = {*in,  s->terms[0], s->terms[1], (const uint8_t *)s->weights, LC_WEIGHT_BITS,
-                                  rules};
+    const bool cofactored = rules & LC_COFACTORED;
+    const lc_summand summands[2] = {ed25519_key_summand(in, s->terms[1]), ed25519_base_summand(in)};
+    const lc_weighted weighted = {s->terms[0],    summands,  2, (const uint8_t *)s->weights,
+                                  LC_WEIGHT_BITS, cofactored};
+    lc_point *bit_sums = cofactored ? NULL : s->bit_sums;
+    uint8_t holds = 0;
     lc_point total;
     ed25519_screen_vartime(verdicts, in, count, rules);
     memset(s->weights, 0, 32 * count); /* a weight of 0 leaves a refused row out */
     for (size_t i = 0; i < count; i++) {
         if (verdicts[i] == LC_UNDECIDED) memcpy(s->weights[i], weights + WEIGHT_BYTES * i, WEIGHT_BYTES);
     }
-    equation_terms_vartime(s->terms[0], s->terms[1], in, count, count, rules, &s->inner);
-    equation_sums_vartime(&total, s->bit_sums, &weighted, &(int64_t){0}, &(int64_t){(int64_t)count}, 1, base,
+    ed25519_terms_vartime(s->terms[0], s->terms[1], in, count, count, cofactored, &s->inner);
+    equation_sums_vartime(&total, bit_sums, &weighted, &(int64_t){0}, &(int64_t){(int64_t)count}, 1, base,
                           work);
-    if (memcmp(total.x, zero, 32) || memcmp(total.y, total.z, 32) || !memcmp(total.z, zero, 32)) return false;
-    if (!(rules & LC_COFACTORED)) {
-        group_is_torsion_free(s->torsion_free, &(lc_column){(const uint8_t *)s->bit_sums, sizeof total},
-                              LC_WEIGHT_BITS);
-        for (size_t bit = 0; bit < LC_WEIGHT_BITS; bit++) {
-            if (!s->torsion_free[bit]) return false;
-        }
-    }
+    equation_holds_vartime(&holds, &total, bit_sums, LC_WEIGHT_BITS, 1);
+    if (!holds) return false;
     for (size_t i = 0; i < count; i++) {
         if (verdicts[i] == LC_UNDECIDED) verdicts[i] = LC_VALID;
     }

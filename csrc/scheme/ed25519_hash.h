@@ -9,10 +9,10 @@
 /* Writes each row's digest of domain || R || A || message. */
 INLINE void ed25519_hash_challenges(uint8_t *digests, const lc_column *keys, const lc_column *signatures,
                                     const lc_domain *domain, const lc_messages *messages, size_t count) {
-    const sha2_input input = {{{domain->bytes, 0, domain->size},
-                               {signatures->rows, signatures->stride, 32},
-                               {keys->rows, keys->stride, 32}},
-                              *messages};
+    const sha2_input input = {.head = {{domain->bytes, 0, domain->size},
+                                       {signatures->rows, signatures->stride, 32},
+                                       {keys->rows, keys->stride, 32}},
+                              .messages = *messages};
     sha512_rows(digests, &input, count);
 }
 

@@ -30,7 +30,8 @@ OUTLINE void ed25519_encode_multiples(uint8_t *rows, size_t stride, const sc *k,
 OUTLINE void ed25519_sign_block(uint8_t *signatures, uint8_t *keys, bool derive, size_t step,
                                 const lc_domain *domain, const lc_messages *messages, size_t count,
                                 const lc_secret_base *base, sign_scratch *s) {
-    sha2_input nonces = {{{domain->bytes, 0, domain->size}, {s->expanded[0] + 32, 64 * step, 32}}, *messages};
+    sha2_input nonces = {.head = {{domain->bytes, 0, domain->size}, {s->expanded[0] + 32, 64 * step, 32}},
+                         .messages = *messages};
     sha512_rows(s->digest[0], &nonces, count);
     for (size_t i = 0; i < count; i++) sc_reduce_bytes(&s->nonce[i], s->digest[i], 8);
     if (derive && count == 1) { /* A and R share the lanes and an inversion */

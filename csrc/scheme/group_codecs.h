@@ -1,4 +1,4 @@
-/* What edwards25519 and ristretto255 do differently: bytes, and equality. lanecurve.h describes the
+/* What edwards25519 and ristretto255 do differently: bytes, and equality. api/groups.h describes the
  * kernels, which are the `static` functions. */
 #ifndef LC_SCHEME_GROUP_CODECS_H
 #define LC_SCHEME_GROUP_CODECS_H

@@ -1,4 +1,4 @@
-/* Products of points by scalars, and sums of two of them, row by row. lanecurve.h describes the kernels,
+/* Products of points by scalars, and sums of two of them, row by row. api/groups.h describes the kernels,
  * which are the `static` functions. */
 #ifndef LC_SCHEME_GROUP_PRODUCTS_H
 #define LC_SCHEME_GROUP_PRODUCTS_H
@@ -150,7 +150,7 @@ OUTLINE void group_window_vartime(ge *r, const lc_product *const terms[2], size_
                                   straus_term straus[2]) {
     size_t used = 0;
     for (int t = 0; t < 2; t++) {
-        if (!terms[t]->points) continue;
+        if (!terms[t] || !terms[t]->points) continue;
         group_read(r, terms[t]->points, first, count);
         straus_prepare(&straus[used], r, WINDOW_WIDTH);
         group_read_scalars(straus[used].k, terms[t]->scalars, first, count);
@@ -182,7 +182,7 @@ static void group_double_mul_vartime(lc_point *out, const lc_product *left, cons
             group_window_vartime(&sum, terms, first, count, s->straus);
         }
         for (int t = 0; t < 2; t++) {
-            if (!terms[t]->points) group_add_comb_vartime(&sum, terms[t], first, count, base);
+            if (terms[t] && !terms[t]->points) group_add_comb_vartime(&sum, terms[t], first, count, base);
         }
         group_write(out, first, count, &sum);
     }

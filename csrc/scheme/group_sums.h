@@ -1,4 +1,4 @@
-/* Sums of points: row by row, of runs of rows, and weighted by public scalars. lanecurve.h describes the
+/* Sums of points: row by row, of runs of rows, and weighted by public scalars. api/groups.h describes the
  * kernels, which are the `static` functions. */
 #ifndef LC_SCHEME_GROUP_SUMS_H
 #define LC_SCHEME_GROUP_SUMS_H
@@ -19,6 +19,21 @@ OUTLINE void group_add_vector(lc_point *out, const lc_column *left, const lc_col
 
 static void group_add(lc_point *out, const lc_column *p, const lc_column *q, bool subtract, size_t count) {
     for (size_t first = 0; first < count; first += LANES) group_add_vector(out, p, q, subtract, first, count);
+    wipe_stack();
+}
+
+/* Apart from its kernel, so that the points lie in the part of the stack that is wiped. */
+OUTLINE void group_select_row(uint8_t *out, uint8_t flag, const uint8_t *p, const uint8_t *q) {
+    const uint64_t mask = ct_mask(flag & 1);
+    for (size_t at = 0; at < sizeof(lc_point); at += 8)
+        store64(out + at, (load64(p + at) & mask) | (load64(q + at) & ~mask));
+}
+
+static void group_select(lc_point *out, const lc_column *flags, const lc_column *p, const lc_column *q,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++)
+        group_select_row((uint8_t *)&out[i], flags->rows[flags->stride * i], p->rows + p->stride * i,
+                         q->rows + q->stride * i);
     wipe_stack();
 }
 

@@ -1,4 +1,4 @@
-/* Columns of scalars modulo L. Constant time. lanecurve.h describes the kernels, which are the `static`
+/* Columns of scalars modulo L. Constant time. api/groups.h describes the kernels, which are the `static`
  * functions.
  *
  * Each row is handled by a function of its own, so that its secrets lie in the part of the stack that the
@@ -73,6 +73,24 @@ static void scalars_combine(uint8_t *out, const lc_column *a, const lc_column *b
                             size_t count) {
     for (size_t i = 0; i < count; i++)
         scalars_combine_row(out + 32 * i, a->rows + a->stride * i, b->rows + b->stride * i, operation);
+    wipe_stack();
+}
+
+/* out = the sum of the rows from `start` up to `end`. */
+OUTLINE void scalars_sum_run(uint8_t out[32], const lc_column *a, size_t start, size_t end) {
+    sc total = {{0}}, next = {{0}};
+    for (size_t i = start; i < end; i++) {
+        next = sc_load(a->rows + a->stride * i);
+        sc_add(&total, &total, &next);
+    }
+    sc_store(out, &total);
+    wipe(&total, sizeof total);
+    wipe(&next, sizeof next);
+}
+
+static void scalars_sum(uint8_t *out, const lc_column *a, const int64_t *ends, size_t runs) {
+    for (size_t i = 0; i < runs; i++)
+        scalars_sum_run(out + 32 * i, a, i ? (size_t)ends[i - 1] : 0, (size_t)ends[i]);
     wipe_stack();
 }
 

@@ -19,7 +19,7 @@ ColumnLike: TypeAlias = object  # a column in any form, or one value: the form i
 RulesName: TypeAlias = Literal["strict", "openssl", "rfc8032", "zip215"]
 MethodName: TypeAlias = Literal["auto", "each"]
 VariantName: TypeAlias = Literal["pure", "ctx", "ph", "ph-digest"]
-ByteEncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase"]  # for any bytes
+ByteEncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase", "bech32"]
 EncodingName: TypeAlias = Literal[ByteEncodingName, "utf8"]
 BackendName: TypeAlias = Literal["avx512ifma", "avx512", "avx2", "sse2", "neon", "portable"]
 
@@ -66,6 +66,18 @@ class Checked(NamedTuple):
             raise TypeError("this Checked holds a single value, which has no rows to take")
         rows = chosen_rows(index, len(ok))
         return Checked(_taken(self.value, rows, len(ok)), ok[rows])
+
+    def __add__(self, other: object) -> Any:
+        """Leave + and * to scalars and points. As a tuple, this would be joined or repeated."""
+        if hasattr(other, "__array_ufunc__"):
+            return NotImplemented
+        raise TypeError("a Checked result has no arithmetic of its own: use its .value")
+
+    def __mul__(self, other: object) -> Any:
+        return self.__add__(other)
+
+    def __rmul__(self, other: object) -> Any:
+        return self.__add__(other)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a Checked result is neither true nor false: test its .ok, which has a flag per row")

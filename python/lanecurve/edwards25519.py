@@ -12,22 +12,29 @@ __all__ = [
     "BASE",
     "IDENTITY",
     "Points",
+    "clear_cofactor",
     "concatenate",
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
+    "encode",
+    "encode_to_group",
+    "equals_vartime",
+    "hash_to_group",
     "msm_vartime",
     "mul",
     "mul_base",
+    "small_log_vartime",
     "sum",
+    "where",
 ]
 
 
 class Points(_groups.Points):
     """A column of points, or a single one that stands for every row. It cannot be changed.
 
-    It has `+`, `-`, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled. A row that failed
-    to decode is poisoned, and so is whatever is computed from it.
+    It has `+`, `-`, `*` with scalars, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled.
+    A row that failed to decode is poisoned, and so is whatever is computed from it: `ok` is False there.
 
     >>> decode([BASE.encode(), None]).value + BASE
     <edwards25519.Points: 2 rows, 1 poisoned>
@@ -61,6 +68,27 @@ def decode(encodings: _types.ColumnLike, *, subgroup: bool = True) -> _types.Che
     return Points._decode(encodings, subgroup=subgroup)
 
 
+def clear_cofactor(P: Points | _types.Checked) -> Points:
+    """Return 8 * P, which is a multiple of BASE whatever the order of P, in constant time.
+
+    >>> order_four = decode(bytes(32), subgroup=False)
+    >>> bool(clear_cofactor(order_four) == IDENTITY)
+    True
+    """
+    return _groups.clear_cofactor(Points, P)
+
+
+def encode_to_group(messages: _types.ColumnLike, *, dst: _types.OneValue) -> Points:
+    """As `hash_to_group`, but by the suite edwards25519_XMD:SHA-512_ELL2_NU_ of RFC 9380.
+
+    Its points are not uniformly distributed. Use it only where a protocol asks for it, as ECVRF does.
+
+    >>> encode_to_group(b"abc", dst=b"example-v1")
+    <edwards25519.Points: single>
+    """
+    return _groups.encode_to_group(Points, messages, dst)
+
+
 _GROUP = _groups.Group(Points)
 
 BASE = _GROUP.base
@@ -72,3 +100,8 @@ double_mul_base_vartime = _GROUP.double_mul_base_vartime
 double_mul_vartime = _GROUP.double_mul_vartime
 msm_vartime = _GROUP.msm_vartime
 sum = _GROUP.sum
+encode = _GROUP.encode
+equals_vartime = _GROUP.equals_vartime
+hash_to_group = _GROUP.hash_to_group
+small_log_vartime = _GROUP.small_log_vartime
+where = _GROUP.where

@@ -13,19 +13,24 @@ __all__ = [
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
+    "encode",
+    "equals_vartime",
     "from_uniform_bytes",
+    "hash_to_group",
     "msm_vartime",
     "mul",
     "mul_base",
+    "small_log_vartime",
     "sum",
+    "where",
 ]
 
 
 class Points(_groups.Points):
     """A column of elements, or a single one that stands for every row. It cannot be changed.
 
-    It has `+`, `-`, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled. A row that failed
-    to decode is poisoned, and so is whatever is computed from it.
+    It has `+`, `-`, `*` with scalars, `==` (a bool a row), `len`, indexing and `encode`, and can be pickled.
+    A row that failed to decode is poisoned, and so is whatever is computed from it: `ok` is False there.
 
     >>> decode([BASE.encode(), None]).value + BASE
     <ristretto255.Points: 2 rows, 1 poisoned>
@@ -50,7 +55,8 @@ def decode(encodings: _types.ColumnLike) -> _types.Checked:
 def from_uniform_bytes(rows: _types.ColumnLike) -> Points:
     """Map rows of 64 uniform bytes to elements whose logarithms nobody knows, in constant time.
 
-    Raises ValueError for a row that is missing or has another length.
+    A failed row of a `Checked` gives a poisoned row. Any other row that is missing or has another length
+    raises ValueError.
 
     >>> import hashlib
     >>> from_uniform_bytes(hashlib.sha512(b"a second generator").digest())
@@ -70,3 +76,8 @@ double_mul_base_vartime = _GROUP.double_mul_base_vartime
 double_mul_vartime = _GROUP.double_mul_vartime
 msm_vartime = _GROUP.msm_vartime
 sum = _GROUP.sum
+encode = _GROUP.encode
+equals_vartime = _GROUP.equals_vartime
+hash_to_group = _GROUP.hash_to_group
+small_log_vartime = _GROUP.small_log_vartime
+where = _GROUP.where

@@ -1,4 +1,7 @@
-"""Derives the constants of csrc/curve/subgroup.h, in its notation. Run it to print them as C."""
+"""Derives the constants of subgroup.h and elligator.h in csrc/curve, in their notation.
+
+Run it to print them as C.
+"""
 
 P = 2**255 - 19
 A = 486662
@@ -43,7 +46,11 @@ def subgroup_constants():
     return {"SUBGROUP_SCALE": 2 * roots(-A - 2)[0] % P, "SUBGROUP_SLOPE": min(usable)}
 
 
+def elligator_constants():
+    return {"ELLIGATOR_SCALE": roots(-A - 2)[0]}
+
+
 if __name__ == "__main__":
-    for name, value in subgroup_constants().items():
+    for name, value in (subgroup_constants() | elligator_constants()).items():
         words = ", ".join(f"0x{value >> 64 * i & 2**64 - 1:016x}" for i in range(4))
         print(f"static const uint64_t {name}[4] = {{{words}}};")

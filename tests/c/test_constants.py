@@ -21,3 +21,7 @@ def declared(header):
 
 def test_subgroup_constants():
     assert declared("curve/subgroup.h") == constants.subgroup_constants()
+
+
+def test_elligator_constants():
+    assert declared("curve/elligator.h") == constants.elligator_constants()

@@ -4,9 +4,10 @@ import pytest
 
 import lanecurve
 from lanecurve import _native
-from lanecurve._ed25519 import auto, each, few
-from lanecurve._ed25519.equation import FULL_BITS, Equation
+from lanecurve._ed25519 import each, few
 from lanecurve._engine import thresholds
+from lanecurve._engine.equation import choice, search
+from lanecurve._engine.equation.sums import FULL_BITS, Equation
 
 
 @pytest.fixture
@@ -33,8 +34,8 @@ def paths(monkeypatch):
     spy(_native.ed25519, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
     spy(_native.ed25519, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
     spy(each, "_verify_frequent", lambda _, job, batch, width: {f"width {width}": 1})
-    spy(auto, "_verify_together", lambda _, job, batch: {"equation": batch.size, "keys": len(batch.keys)})
-    spy(auto.search, "decide_suspects", lambda decided, *_: {"searches": 1, "suspects": decided.sum()})
+    spy(choice, "_decide_together", lambda _, rows: {"equation": rows.size, "keys": len(rows.batch.keys)})
+    spy(search, "decide_suspects", lambda decided, *_: {"searches": 1, "suspects": decided.sum()})
     spy(Equation, "holds", lambda held, self, _: {"cleared": self.bits == FULL_BITS and held[0]})
     return seen
 
@@ -60,7 +61,7 @@ def small_equations(monkeypatch):
 @pytest.fixture
 def always_equation(monkeypatch, in_chunks, small_equations):
     """Every column goes to a chunk's equation, with no sample first."""
-    monkeypatch.setattr(auto, "_after_sampling", lambda job, batch: (batch, 0))
+    monkeypatch.setattr(choice, "_after_sampling", lambda claims, history: (claims, 0))
 
 
 @pytest.fixture(params=["as shipped", "small_equations", "in_chunks", "always_equation"])

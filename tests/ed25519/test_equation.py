@@ -13,10 +13,11 @@ from support import oracles
 
 import lanecurve
 from lanecurve import ed25519
-from lanecurve._ed25519 import auto, search
-from lanecurve._ed25519.equation import Equation
+from lanecurve._ed25519 import auto
 from lanecurve._ed25519.verifying import CHUNK
 from lanecurve._engine import thresholds
+from lanecurve._engine.equation import choice, search
+from lanecurve._engine.equation.sums import Equation
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -93,7 +94,8 @@ def test_every_fault_under_every_rule_set(backend, signer, rules, paths, always_
 
 @pytest.mark.parametrize("fault", [name for name in FAULTS if " of order " in name])
 def test_without_the_torsion_test_those_faults_would_pass(fault, monkeypatch):
-    monkeypatch.setattr(Equation, "has_no_torsion", lambda self, sums: np.ones(len(sums), bool))
+    failed_tests = Equation.failed_tests
+    monkeypatch.setattr(Equation, "failed_tests", lambda *call: failed_tests(*call)._replace(torsion=False))
     with pytest.raises(AssertionError):
         check(among_honest(FAULTS[fault](None)))
 
@@ -145,7 +147,7 @@ def test_the_search_finds_neighbours_that_cancel(backend, fault, paths, seeded_l
 
 
 def test_the_search_gives_up_on_many_bad_rows(paths, monkeypatch):
-    monkeypatch.setattr(auto, "_after_sampling", lambda job, batch: (batch, 0))
+    monkeypatch.setattr(choice, "_after_sampling", lambda claims, history: (claims, 0))
     searched, suspect_ranges = [], search.suspect_ranges
     monkeypatch.setattr(search, "suspect_ranges", lambda *call: searched.append(1) or suspect_ranges(*call))
     check(among_honest(cases.rows("wrong_scalar", 400), 4096))

@@ -38,7 +38,8 @@ def idle(monkeypatch, path):
         (["ed25519.verify_halved_vartime"], None, "each"),
         (["ed25519.key_tables_vartime"], cases.signer(1), "each"),
         (["ed25519.verify_tabled_vartime"], cases.signer(1), "each"),
-        (["equation.terms_vartime", "ed25519.verify_halved_vartime"], None, "auto"),
+        (["ed25519.terms_vartime", "ed25519.verify_halved_vartime"], None, "auto"),
+        (["equation.holds_vartime", "ed25519.verify_halved_vartime"], None, "auto"),
         (["equation.sums_vartime", "ed25519.verify_halved_vartime"], None, "auto"),
     ],
 )
@@ -129,8 +130,8 @@ def signed(*key_index, keys=2):
 
 
 def sums(worker, weights=2, bits=16, ranges=((0,), (2,))):
-    terms = _native.ed25519.EquationTerms(worker, signed(0, 1), 0)
-    return _native.ed25519.equation_sums(
+    terms = _native.ed25519.equation_terms(worker, signed(0, 1), 0)
+    return _native.equation.sums(
         worker, terms, rows(weights, 32), bits, ints(*ranges), totals=True, bit_sums=True
     )
 
@@ -158,7 +159,7 @@ WRONG_CALLS = {
     ),
     "a key past the end": lambda w: _native.ed25519.verify_halved(w, signed(0, 2), 0),
     "a negative key": lambda w: _native.ed25519.screen(w, signed(-1), 0),
-    "keys out of order": lambda w: _native.ed25519.EquationTerms(w, signed(1, 0), 0),
+    "keys out of order": lambda w: _native.ed25519.equation_terms(w, signed(1, 0), 0),
     "too few weights": lambda w: sums(w, weights=1),
     "too many bits": lambda w: sums(w, bits=129),
     "a range past the rows": lambda w: sums(w, ranges=((0,), (3,))),

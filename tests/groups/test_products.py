@@ -97,7 +97,7 @@ def test_a_single_point_gets_a_table(backend, curve, tables, log):
     curve.check(edwards25519.double_mul_vartime(x, point, x, edwards25519.BASE), plus_base(a, expected))
     bases = curve.points([(1, 0)] * len(a))
     curve.check(edwards25519.double_mul_vartime(x, bases, x, point), plus_base(a, expected))
-    assert tables[1:] == ["public_table"] * 4
+    assert tables[1:] == ["public_table"] * 3  # BASE has its table already
 
 
 def test_few_rows_or_a_named_strategy_get_no_table(curve, tables):

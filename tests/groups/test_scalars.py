@@ -110,8 +110,8 @@ def test_a_bad_scalar_raises_naming_its_row_and_not_its_value():
     for function in (scalars.neg, scalars.invert, scalars.to_ints, lambda a: scalars.mul(a, bytes(32))):
         with pytest.raises(ValueError, match=r"^a: row 2 is not below the group order L: \D*$"):
             function(bad)
-    with pytest.raises(ValueError, match="b: row 2 is missing"):
-        scalars.add(bytes(32), scalars.decode(bad))
+    with pytest.raises(ValueError, match="b: row 1 is missing"):
+        scalars.add(bytes(32), [bytes(32), None])
     with pytest.raises(ValueError, match="row 1 has 32 bytes"):
         scalars.reduce([bytes(64), bytes(32)])
     with pytest.raises(TypeError, match="S array"):

@@ -1,9 +1,12 @@
 """What lies between `lanecurve.ed25519` and the kernels.
 
-`signing` makes keys and signatures. For verdicts, `verifying` hashes a chunk of rows into a `batch`, and
-hands that to a method: `each`, which decides row by row, or `auto`, which tries one `equation` for all the
-rows and has `search` look for the bad ones. Small calls go to `few` instead, and `prepared` holds tables for
-known keys.
+signing.py     keys and signatures
+verifying.py   hashes each chunk of rows into a `Batch` (batch.py), and hands that to a method
+each.py        the method that decides row by row
+auto.py        the method that tries one equation for all the rows
+few.py         the short way for small calls
+prepared.py    tables for known keys
+rules.py, variants.py   what the options `rules` and `variant` choose
 """
 
 from .prepared import PreparedKeys, prepare

@@ -7,10 +7,9 @@ import numpy as np
 
 from .. import _native
 from .._columns import plain
-from .._engine import current_backend, for_one_row, single, thresholds
+from .._engine import current_backend, equation, for_one_row, single, thresholds
 from .._types import Bytes, Verdict
 from .auto import HISTORY
-from .equation import FULL_BITS
 from .prepared import PreparedKeys
 
 MOST_ROWS = _native.constant("LC_FEW_ROWS")
@@ -55,7 +54,7 @@ def verify_few(
     # The rows are private copies, so they cannot change once the weights are drawn.
     pays = thresholds.EQUATION.pays(count, HISTORY.bad_share)
     verdicts = direct.verify(
-        rows, domain, rules, None, os.urandom(pays * count * FULL_BITS // 8), _MOST_REPEATS
+        rows, domain, rules, None, os.urandom(pays * count * equation.FULL_BITS // 8), _MOST_REPEATS
     )
     if verdicts is not None:
         HISTORY.note(verdicts)

@@ -1,10 +1,15 @@
 """Scalars, points and key exchange: the work behind `scalars`, the two groups, `x25519` and `kummer`.
 
     scalars.py, integers.py   arithmetic modulo L, and scalars from text and from Python's integers
+    scalar_arrays.py          how `Scalars` behaves in NumPy: its operators, comparisons and indexing
     points.py, group.py       `Points` and the functions that edwards25519 and ristretto255 share
     products.py, totals.py    how those functions multiply and add, a chunk of rows at a time
+    relations.py              `equals_vartime`, on the equation that also verifies signatures
+    hashing.py                messages to points and scalars
+    logarithms.py             small logarithms
     shared.py                 several products of each point, for the audit of proofs
-    operands.py               arguments, checked and ready for the kernels
+    operands.py               arguments, checked and ready for the kernels, and their failed rows
+    constants.py              L, and the rows of the identity and the base point
     key_exchange.py           X25519 and Kummer
 
 What is exported here takes a caller's arguments as they came, and returns the caller's result.
@@ -20,14 +25,18 @@ from .key_exchange import (
     x25519_from_ed25519_secret_keys,
     x25519_public_keys,
 )
-from .points import Points, is_torsion_free, points_from_uniform
+from .points import Points, clear_cofactor, encode_to_group, is_torsion_free, points_from_uniform
+from .scalar_arrays import ScalarArray
 from .scalars import (
     combine_scalars,
     decode_scalars,
+    hash_to_scalars,
     invert_scalars,
+    negate_scalars,
     random_scalars,
     reduce_scalars,
     scalars_from_decimal,
+    sum_scalars,
 )
 from .shared import FixedPoint, encode_shared_products_vartime
 
@@ -35,13 +44,18 @@ __all__ = [
     "FixedPoint",
     "Group",
     "Points",
+    "ScalarArray",
     "box_keys",
+    "clear_cofactor",
     "combine_scalars",
     "decode_scalars",
     "encode_shared_products_vartime",
+    "encode_to_group",
     "exchange",
+    "hash_to_scalars",
     "invert_scalars",
     "is_torsion_free",
+    "negate_scalars",
     "points_from_uniform",
     "random_scalars",
     "reduce_scalars",
@@ -49,6 +63,7 @@ __all__ = [
     "scalars_from_decimal",
     "scalars_from_ints",
     "scalars_to_ints",
+    "sum_scalars",
     "x25519_from_ed25519_public_keys",
     "x25519_from_ed25519_secret_keys",
     "x25519_public_keys",

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from .._columns import describe, is_masked_array
 from .._engine import chunked
-from .._types import Bytes
-from .operands import LIGHT_CHUNK, Scalars
-
-L = 2**252 + 27742317777372353535851937790883648493
+from .._types import Bytes, Checked, holds_scalars
+from .constants import L
+from .operands import LIGHT_CHUNK, ScalarOperand, flags_if_any, ok_of
+from .scalars import finished
 
 _NOT_A_COLUMN = (str, bytes, bytearray, memoryview, Mapping, set, frozenset)
 
@@ -25,7 +25,7 @@ def _scalar(where: str, value: Any) -> bytes:
     return (number % L).to_bytes(32, "little")
 
 
-def _from_words(words: NDArray[Any]) -> Bytes:
+def scalars_of_words(words: NDArray[Any]) -> Bytes:
     """Convert NumPy integers. A negative n becomes L + n, with no branch or address that depends on it."""
     out = np.zeros((len(words), 4), "<u8")
     out[:, 0] = words
@@ -39,7 +39,28 @@ def _from_words(words: NDArray[Any]) -> Bytes:
     return out.view(np.uint8)
 
 
+def integer_as_scalar(value: object) -> object:
+    """Return a single integer as a scalar, modulo L, and anything else as it is."""
+    is_integer = isinstance(value, np.integer | np.ndarray) and not value.ndim and value.dtype.kind in "iu"
+    return _scalar("", value) if is_integer or isinstance(value, int) else value
+
+
+def _from_checked(ints: Checked) -> Bytes:
+    """A failed row may hold anything, such as None, so it is converted as 0."""
+    values, ok = np.asarray(ints.value, None if hasattr(ints.value, "dtype") else object), np.asarray(ints.ok)
+    if ok.dtype != np.bool_ or ok.shape != values.shape[:1]:
+        raise ValueError(f"ints.ok must be a bool array of shape {values.shape[:1]}, got {describe(ok)}")
+    values = values.copy()
+    values[~ok] = 0
+    rows = scalars_from_ints(values).reshape(-1, 32)
+    return finished(len(ok) if ok.ndim else None, rows, flags_if_any(~ok))
+
+
 def scalars_from_ints(ints: Any) -> Bytes:
+    if isinstance(ints, Checked):
+        return _from_checked(ints)
+    if holds_scalars(ints):
+        raise TypeError("ints must be an integer or a column of integers, but these are Scalars already")
     if is_masked_array(ints) and np.ma.is_masked(ints):
         raise ValueError("ints must have a value in every row, but some are masked")
     if hasattr(ints, "__array__"):
@@ -49,7 +70,7 @@ def scalars_from_ints(ints: Any) -> Bytes:
         if ints.ndim == 0:
             ints = ints.item()
         elif ints.dtype.kind in "biu":
-            return _from_words(ints)
+            return scalars_of_words(ints)
     if isinstance(ints, _NOT_A_COLUMN) or not isinstance(ints, Iterable):
         return np.frombuffer(_scalar("ints", ints), np.uint8).copy()
     data = bytearray()
@@ -58,8 +79,11 @@ def scalars_from_ints(ints: Any) -> Bytes:
     return np.frombuffer(data, np.uint8).reshape(-1, 32)
 
 
-def scalars_to_ints(a: object) -> list[int] | int:
-    scalars = Scalars("a", a, secret=False)
+def scalars_to_ints(a: object) -> list[int | None] | int | None:
+    scalars = ScalarOperand("a", a, secret=False)
     data = chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_CHUNK)(scalars.rows)(scalars.count).tobytes()
-    ints = [int.from_bytes(data[at : at + 32], "little") for at in range(0, len(data), 32)]
+    ints = [
+        int.from_bytes(data[32 * row : 32 * row + 32], "little") if ok else None
+        for row, ok in enumerate(ok_of(scalars.count, scalars.failed).tolist())
+    ]
     return ints[0] if scalars.count is None else ints

@@ -1,7 +1,8 @@
 """The arguments of the group functions, checked and ready for the kernels.
 
-A row of points is poisoned if it failed to decode, or was computed from one that did. The kernels work on it
-like any other, and its flag keeps the result from being used.
+A row of points or scalars has failed if it could not be decoded, or was computed from one that could not. (A
+failed row of points is also called poisoned.) The kernels get a harmless value in its place, and its flag
+passes on to the result.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ import numpy as np
 from .. import _columns, _native
 from .._columns import describe, is_masked_array
 from .._engine import Chunk
-from .._types import Bytes, Flags
+from .._types import Bytes, Checked, Flags, holds_scalars
 
 # Rows in a chunk, for light work (up to a few dozen field products a row) and for up to three square roots.
 LIGHT_CHUNK = 16384
@@ -22,21 +23,78 @@ _ROWS_NAMED = 5  # in an error
 _LABEL_BITS = 32  # a total for each label below 2^32 would already take 512 GiB
 
 
-class Scalars:
-    """A column of scalars, each of which must be there and be below L."""
+class Operand:
+    """A column of rows of one width, under the name of its argument."""
+
+    def __init__(self, name: str, count: int | None, failed: Flags | None) -> None:
+        self.name = name
+        self.count = count  # None for a single value, which has one row
+        self.failed = failed  # a flag for each row, or None if none is set
+
+    def rows(self, chunk: Chunk) -> Bytes:
+        """Return the chunk's rows, or the single one."""
+        raise NotImplementedError
+
+    def refuse_failed(self, action: str) -> None:
+        """Raise ValueError, naming the rows, if any has failed. `action` is a verb for the message."""
+        if self.failed is None:
+            return
+        if self.count is None:
+            kind = "point" if isinstance(self, PointOperand) else "value"
+            raise ValueError(f"cannot {action} {self.name}, a {kind} that comes from a failed decoding")
+        rows = np.flatnonzero(self.failed)
+        named = ", ".join(map(str, rows[:_ROWS_NAMED].tolist()))
+        rest = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
+        which = f"row {named} comes" if len(rows) == 1 else f"rows {named}{rest} come"
+        raise ValueError(
+            f"cannot {action} {self.name}: {which} from a failed decoding; "
+            f"filter with {self.name}[ok] first, where ok is {self.name}.ok or your own verdicts"
+        )
+
+
+class PointOperand(Operand):
+    """The rows of a `Points`. The arrays never change."""
+
+    def __init__(self, name: str, count: int | None, rows: Bytes, failed: Flags | None) -> None:
+        super().__init__(name, count, failed)
+        self.all_rows = rows  # contiguous rows of lc_point; all are on the curve, the failed ones too
+
+    def rows(self, chunk: Chunk) -> Bytes:
+        return self.all_rows if self.count is None else self.all_rows[chunk.start : chunk.stop]
+
+
+class BytesOperand(Operand):
+    """Rows of one of the `widths`. Failed rows read as zeros, and any other bad row raises ValueError."""
+
+    def __init__(self, name: str, value: object, widths: tuple[int, ...], *, secret: bool) -> None:
+        value, failed = split_failed(name, value)
+        if failed is not None and not (isinstance(value, np.ndarray) and value.dtype == np.uint8):
+            value = _with_zeros(name, value, failed, widths[0])
+        self._column = _columns.trusted(name, value, widths, secret=secret)
+        super().__init__(name, self._column.count, failed)
+
+    def rows(self, chunk: Chunk) -> Bytes:
+        rows = self._column.rows(chunk.start, chunk.stop).data
+        if self.failed is not None:
+            rows = rows.copy()
+            rows[self.failed if self.count is None else self.failed[chunk.start : chunk.stop]] = 0
+        return rows
+
+
+class ScalarOperand(BytesOperand):
+    """Scalars. One that has not failed must be below L."""
 
     def __init__(self, name: str, value: object, *, secret: bool) -> None:
-        first = value[0] if isinstance(value, list | tuple) and len(value) else value
-        if isinstance(first, int | np.integer):
+        first = value[0] if type(value) in (list, tuple) and value else value  # type: ignore[index]
+        if isinstance(first, int | np.integer) or _holds_integers(value):
             raise TypeError(
                 f"{name} must be 32 bytes a row, got an integer: scalars.from_ints converts those"
             )
-        self._column = _columns.trusted(name, value, (32,), secret=secret)
-        self.name, self.count = name, self._column.count
+        super().__init__(name, value, (32,), secret=secret)
 
     def rows(self, chunk: Chunk) -> Bytes:
-        """The chunk's scalars, or the single one. Raises ValueError, naming the first that is not below L."""
-        rows = self._column.rows(chunk.start, chunk.stop).data
+        """Return a copy, so that the bytes that were checked are the bytes that are used."""
+        rows = super().rows(chunk).copy()
         reduced = _native.scalars.are_reduced(chunk, rows)
         # Reducing it silently would give every proof a second valid encoding.
         if chunk.size and not reduced.all():
@@ -49,31 +107,38 @@ class Scalars:
         return rows
 
 
-class Operand:
-    """The rows of a `Points`, under the name of the argument. The arrays never change."""
+def _holds_integers(value: object) -> bool:
+    return (
+        isinstance(value, np.ndarray)
+        and value.ndim < 2
+        and value.dtype.kind in "biu"
+        and value.dtype != np.uint8
+    )
 
-    def __init__(self, name: str, count: int | None, rows: Bytes, poisoned: Flags | None) -> None:
-        self.name = name
-        self.count = count  # None for a single point, which has one row
-        self.all_rows = rows  # contiguous rows of lc_point; all are on the curve, the poisoned too
-        self.poisoned = poisoned  # a flag for each row, or None if none is set
 
-    def rows(self, chunk: Chunk) -> Bytes:
-        return self.all_rows if self.count is None else self.all_rows[chunk.start : chunk.stop]
+def split_failed(name: str, value: object) -> tuple[object, Flags | None]:
+    """Take a `Checked` or `Scalars` apart into a plain column and the flags of its failed rows, if any."""
+    if holds_scalars(value):
+        return np.asarray(value), flags_if_any(~value.ok)
+    if not isinstance(value, Checked):
+        return value, None
+    _columns.binary(name, value)  # checks that there is a flag for each row
+    plain, failed = split_failed(name, value.value)
+    own = ~np.asarray(value.ok).reshape(-1)
+    return plain, flags_if_any(own if failed is None else own | failed)
 
-    def refuse_poison(self, action: str) -> None:
-        """Raise ValueError, naming the rows, if any is poisoned. `action` is a verb for the message."""
-        if self.poisoned is None:
-            return
-        if self.count is None:
-            raise ValueError(f"cannot {action} {self.name}, a point that comes from a failed decoding")
-        rows = np.flatnonzero(self.poisoned)
-        named = ", ".join(map(str, rows[:_ROWS_NAMED].tolist()))
-        rest = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
-        which = f"row {named} comes" if len(rows) == 1 else f"rows {named}{rest} come"
-        raise ValueError(
-            f"cannot {action} {self.name}: {which} from a failed decoding; filter with {self.name}[ok] first"
-        )
+
+def flags_if_any(failed: Flags) -> Flags | None:
+    return failed.reshape(-1) if failed.any() else None
+
+
+def _with_zeros(name: str, value: object, failed: Flags, usual_width: int) -> object:
+    """Replace the failed rows, which may have any length, by zeros as long as the first good row."""
+    if value is None or _columns.binary(name, value).count is None:
+        return bytes(usual_width)
+    rows = _columns.to_bytes(value)
+    zeros = bytes(usual_width if failed.all() else len(rows[failed.argmin()] or bytes(usual_width)))
+    return [zeros if bad else row for row, bad in zip(rows, failed.tolist(), strict=True)]
 
 
 class Labels:
@@ -99,12 +164,37 @@ class Labels:
             )
 
 
-def poison_of(count: int | None, *operands: Operand) -> Flags | None:
-    """The flags of a result: a row is poisoned if it is in any operand."""
-    marked = [operand.poisoned for operand in operands if operand.poisoned is not None]
+class Mask:
+    """The `mask` of `where`: a bool for each row, or one for all."""
+
+    name = "mask"
+
+    def __init__(self, value: object) -> None:
+        if is_masked_array(value) and np.ma.is_masked(value):
+            raise ValueError("mask must have a flag for every row, but some are masked")
+        if isinstance(value, Checked):
+            raise TypeError("mask must be a bool or a column of bools, got a Checked: pass its .ok")
+        flags = np.asarray(list(value) if isinstance(value, Iterator) else value)
+        if flags.ndim > 1 or (flags.size and flags.dtype != np.bool_):
+            raise TypeError(f"mask must be a bool or a column of bools, got {describe(flags)}")
+        self.count: int | None = len(flags) if flags.ndim else None
+        self.flags: Flags = flags.reshape(-1) != 0  # a private copy, whose bytes are 0 or 1
+
+    def rows(self, chunk: Chunk) -> Flags:
+        return self.flags if self.count is None else self.flags[chunk.start : chunk.stop]
+
+
+def failed_in_any(count: int | None, *operands: Operand) -> Flags | None:
+    """Return the flags of a result, whose row has failed if it has in any operand, or None if none has."""
+    marked = [operand.failed for operand in operands if operand.failed is not None]
     if not marked:
         return None
-    poisoned = np.zeros(1 if count is None else count, np.bool_)
+    failed = np.zeros(1 if count is None else count, np.bool_)
     for flags in marked:
-        poisoned |= flags
-    return poisoned
+        failed |= flags
+    return failed
+
+
+def ok_of(count: int | None, failed: Flags | None) -> Flags:
+    """Return a flag for each row, or one for a single value, that is set unless the row has failed."""
+    return np.ones(1 if count is None else count, np.bool_) if failed is None else ~failed

@@ -9,25 +9,24 @@ import numpy as np
 from .. import _columns, _engine, _native
 from .._columns import describe, is_masked_array
 from .._engine import Chunk, chunked
-from .._types import Bytes, Checked, Flags
-from .operands import LIGHT_CHUNK, LIGHT_ROWS_PER_THREAD, ROOT_CHUNK, Operand, poison_of
+from .._types import Bytes, Checked, ColumnLike, Flags
+from . import hashing, products
+from .constants import IDENTITY_ROW
+from .integers import integer_as_scalar
+from .operands import (
+    LIGHT_CHUNK,
+    LIGHT_ROWS_PER_THREAD,
+    ROOT_CHUNK,
+    BytesOperand,
+    PointOperand,
+    ScalarOperand,
+    failed_in_any,
+    ok_of,
+)
 
 P = TypeVar("P", bound="Points")
 
-_FIELD = 2**255 - 19
 _PICKLE_VERSION = 1
-
-
-def _affine(x: int, y: int) -> Bytes:
-    """The one row of lc_point for the point (x, y)."""
-    data = b"".join(value.to_bytes(32, "little") for value in (x, y, 1, x * y % _FIELD))
-    return np.frombuffer(data, np.uint8).reshape(1, _native.size_of("lc_point"))
-
-
-IDENTITY_ROW = _affine(0, 1)
-BASE_ROW = _affine(
-    0x216936D3CD6E53FEC0A4E231FDD6DC5C692CC7609525A7B2C9562D608F25D51A, 4 * pow(5, -1, _FIELD) % _FIELD
-)
 
 
 @chunked(ROOT_CHUNK)
@@ -46,27 +45,32 @@ def _decode(
 
 
 @chunked(ROOT_CHUNK)
-def _from_uniform(chunk: Chunk, seeds: _columns.Column) -> Bytes:
-    return _native.points.points_from_uniform(chunk, seeds.rows(chunk.start, chunk.stop).data)
+def _from_uniform(chunk: Chunk, seeds: BytesOperand) -> Bytes:
+    return _native.points.points_from_uniform(chunk, seeds.rows(chunk))
 
 
 @chunked(2 * ROOT_CHUNK, rows_per_thread=ROOT_CHUNK)
-def _encode(chunk: Chunk, group: _native.points.Group, points: Operand) -> Bytes:
+def _encode(chunk: Chunk, group: _native.points.Group, points: PointOperand) -> Bytes:
     return _native.points.encode_points(chunk, group, points.rows(chunk))
 
 
 @chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
-def _add(chunk: Chunk, left: Operand, right: Operand, subtract: bool) -> Bytes:
+def _add(chunk: Chunk, left: PointOperand, right: PointOperand, subtract: bool) -> Bytes:
     return _native.points.add_points(chunk, left.rows(chunk), right.rows(chunk), subtract=subtract)
 
 
 @chunked(LIGHT_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
-def _are_equal(chunk: Chunk, group: _native.points.Group, left: Operand, right: Operand) -> Flags:
+def _are_equal(chunk: Chunk, group: _native.points.Group, left: PointOperand, right: PointOperand) -> Flags:
     return _native.points.are_equal(chunk, group, left.rows(chunk), right.rows(chunk))
 
 
+@chunked(LIGHT_CHUNK // 4, rows_per_thread=LIGHT_ROWS_PER_THREAD)
+def _times_eight(chunk: Chunk, points: PointOperand) -> Bytes:
+    return products.times_eight(chunk, points.rows(chunk))
+
+
 @chunked(ROOT_CHUNK)
-def _are_torsion_free(chunk: Chunk, points: Operand) -> Flags:
+def _are_torsion_free(chunk: Chunk, points: PointOperand) -> Flags:
     return _native.points.are_torsion_free(chunk, points.rows(chunk))
 
 
@@ -94,7 +98,7 @@ class Points:
         return points
 
     @classmethod
-    def _operand(cls, name: str, value: object) -> Operand:
+    def _operand(cls, name: str, value: object) -> PointOperand:
         """Read an argument that must be points of this group, or a `Checked` that holds some."""
         points = value.value if isinstance(value, Checked) else value
         if not isinstance(points, Points):
@@ -105,14 +109,14 @@ class Points:
             raise TypeError(
                 f"{name} must be {cls._group} Points, got {points._group} Points: the two groups do not mix"
             )
-        operand = Operand(name, points._count, points._rows, points._poisoned)
+        operand = PointOperand(name, points._count, points._rows, points._poisoned)
         if isinstance(value, Checked):
             ok, shape = np.asarray(value.ok), () if points._count is None else (points._count,)
             if ok.dtype != np.bool_ or ok.shape != shape:
                 raise ValueError(f"{name}.ok must be a bool array of shape {shape}, got {describe(ok)}")
             if not ok.all():
                 failed = ~ok.reshape(-1)
-                operand.poisoned = failed if points._poisoned is None else failed | points._poisoned
+                operand.failed = failed if points._poisoned is None else failed | points._poisoned
         return operand
 
     @classmethod
@@ -122,33 +126,64 @@ class Points:
         rows, ok = _decode(count, cls._group, column, subgroup)
         return Checked(cls._of(count, rows, ~ok), _engine.result(count, ok))
 
+    @property
+    def ok(self) -> Flags:
+        """A flag for each point, bool (n,), which is False where the row is poisoned."""
+        return _engine.result(self._count, ok_of(self._count, self._poisoned))
+
     def encode(self) -> Bytes:
-        """Return each point's one encoding, uint8 (n, 32). Raises ValueError, naming the poisoned rows.
+        """Return each point's one encoding, uint8 (n, 32).
+
+        Raises ValueError, naming the poisoned rows. The group's function `encode` lets them fail instead.
 
         >>> from lanecurve.ristretto255 import BASE
         >>> BASE.encode().tobytes().hex()[:16]
         'e2f2ae0a6abc4e71'
         """
-        self._operand("P", self).refuse_poison("encode")
+        self._operand("P", self).refuse_failed("encode")
         return _engine.result(self._count, self._encodings())
 
     def _encodings(self) -> Bytes:
-        """Always (n, 32), and with the poisoned rows too."""
+        """Encode every row, poisoned or not, as (n, 32) even for a single point."""
         return _encode(self._count, self._group, self._operand("P", self))
 
-    def _pair(self, other: object) -> tuple[int | None, Operand, Operand]:
-        left, right = self._operand("the left operand", self), self._operand("the right operand", other)
-        return _columns.common_count(left, right), left, right
+    @classmethod
+    def _pair(cls, left: object, right: object) -> tuple[int | None, PointOperand, PointOperand]:
+        p, q = cls._operand("the left operand", left), cls._operand("the right operand", right)
+        return _columns.common_count(p, q), p, q
 
-    def _add(self: P, other: object, subtract: bool) -> P:
-        count, left, right = self._pair(other)
-        return self._of(count, _add(count, left, right, subtract), poison_of(count, left, right))
+    @classmethod
+    def _add(cls: type[P], left: object, right: object, subtract: bool) -> P:
+        count, p, q = cls._pair(left, right)
+        return cls._of(count, _add(count, p, q, subtract), failed_in_any(count, p, q))
+
+    @classmethod
+    def _times(
+        cls: type[P], a: object, value: object, names: tuple[str, str] = ("the scalar", "the point")
+    ) -> P:
+        scalars, points = ScalarOperand(names[0], a, secret=True), cls._operand(names[1], value)
+        count = _columns.common_count(scalars, points)
+        return cls._of(count, products.mul(count, scalars, points), failed_in_any(count, scalars, points))
 
     def __add__(self: P, other: "P | Checked") -> P:
-        return self._add(other, False)
+        return self._add(self, other, False)
+
+    def __radd__(self: P, other: Checked) -> P:
+        return self._add(other, self, False)
 
     def __sub__(self: P, other: "P | Checked") -> P:
-        return self._add(other, True)
+        return self._add(self, other, True)
+
+    def __rsub__(self: P, other: Checked) -> P:
+        return self._add(other, self, True)
+
+    def __mul__(self: P, a: ColumnLike) -> P:
+        """Return a * P in constant time, as `mul` does. An integer is first reduced modulo L."""
+        if isinstance(a.value if isinstance(a, Checked) else a, Points):
+            raise TypeError("points cannot be multiplied by points, only by scalars")
+        return self._times(integer_as_scalar(a), self)
+
+    __rmul__ = __mul__
 
     def __neg__(self: P) -> P:
         return self._of(None, IDENTITY_ROW) - self
@@ -158,9 +193,9 @@ class Points:
         # Bytes and arrays go on to raise TypeError, as a plain False would look like a comparison's result.
         if not isinstance(other, Points | Checked | bytes | bytearray | memoryview | np.ndarray | list):
             return NotImplemented
-        count, left, right = self._pair(other)
+        count, left, right = self._pair(self, other)
         same = _are_equal(count, self._group, left, right)
-        if (poisoned := poison_of(count, left, right)) is not None:
+        if (poisoned := failed_in_any(count, left, right)) is not None:
             same &= ~poisoned
         return _engine.result(count, same)
 
@@ -242,13 +277,22 @@ class Points:
 
 
 def points_from_uniform(cls: type[P], rows: object) -> P:
-    seeds = _columns.trusted("rows", rows, (64,))
-    return cls._of(seeds.count, _from_uniform(seeds.count, seeds))
+    seeds = BytesOperand("rows", rows, (64,), secret=False)
+    return cls._of(seeds.count, _from_uniform(seeds.count, seeds), seeds.failed)
+
+
+def encode_to_group(cls: type[P], messages: object, dst: object) -> P:
+    return cls._of(*hashing.hash_rows(hashing.NONUNIFORM_TO_EDWARDS, messages, dst))
+
+
+def clear_cofactor(cls: type[P], value: object) -> P:
+    points = cls._operand("P", value)
+    return cls._of(points.count, _times_eight(points.count, points), points.failed)
 
 
 def is_torsion_free(value: Points) -> Flags:
     points = value._operand("P", value)
     inside = _are_torsion_free(points.count, points)
-    if points.poisoned is not None:
-        inside &= ~points.poisoned
+    if points.failed is not None:
+        inside &= ~points.failed
     return _engine.result(points.count, inside)

@@ -1,11 +1,15 @@
 """Products row by row, with a table for any single point that has enough rows to repay one."""
 
+import functools
+import itertools
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from .. import _native
 from .._engine import Chunk, Worker, chunked, pinned_worker, thresholds
+from .._native.points import Product
 from .._types import Bytes
-from .operands import Operand, Scalars
+from .constants import BASE_ROW, IDENTITY_ROW
+from .operands import PointOperand, ScalarOperand
 
 StrategyName: TypeAlias = Literal["auto", "naf", "jsf", "separate", "window"]
 STRATEGIES = get_args(StrategyName)
@@ -18,18 +22,18 @@ _tabled = chunked(1024, rows_per_thread=1536)
 
 
 @_untabled
-def _mul_points(chunk: Chunk, scalars: Scalars, points: Operand) -> Bytes:
+def _mul_points(chunk: Chunk, scalars: ScalarOperand, points: PointOperand) -> Bytes:
     return _native.points.mul_points(chunk, scalars.rows(chunk), points.rows(chunk))
 
 
 @_tabled
-def _mul_table(chunk: Chunk, scalars: Scalars, table: _native.points.Table | None) -> Bytes:
+def _mul_table(chunk: Chunk, scalars: ScalarOperand, table: _native.points.Table | None) -> Bytes:
     return _native.points.mul_tabled(chunk, scalars.rows(chunk), table)
 
 
-def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
+def mul(count: int | None, scalars: ScalarOperand, points: PointOperand | None) -> Bytes:
     """Scalars times points, or times the base point if `points` is None, in constant time."""
-    if points is None:
+    if points is None or points.all_rows is BASE_ROW:
         return _mul_table(count, scalars, None)
     if points.count is not None or (count or 0) < _SECRET_TABLE_ROWS:
         return _mul_points(count, scalars, points)
@@ -37,24 +41,60 @@ def mul(count: int | None, scalars: Scalars, points: Operand | None) -> Bytes:
         return _mul_table(count, scalars, _native.points.secret_table(worker, points.all_rows))
 
 
+def times_eight(worker: Worker, points: Bytes) -> Bytes:
+    """Multiply by the cofactor, in constant time."""
+    for _ in range(3):
+        points = _native.points.add_points(worker, points, points)
+    return points
+
+
+def _public_table(worker: Worker, point: Bytes, rows: int) -> _native.points.Table | None:
+    """Build a table for a point that so many rows multiply, unless they are too few to repay one."""
+    width = int(thresholds.table_widths(rows))
+    return _native.points.public_table(worker, point, width) if width else None
+
+
+def with_table(worker: Worker, product: Product, rows: int) -> Product:
+    """Return the product with a table in place of a single point, if so many rows repay one."""
+    if product.points is None or len(product.points) != 1:
+        return product
+    table = _public_table(worker, product.points, rows)
+    return product if table is None else Product(product.scalars, None, table)
+
+
+def add_products(worker: Worker, products: list[Product]) -> Bytes:
+    """Return the sum of any number of products in each row, in variable time."""
+    pairs = itertools.zip_longest(products[::2], products[1::2])
+    sums = [_native.points.double_mul(worker, left, right, "window") for left, right in pairs]
+    return functools.reduce(functools.partial(_native.points.add_points, worker), sums or [IDENTITY_ROW])
+
+
 class Term(NamedTuple):
     """Scalars times points, or times the point of a table, or with neither times the base point."""
 
-    scalars: Scalars
-    points: Operand | None = None
+    scalars: ScalarOperand
+    points: PointOperand | None = None
     table: _native.points.Table | None = None
 
-    def tabled(self, worker: Worker, count: int | None) -> "Term":
-        """With a table in place of a single point, if `count` rows repay one."""
-        if self.points is None or self.points.count is not None:
-            return self
-        if not (width := int(thresholds.table_widths(count or 1))):
-            return self
-        return Term(self.scalars, None, _native.points.public_table(worker, self.points.all_rows, width))
+    @classmethod
+    def of(cls, scalars: ScalarOperand, points: PointOperand) -> "Term":
+        """BASE itself has a table already."""
+        return cls(scalars, None if points.all_rows is BASE_ROW and points.failed is None else points)
 
-    def rows(self, chunk: Chunk) -> _native.points.Product:
+    @property
+    def has_column_of_points(self) -> bool:
+        return self.points is not None and self.points.count is not None
+
+    def tabled(self, worker: Worker, count: int | None) -> "Term":
+        """Return the term with a table in place of a single point, if `count` rows repay one."""
+        if self.points is None or self.has_column_of_points:
+            return self
+        table = _public_table(worker, self.points.all_rows, count or 1)
+        return self if table is None else Term(self.scalars, None, table)
+
+    def rows(self, chunk: Chunk) -> Product:
         points = None if self.points is None else self.points.rows(chunk)
-        return _native.points.Product(self.scalars.rows(chunk), points, self.table)
+        return Product(self.scalars.rows(chunk), points, self.table)
 
 
 def _add_terms(chunk: Chunk, left: Term, right: Term, strategy: str) -> Bytes:

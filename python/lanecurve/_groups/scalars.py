@@ -1,18 +1,26 @@
-"""Reading scalars, and arithmetic on them."""
+"""Reading scalars, and arithmetic on them. The results are plain arrays, with their failed rows marked."""
 
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from .. import _columns, _native
-from .._engine import Chunk, chunked, random_rows, result
+from .._engine import Chunk, chunked, fill_failed, random_rows, result
 from .._types import Bytes, Checked, Flags
-from .operands import LIGHT_ROWS_PER_THREAD, Scalars
+from . import hashing, totals
+from .operands import LIGHT_ROWS_PER_THREAD, BytesOperand, ScalarOperand, failed_in_any
 
 _Operation: TypeAlias = Literal["add", "subtract", "multiply"]
 
 _CHUNK = 32768
 _in_chunks = chunked(_CHUNK, rows_per_thread=8192)
+
+
+def finished(count: int | None, rows: Bytes, failed: Flags | None) -> Bytes:
+    """Mark the failed rows of computed scalars, and drop the row axis of a single one."""
+    if failed is not None:
+        fill_failed(rows, ~failed)
+    return result(count, rows)
 
 
 def decode_scalars(rows: object) -> Checked:
@@ -48,13 +56,17 @@ def _read_decimal(chunk: Chunk, texts: _columns.MessageColumn, scalars: Bytes, o
 
 
 def reduce_scalars(rows: object) -> Bytes:
-    column = _columns.trusted("rows", rows, (32, 64), secret=True)
-    return result(column.count, _reduce(column.count, column))
+    wide = BytesOperand("rows", rows, (32, 64), secret=True)
+    return finished(wide.count, _reduce(wide.count, wide), wide.failed)
 
 
 @_in_chunks
-def _reduce(chunk: Chunk, column: _columns.Column) -> Bytes:
-    return _native.scalars.reduce_scalars(chunk, column.rows(chunk.start, chunk.stop).data)
+def _reduce(chunk: Chunk, wide: BytesOperand) -> Bytes:
+    return _native.scalars.reduce_scalars(chunk, wide.rows(chunk))
+
+
+def hash_to_scalars(messages: object, dst: object) -> Bytes:
+    return finished(*hashing.hash_rows(hashing.TO_SCALAR, messages, dst))
 
 
 @_in_chunks
@@ -64,21 +76,41 @@ def random_scalars(chunk: Chunk) -> Bytes:
 
 def combine_scalars(operation: _Operation, **operands: object) -> Bytes:
     """The two operands come in order, under the names that an error should give them."""
-    left, right = (Scalars(name, value, secret=True) for name, value in operands.items())
+    left, right = (ScalarOperand(name, value, secret=True) for name, value in operands.items())
     count = _columns.common_count(left, right)
-    return result(count, _combine(count, operation, left, right))
+    return finished(count, _combine(count, operation, left, right), failed_in_any(count, left, right))
+
+
+def negate_scalars(**operand: object) -> Bytes:
+    return combine_scalars("subtract", zero=bytes(32), **operand)
+
+
+def divide_scalars(**operands: object) -> Bytes:
+    """As `combine_scalars`. A row whose divisor is 0 fails."""
+    left, right = (ScalarOperand(name, value, secret=True) for name, value in operands.items())
+    count = _columns.common_count(left, right)
+    inverses = _invert(right.count, right)
+    # Only 0 and the failed rows, which read as 0, have the inverse 0. An OR has no branch on the bytes.
+    invertible = np.bitwise_or.reduce(inverses.view(np.uint64), axis=1) != 0
+    divisors = Checked(result(right.count, inverses), result(right.count, invertible))
+    right = ScalarOperand(right.name, divisors, secret=True)
+    return finished(count, _combine(count, "multiply", left, right), failed_in_any(count, left, right))
 
 
 @_in_chunks
-def _combine(chunk: Chunk, operation: _Operation, a: Scalars, b: Scalars) -> Bytes:
+def _combine(chunk: Chunk, operation: _Operation, a: ScalarOperand, b: ScalarOperand) -> Bytes:
     return _native.scalars.combine_scalars(chunk, operation, a.rows(chunk), b.rows(chunk))
 
 
 def invert_scalars(a: object) -> Bytes:
-    scalars = Scalars("a", a, secret=True)
-    return result(scalars.count, _invert(scalars.count, scalars))
+    scalars = ScalarOperand("a", a, secret=True)
+    return finished(scalars.count, _invert(scalars.count, scalars), scalars.failed)
 
 
 @chunked(_CHUNK, rows_per_thread=LIGHT_ROWS_PER_THREAD)
-def _invert(chunk: Chunk, scalars: Scalars) -> Bytes:
+def _invert(chunk: Chunk, scalars: ScalarOperand) -> Bytes:
     return _native.scalars.invert_scalars(chunk, scalars.rows(chunk))
+
+
+def sum_scalars(a: object, groups: object) -> Bytes:
+    return result(*totals.add_up(totals.OF_SCALARS, ScalarOperand("a", a, secret=True), groups))

@@ -26,7 +26,7 @@ class FixedPoint:
         # No lock: threads that race build the same bytes.
         if worker.backend.name not in self._tables:
             operand = self._point._operand("P", self._point)
-            operand.refuse_poison("multiply")
+            operand.refuse_failed("multiply")
             width = _native.constant("LC_COMB_MAX_WIDTH")
             self._tables[worker.backend.name] = _native.points.public_table(worker, operand.all_rows, width)
         return self._tables[worker.backend.name]
@@ -61,7 +61,7 @@ def encode_shared_products_vartime(
     nothing. With two uses, a product takes about three quarters of the time of `double_mul_base_vartime`.
     """
     operand, uses = points._operand("P", points), len(scalars)
-    operand.refuse_poison("multiply")
+    operand.refuse_failed("multiply")
     if any(column.shape != (uses, len(points), 32) for column in (scalars, *(column for column, _ in plus))):
         raise ValueError("there must be a scalar for each use of each point")
     rows, rows_per_thread = (

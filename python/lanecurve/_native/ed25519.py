@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from .._types import Bytes, Integers
+from .equation import Terms, new_terms
 from .extension import Backend, Spans, Worker, constant, core, offset_of, pointer_to, size_of
 from .structs import (
     all_below,
@@ -170,43 +171,19 @@ def verify_tabled(worker: Worker, rows: Bytes, key_index: Integers, tables: KeyT
     return verdicts
 
 
-class EquationTerms:
-    """The points of signed rows, ready to be weighted and summed. Equal keys must be neighbours."""
-
-    def __init__(self, worker: Worker, signed: Signed, rules: int, purpose: str | None = None) -> None:
-        self.backend, self.count, self._rules = worker.backend, len(signed.rows), rules
-        self._signed = signed._struct()
-        check_terms(self.count)
-        require(all_below(signed.key_index[1:] - signed.key_index[:-1], 2), "keys that rise by 0 or 1")
-        terms = worker._rows(self.count + len(signed.keys), worker._c.term_size, purpose)
-        terms.fill(0)  # a zero term spoils any sum
-        self._terms = pointer_to(terms), pointer_to(terms[self.count :])
-        inputs = [self._signed], self.count, len(signed.keys), rules, worker._scratch()
-        worker._call(worker._c.equation.terms_vartime, self.count, *self._terms, *inputs)
-
-
-def equation_sums(
-    worker: Worker,
-    terms: EquationTerms,
-    weights: Bytes,
-    bits: int,
-    ranges: Integers,
-    *,
-    totals: bool,
-    bit_sums: bool,
-) -> Bytes:
-    """For each of the ranges (2, n) of starts and stops: its total, its `bits` bit sums, or the one and then
-    the others, as lc_point (n, sums, size). The weights are below 2^bits."""
-    require(terms.backend is worker.backend and 0 < bits <= constant("LC_WEIGHT_BITS"), "its own terms")
-    require(width_of(weights, 32) and len(weights) == terms.count, "a weight for each row")
-    starts, stops = ranges.tolist()
-    require(
-        all(0 <= start < stop <= terms.count for start, stop in zip(starts, stops, strict=True)), "ranges"
+def equation_terms(worker: Worker, signed: Signed, cofactored: bool, purpose: str | None = None) -> Terms:
+    """Signed rows as claims that R = h (-A) + S B. Equal keys must be neighbours."""
+    struct, count, keys = signed._struct(), len(signed.rows), len(signed.keys)
+    check_terms(count)
+    require(all_below(signed.key_index[1:] - signed.key_index[:-1], 2), "keys that rise by 0 or 1")
+    terms = new_terms(worker, count + keys, purpose)
+    left, key_terms = pointer_to(terms), pointer_to(terms[count:])
+    inputs = [struct], count, keys, cofactored, worker._scratch()
+    worker._call(worker._c.ed25519.terms_vartime, count, left, key_terms, *inputs)
+    challenges, responses = (
+        (pointer_to(signed.rows.reshape(-1)[offset:]), size_of("lc_hashed"))
+        for offset in (offset_of("lc_hashed", "challenge"), offset_of("lc_hashed", "signature") + 32)
     )
-    count, size, null = len(starts), size_of("lc_point"), core().ffi.NULL
-    parts = [np.zeros((count, sums, size), np.uint8) for sums in (int(totals), bits * bit_sums)]
-    weighted = [(terms._signed, *terms._terms, pointer_to(weights), bits, terms._rules)]
-    outputs = [part if part.size else null for part in parts]
-    inputs = weighted, starts, stops, count, worker.backend._base("public"), worker._work()
-    worker._call(worker._c.equation.sums_vartime, count, *outputs, *inputs)
-    return np.concatenate(parts, axis=1)
+    null = core().ffi.NULL
+    summands = [(challenges, key_terms, pointer_to(signed.key_index)), (responses, null, null)]
+    return Terms(worker.backend, count, left, summands, cofactored)

@@ -2,12 +2,15 @@
 
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
 from .._types import Bytes, Flags, Integers
 from .buffers import aligned
-from .extension import Backend, Worker, constant, core, pointer_to, size_of
+from .extension import Backend, Spans, Worker, constant, core, pointer_to, size_of
 from .structs import (
     c_column,
     c_integers,
+    c_messages,
     c_points,
     check_comb_width,
     check_terms,
@@ -54,18 +57,48 @@ def points_from_uniform(worker: Worker, seeds: Bytes) -> Bytes:
     return out
 
 
+def expand_messages(worker: Worker, messages: Spans, tag: bytes, size: int) -> Bytes:
+    """RFC 9380's expand_message_xmd with SHA-512: `size` uniform bytes for each message."""
+    require(0 < len(tag) <= constant("LC_LONGEST_TAG") and 0 < size <= 255 * 64, "a short tag and size")
+    out = new_rows(count := len(messages.starts), size)
+    inputs = size, c_messages(messages), tag, len(tag), count
+    worker._hash(worker._c.group.expand, messages, out, *inputs, worker._scratch())
+    return out
+
+
+def points_by_elligator(worker: Worker, seeds: Bytes) -> Bytes:
+    """edwards25519's maps from uniform bytes: encode_to_curve from 48, and hash_to_curve from 96."""
+    out, width = new_points(count := len(seeds)), width_of(seeds, 48, 96)
+    worker._call(worker._c.group.elligator, count, out, c_column(seeds, width), width, count)
+    return out
+
+
 def add_points(worker: Worker, p: Bytes, q: Bytes, *, subtract: bool = False) -> Bytes:
     out = new_points(count := count_of(p, q))
     worker._call(worker._c.group.add, count, out, c_points(p), c_points(q), subtract, count)
     return out
 
 
+def select_points(worker: Worker, flags: Flags, p: Bytes, q: Bytes) -> Bytes:
+    """Each row of p where its flag is set, and of q elsewhere, in constant time."""
+    chosen = flags.view(np.uint8).reshape(-1, 1)
+    out = new_points(count := count_of(chosen, p, q))
+    worker._call(worker._c.group.select, count, out, c_column(chosen, 1), c_points(p), c_points(q), count)
+    return out
+
+
+def c_runs(ends: Integers, rows: Bytes) -> Any:
+    """The ends of runs that cover the rows."""
+    runs = len(ends)
+    require(not runs or (ends[0] > 0 and (ends[1:] > ends[:-1]).all()), "runs that are not empty")
+    require(not runs or len(rows) in (1, ends[-1]), "runs that cover the rows")
+    return c_integers(ends, runs)
+
+
 def sum_points(worker: Worker, points: Bytes, ends: Integers) -> Bytes:
     """Sum i is of the rows from ends[i - 1], or 0, up to ends[i]."""
     out = new_points(runs := len(ends))
-    require(not runs or (ends[0] > 0 and (ends[1:] > ends[:-1]).all()), "runs that are not empty")
-    require(not runs or len(points) in (1, ends[-1]), "runs that cover the points")
-    worker._call(worker._c.group.sum, runs, out, c_points(points), c_integers(ends, runs), runs)
+    worker._call(worker._c.group.sum, runs, out, c_points(points), c_runs(ends, points), runs)
     return out
 
 
@@ -141,13 +174,17 @@ def _products(worker: Worker, products: list[Product], alive: list[Any]) -> list
     return list(map(struct, products))
 
 
-def double_mul(worker: Worker, left: Product, right: Product, strategy: str) -> Bytes:
-    """The sum of two products, in variable time. All strategies but "window" need B on the left alone."""
-    plain = left.points is None and left.table is None and right.points is not None
+def double_mul(worker: Worker, left: Product, right: Product | None, strategy: str) -> Bytes:
+    """The sum of two products, or with "window" also one alone, in variable time.
+
+    The other strategies need B on the left and points on the right.
+    """
+    plain = left.points is None and left.table is None and right is not None and right.points is not None
     require(strategy == "window" or plain, "the base point on the left and points on the right")
-    out = new_points(count := count_of(left.scalars, left.points, right.scalars, right.points))
+    given = [left] if right is None else [left, right]
+    out = new_points(count := count_of(*(rows for own in given for rows in (own.scalars, own.points))))
     alive: list[Any] = []
-    terms = _products(worker, [left], alive), _products(worker, [right], alive)
+    terms = _products(worker, given[:1], alive), _products(worker, given[1:], alive) or core().ffi.NULL
     inputs = *terms, constant(f"LC_{strategy.upper()}"), count
     base = worker.backend._base("public")
     worker._call(worker._c.group.double_mul_vartime, count, out, *inputs, base, worker._scratch())

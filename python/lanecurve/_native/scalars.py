@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from .._types import Bytes, Flags
+from .._types import Bytes, Flags, Integers
 from .extension import Spans, Worker, constant
+from .points import c_runs
 from .structs import c_column, c_messages, count_of, new_flags, new_rows, width_of
 
 
@@ -38,4 +39,11 @@ def combine_scalars(
 def invert_scalars(worker: Worker, scalars: Bytes) -> Bytes:
     out = new_rows(count := len(scalars), 32)
     worker._call(worker._c.scalars.invert, count, out, c_column(scalars, 32), count)
+    return out
+
+
+def sum_scalars(worker: Worker, scalars: Bytes, ends: Integers) -> Bytes:
+    """Sum i is of the rows from ends[i - 1], or 0, up to ends[i]."""
+    out = new_rows(runs := len(ends), 32)
+    worker._call(worker._c.scalars.sum, runs, out, c_column(scalars, 32), c_runs(ends, scalars), runs)
     return out

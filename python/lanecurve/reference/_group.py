@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from lanecurve.reference import _bytes, _curve
+from lanecurve.reference._results import Checked
 
 E = TypeVar("E", bound="Element")
 
@@ -23,6 +25,11 @@ class Element(ABC):
     @staticmethod
     @abstractmethod
     def _encode(point: _curve.Point) -> bytes: ...
+
+    @property
+    def ok(self) -> bool:
+        """False if the element is poisoned."""
+        return self._point is not None
 
     def encode(self) -> bytes:
         """The element's one 32-byte encoding. Raises ValueError if it is poisoned."""
@@ -166,3 +173,36 @@ class Group(Generic[E]):
         for label, point in zip(labels, points, strict=True):
             totals[label] += self._element(point)
         return totals
+
+    def equals_vartime(self, Q: E, terms: Iterable[tuple[bytes, E]]) -> bool:
+        """Whether Q is the sum of a * P over the terms (a, P). False if any point is poisoned.
+
+        >>> from lanecurve.reference.ristretto255 import BASE, equals_vartime
+        >>> equals_vartime(BASE + BASE, [((2).to_bytes(32, "little"), BASE)])
+        True
+        """
+        return self._combine((1, Q)) == self._combine(*((_scalar("a", a), P) for a, P in terms))
+
+    def small_log_vartime(self, P: E, *, below: int) -> Checked:
+        """`Checked(k, True)` with P = k * BASE and 0 <= k < `below`, or else `Checked(-1, False)`.
+
+        It lists the first m multiples of BASE, and subtracts m * BASE from P until it meets one of them.
+
+        >>> from lanecurve.reference.ristretto255 import BASE, small_log_vartime
+        >>> tuple(small_log_vartime(BASE + BASE, below=3)), tuple(small_log_vartime(BASE + BASE, below=2))
+        ((2, True), (-1, False))
+        """
+        if not 1 <= below <= 2**48:
+            raise ValueError("below must be from 1 to 2^48")
+        if self._unwrap(P) is None:
+            return Checked(-1, False)
+        m = math.isqrt(below)
+        listed, multiple = {}, self.identity
+        for j in range(m):
+            listed[multiple.encode()] = j
+            multiple += self.base
+        for start in range(0, below, m):
+            if (k := start + listed.get(P.encode(), below)) < below:
+                return Checked(k, True)
+            P -= multiple
+        return Checked(-1, False)

@@ -9,19 +9,24 @@ others unless told not to. Scalars are 32 little-endian bytes, below L.
 True
 """
 
-from lanecurve.reference import _bytes, _curve, _group
+from lanecurve.reference import _bytes, _curve, _group, _hashing
 from lanecurve.reference._results import Checked
 
 __all__ = [
     "BASE",
     "IDENTITY",
     "Points",
+    "clear_cofactor",
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
+    "encode_to_group",
+    "equals_vartime",
+    "hash_to_group",
     "msm_vartime",
     "mul",
     "mul_base",
+    "small_log_vartime",
     "sum",
 ]
 
@@ -57,6 +62,38 @@ def decode(encoding: bytes | None, *, subgroup: bool = True) -> Checked:
     return Checked(Points(point), point is not None)
 
 
+def clear_cofactor(P: Points) -> Points:
+    """8 * P, which is a multiple of BASE whatever the order of P.
+
+    >>> clear_cofactor(decode(bytes(32), subgroup=False).value) == IDENTITY
+    True
+    """
+    return mul(_bytes.from_int(_curve.COFACTOR), P)
+
+
+def _hashed(message: bytes | None, dst: bytes, size: int) -> Points:
+    data = _bytes.untrusted("message", message)
+    return Points(None if data is None else _hashing.to_edwards(_hashing.expand(data, dst, size)))
+
+
+def hash_to_group(message: bytes | None, *, dst: bytes) -> Points:
+    """RFC 9380's suite edwards25519_XMD:SHA-512_ELL2_RO_. None gives a poisoned point.
+
+    >>> hash_to_group(b"abc", dst=b"example-v1").is_torsion_free()
+    True
+    """
+    return _hashed(message, dst, 96)
+
+
+def encode_to_group(message: bytes | None, *, dst: bytes) -> Points:
+    """RFC 9380's suite edwards25519_XMD:SHA-512_ELL2_NU_, whose points are not uniformly distributed.
+
+    >>> encode_to_group(b"abc", dst=b"example-v1").is_torsion_free()
+    True
+    """
+    return _hashed(message, dst, 48)
+
+
 _GROUP = _group.Group(Points)
 
 BASE = _GROUP.base
@@ -67,3 +104,5 @@ double_mul_base_vartime = _GROUP.double_mul_base_vartime
 double_mul_vartime = _GROUP.double_mul_vartime
 msm_vartime = _GROUP.msm_vartime
 sum = _GROUP.sum
+equals_vartime = _GROUP.equals_vartime
+small_log_vartime = _GROUP.small_log_vartime

@@ -11,7 +11,7 @@ nothing more to check. Scalars are 32 little-endian bytes, below L.
 True
 """
 
-from lanecurve.reference import _bytes, _curve, _group, _ristretto
+from lanecurve.reference import _bytes, _curve, _group, _hashing, _ristretto
 from lanecurve.reference._results import Checked
 
 __all__ = [
@@ -21,10 +21,13 @@ __all__ = [
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
+    "equals_vartime",
     "from_uniform_bytes",
+    "hash_to_group",
     "msm_vartime",
     "mul",
     "mul_base",
+    "small_log_vartime",
     "sum",
 ]
 
@@ -61,6 +64,16 @@ def from_uniform_bytes(data: bytes) -> Points:
     return Points(_curve.add(_ristretto.elligator(data[:32]), _ristretto.elligator(data[32:])))
 
 
+def hash_to_group(message: bytes | None, *, dst: bytes) -> Points:
+    """Hash to an element by appendix B of RFC 9380, with SHA-512. None gives a poisoned element.
+
+    >>> hash_to_group(b"abc", dst=b"one use") == hash_to_group(b"abc", dst=b"another")
+    False
+    """
+    data = _bytes.untrusted("message", message)
+    return Points(None) if data is None else from_uniform_bytes(_hashing.expand(data, dst, 64))
+
+
 _GROUP = _group.Group(Points)
 
 BASE = _GROUP.base
@@ -71,3 +84,5 @@ double_mul_base_vartime = _GROUP.double_mul_base_vartime
 double_mul_vartime = _GROUP.double_mul_vartime
 msm_vartime = _GROUP.msm_vartime
 sum = _GROUP.sum
+equals_vartime = _GROUP.equals_vartime
+small_log_vartime = _GROUP.small_log_vartime

@@ -7,7 +7,7 @@ import random
 
 from support.ed25519_cases import NONCANONICAL_LARGE, NONCANONICAL_SMALL, TORSION, L, P
 
-from lanecurve.reference import _curve, _ristretto
+from lanecurve.reference import _curve, _hashing, _ristretto
 
 from .ed25519 import little, messages
 from .program import PAST_A_BLOCK, TAILS, Output, cycled, mingled
@@ -75,6 +75,12 @@ def write_scalars(p):
             results = Output(packed(function(*pair) % L for pair in batch))
             p.call("scalars.combine", results, column(p, a), column(p, b), f"LC_{name}", len(batch))
         p.call("scalars.invert", Output(packed(x and pow(x, -1, L) for x in b)), column(p, b), len(batch))
+    runs = [cycled(SCALARS, count, count) for count in (*TAILS, 50)]
+    rows, ends = (
+        column(p, list(itertools.chain(*runs))),
+        p.integers(list(itertools.accumulate(map(len, runs)))),
+    )
+    p.call("scalars.sum", Output(packed(sum(run) % L for run in runs)), rows, ends, len(runs))
 
 
 def write_decimal(p):
@@ -116,6 +122,34 @@ def write_codecs(p):
         out = room(p, len(batch))
         p.call("group.from_uniform", out, column(p, batch), len(batch))
         expect_points(p, out, [add(image(seed[:32]), image(seed[32:])) for seed in batch], "ristretto255")
+
+
+def write_hashing(p):
+    texts = [RNG.randbytes(size) for size in (0, 1, 3, 66, 67, 68, 84, 127, 128, 129, 300)]
+    settings = itertools.cycle([(96, 40), (48, 1), (64, 255), (200, 46), (1, 45)])
+    for batch in p.batches(texts, 131):
+        size, tag_size = next(settings)
+        tag = RNG.randbytes(tag_size)
+        uniform = Output(packed(_hashing.expand(text, tag, size) for text in batch))
+        p.call("group.expand", uniform, size, messages(p, batch), tag, tag_size, len(batch), "scratch")
+    # 0 and P are the one input for which the map to the Edwards curve has a special case.
+    numbers = [0, 1, P, P - 1, 2**192, 2**255, 2**384 - 1, *(RNG.getrandbits(384) for _ in range(6))]
+    halves = [number.to_bytes(48, "big") for number in numbers]
+    to_edwards = functools.cache(_hashing.to_edwards)
+    for seeds in (halves, [bytes(96), *map(operator.add, halves, halves[::-1])]):
+        for batch in p.batches(seeds, len(seeds)):
+            out = room(p, len(batch))
+            p.call("group.elligator", out, column(p, batch), len(batch[0]), len(batch))
+            expect_points(p, out, list(map(to_edwards, batch)))
+
+
+def write_select(p):
+    for batch in p.batches(POINTS, len(POINTS)):
+        flags, others = [bytes([i % 3 == 0]) for i in range(len(batch))], batch[::-1]
+        chosen = packed(a if flag[0] else b for flag, a, b in zip(flags, batch, others, strict=True))
+        p.call(
+            "group.select", Output(chosen), column(p, flags), column(p, batch), column(p, others), len(batch)
+        )
 
 
 def write_sums(p):
@@ -185,6 +219,11 @@ def write_products(p):
             )
             expect_points(p, out, list(map(add, a, b)))
 
+    for kind in ("base", "points", "table"):
+        (alone, products), out = term(kind, rows[:11]), room(p, 11)
+        p.call("group.double_mul_vartime", out, alone, None, "LC_WINDOW", 11, "public_base", "scratch")
+        expect_points(p, out, list(products))
+
     for count, uses, kind in ((1, 1, "base"), (7, 3, "table"), (11, 2, "base")):
         points = [point for _, point in cycled(rows, count, count)]
         scalars = [k for k, _ in cycled(rows, uses * count, 3)]
@@ -199,5 +238,7 @@ def write(p):
     write_scalars(p)
     write_decimal(p)
     write_codecs(p)
+    write_hashing(p)
+    write_select(p)
     write_sums(p)
     write_products(p)

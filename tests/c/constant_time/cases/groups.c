@@ -63,6 +63,13 @@ static void scalars_invert(const ct_call *c) {
     ct_expect_secret(out, 32 * c->count);
 }
 
+static void scalars_sum(const ct_call *c) {
+    const lc_column a = secret(c, 32);
+    uint8_t *out = ct_output(32);
+    c->backend->scalars.sum(out, &a, &(int64_t){(int64_t)c->count}, 1);
+    ct_expect_secret(out, 32);
+}
+
 static void mul_tabled(const ct_call *c, const lc_secret_base *table) {
     const lc_column a = secret(c, 32);
     void *out = points_out(c);
@@ -121,6 +128,30 @@ static void from_uniform(const ct_call *c) {
     expect_points(c, out);
 }
 
+static void expand(const ct_call *c) {
+    const lc_messages messages = ct_secret_messages(c->count);
+    uint8_t *out = ct_output(96 * c->count);
+    c->backend->group.expand(out, 96, &messages, ct_public(40), 40, c->count, c->scratch);
+    ct_expect_secret(out, 96 * c->count);
+}
+
+static void elligator(const ct_call *c, size_t width) {
+    const lc_column seeds = secret(c, width);
+    void *out = points_out(c);
+    c->backend->group.elligator(out, &seeds, width, c->count);
+    expect_points(c, out);
+}
+
+static void elligator_once(const ct_call *c) { elligator(c, 48); }
+static void elligator_twice(const ct_call *c) { elligator(c, 96); }
+
+static void select_points(const ct_call *c) {
+    const lc_column flags = secret(c, 1), p = secret_points(c), q = secret_points(c);
+    void *out = points_out(c);
+    c->backend->group.select(out, &flags, &p, &q, c->count);
+    expect_points(c, out);
+}
+
 static void encode(const ct_call *c, const lc_codec *codec) {
     const lc_column p = secret_points(c);
     uint8_t *out = ct_output(32 * c->count);
@@ -142,7 +173,8 @@ static void ristretto_equal(const ct_call *c) { equal(c, &c->backend->ristretto2
 
 CT_SUITE(GROUPS, CT_CASE(scalars_check), CT_CASE(scalars_reduce_32), CT_CASE(scalars_reduce_64),
          CT_CASE(scalars_from_decimal), CT_CASE(scalars_add), CT_CASE(scalars_sub), CT_CASE(scalars_mul),
-         CT_CASE(scalars_invert), CT_CASE(mul_base), CT_CASE(secret_table), CT_CASE(mul_one_point),
-         CT_CASE(mul_many_points), CT_CASE(add), CT_CASE(subtract), CT_CASE(sum), CT_CASE(is_torsion_free),
-         CT_CASE(from_uniform), CT_CASE(edwards_encode), CT_CASE(edwards_equal), CT_CASE(ristretto_encode),
-         CT_CASE(ristretto_equal))
+         CT_CASE(scalars_invert), CT_CASE(scalars_sum), CT_CASE(mul_base), CT_CASE(secret_table),
+         CT_CASE(mul_one_point), CT_CASE(mul_many_points), CT_CASE(add), CT_CASE(subtract), CT_CASE(sum),
+         CT_CASE(is_torsion_free), CT_CASE(from_uniform), CT_CASE(expand), CT_CASE(elligator_once),
+         CT_CASE(elligator_twice), CT_CASE(select_points), CT_CASE(edwards_encode), CT_CASE(edwards_equal),
+         CT_CASE(ristretto_encode), CT_CASE(ristretto_equal))

@@ -1,53 +1,53 @@
 """The search for the bad rows that made an equation fail.
 
-A locator tests small groups of rows with short weights of its own, and proposes suspects for `each`.
-The locator accepts and refuses nothing, so its mistakes cost only time.
+A locator is a second equation, with short weights of its own. It tests small groups of rows, and the rows of
+those that fail are then computed one by one. It accepts and refuses nothing, so its mistakes cost only time.
 """
 
 import numpy as np
 
-from .._engine import random_rows, thresholds
-from .._types import Flags, Integers
-from .batch import Batch, Job
-from .each import verify_each
-from .equation import Equation, Tests, draw_weights
+from ..._types import Flags, Integers
+from .. import thresholds
+from ..randomness import random_rows
+from .claims import Claims
+from .sums import Equation, Tests, draw_weights
 
 LOCATOR_BITS = 8  # two bad rows that are made to cancel escape it one time in 128
 
-_BLOCK = 2048  # rows that are searched in one turn at least, and the largest group
+_BLOCK = 2048  # the search takes whole blocks of so many rows, and no group is larger
 _SMALLEST_GROUP = 64
 _LEAF = 32  # halving fewer rows costs more than it saves
-_BAD_ROWS_PER_GROUP = 0.3  # the least work, by a flat optimum
+_BAD_ROWS_PER_GROUP = 0.3  # near the optimum; the exact value matters little
 
 
 def locator_for(equation: Equation, failed: Tests) -> Equation:
     """The same terms under weights of its own. They are odd, so that no bad row alone can escape."""
-    weights = draw_weights(equation.worker, equation.terms.count, LOCATOR_BITS)
+    weights = draw_weights(equation.worker, equation.terms.size, LOCATOR_BITS)
     weights[:, 0] |= 1
     return equation._replace(weights=weights, bits=LOCATOR_BITS, tests=failed)
 
 
-def decide_suspects(job: Job, batch: Batch, locator: Equation) -> Flags:
-    """Give the rows that may be bad to `each`, and return which rows those were.
+def decide_suspects(claims: Claims, locator: Equation) -> Flags:
+    """Decide the rows that may be bad one by one, and return which rows those were.
 
-    Blocks take their turns in random order, so that the bad rows found so far tell the share in the rest.
+    Blocks are searched in random order, so that the bad rows found so far predict the share in the rest.
     """
-    decided = np.zeros(batch.size, np.bool_)
-    blocks = np.arange(0, batch.size, _BLOCK)
+    decided = np.zeros(claims.size, np.bool_)
+    blocks = np.arange(0, claims.size, _BLOCK)
     waiting = blocks[random_rows(len(blocks), 8).view(np.uint64)[:, 0].argsort()].tolist()
     done = bad = 0
     while waiting:
         turn, waiting = waiting[: max(done, 1)], waiting[max(done, 1) :]
         bad_share = (bad + 1) / ((done + 1) * _BLOCK)
-        groups = _groups(sorted(turn), batch.size, bad_share)
-        # With the equation paid for, a search repays about twice as many bad rows as `pays` allows.
+        groups = _groups(sorted(turn), claims.size, bad_share)
+        # The equation's time is already spent, so a search pays up to twice the share that `pays` allows.
         too_many = bad_share * thresholds.EQUATION.rows_per_bad_row > 2
         rows = _rows_in(groups if too_many else suspect_ranges(locator, groups))
-        suspects = batch.take(rows)
-        verify_each(job, suspects)
+        suspects = claims.take(rows)
+        suspects.decide_each()
         decided[rows] = True
         done += len(turn)
-        bad += int(np.count_nonzero(job.verdicts[suspects.places]))
+        bad += int(np.count_nonzero(claims.verdicts[suspects.places]))
     return decided
 
 
@@ -78,5 +78,5 @@ def suspect_ranges(locator: Equation, ranges: Integers) -> Integers:
 
 
 def _rows_in(ranges: Integers) -> Integers:
-    """In rising order."""
+    """The indices of the rows in the ranges, in rising order."""
     return np.sort(np.concatenate([np.arange(0), *(np.arange(*ends) for ends in ranges.T.tolist())]))
