@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from lanecurve._checks import require
 from lanecurve._jobs import BallotError, naming
+from lanecurve._text import as_utf8
 from lanecurve._text import json as strict_json
 
 from .questions import Questionnaire
@@ -41,10 +42,9 @@ def _questionnaire(data: bytes, file: dict[str, str] | None) -> Questionnaire:
         raise BallotError(f"the questions are past the limit of {_MOST_BYTES >> 20} MiB")
     try:
         # msgspec's own parser would accept a repeated field.
-        document = strict_json.loads(data.decode(json.detect_encoding(data)).encode())
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BallotError(f"line {line} is not UTF-8: save the file in that encoding") from None
+        document = strict_json.loads(as_utf8(data))
     except strict_json.Error as error:
+        if error.fault == strict_json.Fault.NOT_UTF8:
+            raise BallotError(f"line {error.line} is not UTF-8: save the file in that encoding") from None
         raise BallotError(str(error)) from None
     return Questionnaire(*checked(document), document, file)
