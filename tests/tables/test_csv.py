@@ -7,16 +7,20 @@ import io
 import itertools
 import json
 import random
+import re
 
 import pytest
 from support.elections import HEADER, MIXED_COUNTS, csv_text, key, mixed, rejected, signed, write
 
 from lanecurve import ballots
-from lanecurve._tables import Schema, WantedColumn, values_of
+from lanecurve._tables import Fault, Holds, Schema, TableError, Wanted, values_of
 from lanecurve._tables.csv import read_csv
-from lanecurve.ballots._reasons import Reason, Role
 
-COLUMNS = tuple(WantedColumn(role) for role in (Role.PUBLIC_KEY, Role.MESSAGE, Role.SIGNATURE))
+COLUMNS = tuple(
+    Wanted(place, name, holds=Holds.BYTES if name == "message" else Holds.ENCODED)
+    for place, name in enumerate(HEADER)
+)
+DATA_ROW = re.compile(rb"[0-9a-f]{65}")
 TOP = ",".join(HEADER) + "\n"
 
 
@@ -25,10 +29,10 @@ def rows_read(text, cut=1 << 20, **options):
     data = text.encode()
     chunks = [data[:40], *(data[at : at + cut] for at in range(40, len(data), cut))]
     found = []
-    for block in read_csv(iter(chunks), Schema(COLUMNS, **options), "csv"):
-        cells = zip(*(values_of(block.cells[column.role]) for column in COLUMNS), strict=True)
+    for block in read_csv(iter(chunks), Schema(COLUMNS, DATA_ROW, **options), "csv"):
+        cells = zip(*(values_of(block.cells[column.key]) for column in COLUMNS), strict=True)
         for line, reason, row in zip(block.lines, block.reasons, cells, strict=True):
-            found.append((line, Reason(reason) if reason else [cell.decode() for cell in row]))
+            found.append((line, Fault(reason) if reason else [cell.decode() for cell in row]))
     return found
 
 
@@ -63,7 +67,7 @@ def by_the_csv_module(text):
         rows = [row for row in csv.reader(io.StringIO(text, newline=""), strict=True) if any(row)]
     except csv.Error:
         return None
-    return [row if len(row) == 3 else Reason.SHORT_ROW if len(row) < 3 else Reason.LONG_ROW for row in rows]
+    return [row if len(row) == 3 else Fault.SHORT_ROW if len(row) < 3 else Fault.LONG_ROW for row in rows]
 
 
 def test_every_short_text_is_read_as_the_csv_module_reads_it_or_stops():
@@ -73,7 +77,7 @@ def test_every_short_text_is_read_as_the_csv_module_reads_it_or_stops():
         expected = by_the_csv_module(text)
         try:
             found = cells_read(TOP + text, line_breaks="quoted")
-        except ballots.BallotError:
+        except TableError:
             assert expected is None or 'a"' in text, text  # the module takes a quote inside a cell as text
         else:
             assert found == expected, text
@@ -110,7 +114,7 @@ def check_single_damage(kind, order, quoting, ending, line_breaks):
             text = "".join([top, *lines[:place], damaged, *lines[place + 1 :]])
             try:
                 found = cells_read(text, line_breaks=line_breaks)
-            except ballots.BallotError as error:
+            except TableError as error:
                 if line_breaks == "never" or "--line-breaks" not in str(error):
                     raise
                 continue
@@ -138,7 +142,7 @@ def test_a_quote_left_over_below_a_row_of_several_lines_stops_the_run():
     """The first row has lost a quote, and takes the start of the second for its own end."""
     k1, (k2, _, s2) = key(1), signed(2, "")
     text = f'message,public_key,signature\nx,"{k1}\n""",\n""",{k2},{s2}\n'
-    with pytest.raises(ballots.BallotError, match=r"line 2: .*--line-breaks"):
+    with pytest.raises(TableError, match=r"line 2: .*--line-breaks"):
         cells_read(text)
 
 
@@ -161,7 +165,7 @@ def test_a_huge_row_is_one_row_wherever_it_is_cut(monkeypatch, quoted, filler):
     second = 3 + cell.count("\n")
     for cut, line_breaks in itertools.product((1, 16, 333, 9999), (None, "quoted")):
         found = rows_read(text + ",s", cut, line_breaks=line_breaks)
-        assert found == [(2, Reason.TOO_LARGE), (second, good), (second + 1, Reason.TOO_LARGE)]
+        assert found == [(2, Fault.TOO_LARGE), (second, good), (second + 1, Fault.TOO_LARGE)]
 
 
 def test_a_space_after_each_delimiter_is_judged_row_by_row():
@@ -184,6 +188,15 @@ def test_line_breaks_never_leaves_the_rolls_cells_whole():
     write("r.csv", f'public_key,voter\n{key(0)},"Al\n{key(1)},Bo"\n')
     with pytest.raises(ballots.BallotError, match=r"r\.csv: line 2: .*needs mending$"):
         ballots.tally(votes, roll=roll, line_breaks="never")
+
+
+def headerless_counts(text, delimiter, **options):
+    """Any delimiter but the comma must be given."""
+    if delimiter != ",":
+        with pytest.raises(ballots.BallotError, match="give --delimiter"):
+            ballots.verify(write("a.csv", text), no_header=True, **options)
+        options["delimiter"] = delimiter
+    return ballots.verify(write("a.csv", text), no_header=True, **options).counts
 
 
 HOSTILE = [
@@ -211,7 +224,7 @@ def test_without_a_header_the_first_sender_chooses_nothing(message, order, delim
     text = csv_text(rows, None, delimiter=delimiter, lineterminator="\r\n")
     text = text.replace("\r\n", "\n").replace("\1", "\0")
     columns = {"key_column": order.index(0) + 1, "message_column": order.index(1) + 1}
-    counts = ballots.verify(write("a.csv", text), no_header=True, **columns).counts
+    counts = headerless_counts(text, delimiter, **columns)
     assert counts == MIXED_COUNTS | {"rows": 7, "valid": 5}
 
 
@@ -234,19 +247,49 @@ def test_without_a_header_the_first_senders_three_cells_choose_nothing(row, deli
     rows = [[cell.replace("\r", "\1") for cell in row], *(signed(i, "yes") for i in range(5))]
     # Before Python 3.13, the writer leaves a CR unquoted if lines end in LF.
     text = csv_text([[*row, ""] for row in rows], None, delimiter=delimiter).replace("\1", "\r")
-    counts = ballots.verify(write("a.csv", text), no_header=True).counts
+    counts = headerless_counts(text, delimiter)
     assert counts == {"rows": 6, "valid": 5, "invalid": 0, "malformed": 1}
 
 
 def test_senders_who_fill_the_first_rows_cannot_hide_the_others():
     write("a.csv", csv_text([[LIKE_A_ROW + ",", "x", "y"]] * 100 + [signed(1, "yes")], None, delimiter=";"))
-    with pytest.raises(ballots.BallotError, match=r"line 101 .*give --delimiter"):
+    with pytest.raises(ballots.BallotError, match="give --delimiter ';'"):
         ballots.verify("a.csv", no_header=True)
     assert ballots.verify("a.csv", no_header=True, delimiter=";").counts["valid"] == 1
 
 
+@pytest.mark.parametrize("delimiter", ";|\t")
+@pytest.mark.parametrize("message", ["a", "a,b", "a,b,c", '{"a": 1, "b": 2, "c": 3}', "a,b,c\nd,e,f"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_without_a_header_another_delimiter_stops_the_run_whatever_commas_it_has(delimiter, message, quoting):
+    text = csv_text([signed(i, message) for i in range(3)], None, delimiter=delimiter, quoting=quoting)
+    with pytest.raises(ballots.BallotError, match=r"--delimiter|--line-breaks"):
+        ballots.verify(write("a.csv", text), no_header=True)
+    assert ballots.verify("a.csv", no_header=True, delimiter=delimiter).counts["valid"] == 3
+
+
+def test_without_a_header_odd_messages_and_damaged_rows_do_not_stop_the_run():
+    rows = [signed(i, f"yes|{'ab' * 64};") for i in range(3)] + [[key(9), "a", "\n" * 60_000 + "!"]]
+    assert rejected(ballots.verify(write("a.csv", csv_text(rows, None)), no_header=True)) == [
+        (4, "malformed")
+    ]
+    text = csv_text([["cut"], *(signed(i, "a;b;c") for i in range(3))], None)
+    assert rejected(ballots.verify(write("a.csv", text), no_header=True)) == [(1, "malformed")]
+
+
+@pytest.mark.parametrize(("others", "heading"), [(25_000, "c"), (25_000, "c" * 150)], ids=["short", "long"])
+def test_the_wanted_columns_may_come_after_thousands_of_others(others, heading):
+    text = csv_text([[""] * others + signed(1, "a")], [*(f"{heading}{i}" for i in range(others)), *HEADER])
+    assert ballots.verify(write("a.csv", text)).counts["valid"] == 1
+
+
+def test_a_header_past_the_limit_of_columns_is_refused_as_such():
+    with pytest.raises(ballots.BallotError, match="limit of 250,000 columns"):
+        ballots.verify(write("a.csv", "c," * 250_000 + TOP))
+
+
 def test_a_first_row_that_hides_the_tables_shape_is_named(monkeypatch):
-    monkeypatch.setattr("lanecurve._tables.csv.shape._MOST_BYTES_SEARCHED", 1 << 20)
+    monkeypatch.setattr("lanecurve._tables.csv.headerless._MOST_BYTES_SEARCHED", 1 << 20)
     text = csv_text([["k", "\n" + "x" * (9 << 20), "s"], signed(1, "yes")], None)
     with pytest.raises(ballots.BallotError, match="line 1: the first row is too large"):
         ballots.verify(write("a.csv", text), no_header=True)
@@ -259,7 +302,7 @@ def test_after_one_damage_to_the_header_every_row_is_read_or_the_run_stops(extra
     finished, body = 0, csv_text([row + extra for row in rows], None, lineterminator=ending)
     for at, text, dropped in itertools.product(places, DAMAGE, (0, 1)):
         damaged = top[:at] + text + top[at + dropped :] + body
-        with contextlib.suppress(ballots.BallotError):
+        with contextlib.suppress(TableError):
             found = cells_read(damaged)
             joined = at + dropped == len(top)  # then the damage is at the start of the first row
             assert all(row in found for row in rows[joined:]), damaged
@@ -267,7 +310,7 @@ def test_after_one_damage_to_the_header_every_row_is_read_or_the_run_stops(extra
     assert finished
 
 
-def test_without_a_header_the_name_decides_between_delimiters_that_fit():
+def test_without_a_header_the_delimiter_is_the_comma_or_in_a_tsv_file_the_tab():
     rows = [signed(i, "a;b;c,d,e") for i in range(3)]
     for name, delimiter in (("a.csv", ","), ("a.tsv", "\t")):
         text = csv_text(rows, None, delimiter=delimiter)
@@ -334,11 +377,11 @@ def test_a_huge_row_that_ends_in_the_other_line_end_costs_no_later_row_or_stops(
     monkeypatch.setattr("lanecurve._tables.csv.MAX_ROW_BYTES", 300)
     good = signed(1, "yes")
     text = f"{top}{'k' * 900},m,s\n{','.join(good)}\nk,{'m' * 900},s\r{','.join(good)}\r{','.join(good)}\r"
-    assert cells_read(text) == [Reason.TOO_LARGE, good, Reason.TOO_LARGE, good, good]
-    with pytest.raises(ballots.BallotError, match=r"line 4: .* mixes CR and LF"):
+    assert cells_read(text) == [Fault.TOO_LARGE, good, Fault.TOO_LARGE, good, good]
+    with pytest.raises(TableError, match=r"line 4: .* mixes CR and LF"):
         cells_read(text, 16)
 
 
 def test_a_roll_in_another_encoding_than_the_given_one_names_the_option():
-    with pytest.raises(ballots.BallotError, match="not in utf-16: check --roll-encoding"):
+    with pytest.raises(ballots.BallotError, match="not in utf-16: check the encoding"):
         ballots.tally(write("a.csv", csv_text(mixed())), roll=write("r", key(0)), roll_encoding="utf-16")

@@ -129,8 +129,12 @@ def test_an_archive_that_is_not_one_table_stops_the_run(data, message):
 @pytest.mark.parametrize(
     "pack",
     [
-        bz2.compress,
-        lzma.compress,
+        *COMPRESSORS.values(),
+        lambda text: gzip.compress(gzip.compress(text)),
+        lambda text: zipped({"a.csv.zst": zstd(text)}),
+        lambda text: gzip.compress(zipped({"a.csv": text}, zipfile.ZIP_STORED)),
+        lambda text: gzip.compress(ipc(table([["k", text, "s"]]), compression=None)),
+        lambda text: parquet_bytes([["k", text, "s"]], compression="zstd"),
         lambda text: zipped({"a.csv": text}),
         lambda text: ipc(table([["k", text, "s"]]), compression="zstd"),
         lambda text: ipc(table([["k", text, "s"]]), pa.ipc.new_stream, "zstd"),
@@ -141,18 +145,17 @@ def test_an_archive_that_is_not_one_table_stops_the_run(data, message):
     ],
 )
 def test_what_unpacks_past_the_limit_stops_the_run(monkeypatch, pack):
-    write("a", pack(TEXT + b" " * (2 << 20)))
+    write("a", pack(TEXT + b" " * (3 << 20)))
     assert ballots.verify("a").counts["rows"]
     monkeypatch.setattr("lanecurve._tables.packing._FREE_BYTES", 1 << 20)
     with pytest.raises(ballots.BallotError, match="more than the limit"):
         ballots.verify("a")
 
 
-@pytest.mark.parametrize(("member", "weight"), [("./r.csv", 1), ("roll/weight=5/r.csv", 5)])
-def test_the_folders_inside_a_zip_are_columns_too(member, weight):
-    with zipfile.ZipFile("r.zip", "w") as archive:
-        archive.writestr(member, key(0))
-    assert ballots.tally(table([vote(0, "a")]), roll="r.zip").totals == {"a": weight}
+@pytest.mark.parametrize("member", ["./r.csv", "roll/weight=5/r.csv"])
+def test_the_folders_inside_a_zip_are_not_data(member):
+    roll = write("r.zip", zipped({member: key(0)}))
+    assert ballots.tally(table([vote(0, "a")]), roll=roll).totals == {"a": 1}
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.xlsx"])

@@ -48,6 +48,8 @@ def test_parquet_that_changes_before_it_is_hashed_stops_the_run(small_blocks):
     data = parquet_bytes([signed(1, "yes")] * 20, compression="none")
     before = os.stat(write("a.parquet", data))
 
+    time.sleep(0.02)  # past a tick of the file system's clock
+
     def swap(done, total):
         with open("a.parquet", "r+b") as file:
             file.write(data.replace(b"yes", b"no!"))

@@ -63,8 +63,8 @@ def test_a_sheet_that_understates_its_size_loses_no_row():
     ("make", "message"),
     [
         (lambda: workbook([TOP, *ENTRIES], merged="B3:B4"), "B4 is merged"),
-        (lambda: workbook([TOP, [key(0), "=A1", 1]]), "formula in B2"),
-        (lambda: workbook([TOP, [key(0), "#REF!", 1]]), "B2 holds the error"),
+        (lambda: workbook([TOP, [key(0), "=A1", 1]]), "B2 is a formula"),
+        (lambda: workbook([TOP, [key(0), "#REF!", 1]]), "B2 holds an error"),
         (lambda: workbook([TOP, [key(0), "a", 1.5]]), r"line 2.*'1\.5'"),
         (lambda: workbook([TOP, [key(0), "a", None]]), "line 2.*weight"),
         (lambda: workbook([TOP, [key(0), "a", True]]), "line 2.*wrong type"),

@@ -1,5 +1,6 @@
 """The scanner of delimited text, csrc/text/csv.h."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,8 +28,8 @@ class CsvScanner:
         newline: bytes,
         line_breaks: str,
         width: int,
-        places: list[int],
-        encoded: list[int],
+        places: Sequence[int],
+        encoded: Sequence[int] = (),
         spaced: bool = False,
         row_limit: int = 0,
         line: int = 1,
@@ -37,7 +38,8 @@ class CsvScanner:
         require(width >= 1 and len(set(places)) == len(places), "distinct fields of a table")
         self._count = len(places)
         self._columns, self._encoded = np.full(width, -1, np.int64), np.zeros(width, bool)
-        self._columns[places], self._encoded[encoded] = range(len(places)), True
+        self._columns[list(places)] = np.arange(len(places))
+        self._encoded[list(encoded)] = True
         fields = (
             list(delimiter),
             len(delimiter),

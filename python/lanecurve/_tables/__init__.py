@@ -1,35 +1,47 @@
-"""From files and tables to blocks of rows. Nothing here knows what a valid ballot is.
+"""Files and data frames in, blocks of named columns out.
 
-A file passes through `stored` (read and hashed), `packing` (decompressed) and `text` (UTF-8), and `formats`
-hands it to one reader. Only the name, the header and the options choose that reader and its columns.
+The caller's `Schema` says which columns it wants and what a data row looks like. What the cells mean is not
+known here. `inputs` lists the files. Each passes through `stored` (read and hashed) and `packing`
+(decompressed), and `formats` hands it to one reader: `csv`, `json`, `typed` or `workbook`. Only the file's
+name, its header and the caller's options choose that reader, never a data cell.
 """
 
-from .blocks import Block, overlaid, repeated, values_of
+from .blocks import MAX_ROW_BYTES, Block, Fault, overlaid, repeated, values_of
 from .errors import TableError, naming
-from .formats import read, read_row_groups, split_row_groups
-from .inputs import Input, gather, identity, is_bookkeeping
-from .stored import Fingerprint, Meter, Witness, fingerprint_of
-from .wanted import Schema, WantedColumn, fold_name
+from .formats import read, read_part, split_parquet
+from .inputs import Input, gather, identity
+from .old import Fingerprint, WantedColumn, Witness, fingerprint_of, read_row_groups, split_row_groups
+from .packing import member_chunks, open_zip
+from .stored import Meter
+from .wanted import BareList, Holds, Schema, Wanted, fold_name
 
 __all__ = [
+    "MAX_ROW_BYTES",
+    "BareList",
     "Block",
+    "Fault",
     "Fingerprint",
+    "Holds",
     "Input",
     "Meter",
     "Schema",
     "TableError",
+    "Wanted",
     "WantedColumn",
     "Witness",
     "fingerprint_of",
     "fold_name",
     "gather",
     "identity",
-    "is_bookkeeping",
+    "member_chunks",
     "naming",
+    "open_zip",
     "overlaid",
     "read",
+    "read_part",
     "read_row_groups",
     "repeated",
+    "split_parquet",
     "split_row_groups",
     "values_of",
 ]

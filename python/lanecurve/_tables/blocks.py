@@ -1,30 +1,46 @@
-"""What every reader gives, whatever the format: the wanted cells of some rows."""
+"""What every reader gives, whatever the format: the cells of some rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from typing import TypeAlias
 
 import numpy as np
 
 from lanecurve._columns import MISSING, Run, packed, run_of
 from lanecurve._types import Bytes, Flags, Integers
-from lanecurve.ballots._reasons import Reason, Role
 
 BLOCK_BYTES = 1 << 20  # readers work on about this much at a time, which stays in the cache
+MAX_ROW_BYTES = 16 << 20
 
-CellKey: TypeAlias = Role | str  # a role, or the name of a column that the message template uses
+CellKey: TypeAlias = int | str  # the caller's own label for a column
+
+
+class Fault(IntEnum):
+    """Why a row could not be read. Callers may number further reasons of their own from 11."""
+
+    TOO_LARGE = 1
+    SHORT_ROW = 2  # the row's detail is the table's width, here and in the next
+    LONG_ROW = 3
+    BAD_QUOTE = 4
+    LINE_NOT_UTF8 = 5
+    LINE_NOT_JSON = 6
+    LINE_REPEATS_FIELD = 7
+    LINE_TOO_DEEP = 8
+    MISSING = 9  # the row's detail is the column's key, here and in the next
+    WRONG_TYPE = 10
 
 
 @dataclass
 class Block:
     """Consecutive data rows. One that could not be read keeps its place, with a reason."""
 
-    cells: dict[CellKey, Run]  # a null is a missing row; an optional column may be left out
+    cells: dict[CellKey, Run]  # a null has the length MISSING; an optional column may be left out
     lines: Integers  # where each row starts; 0 in a format without lines
-    reasons: Bytes
+    reasons: Bytes  # 0, a `Fault`, or a code of the caller's
     details: Integers
     binary: frozenset[CellKey] = frozenset()  # the columns that held bytes rather than text
-    names: tuple[str, ...] = ()  # of all the table's columns; in JSON, of the fields seen so far
-    textual: Flags | None = None  # the rows whose message is text, though others' are bytes
+    textual: Flags | None = None  # where such a column mixes both: the rows that held text
+    unused: dict[str, Run] = field(default_factory=dict)  # see `Schema.unused_without`
 
     @classmethod
     def of(cls, cells: dict[CellKey, Run], binary: frozenset[CellKey] = frozenset()) -> "Block":
@@ -36,28 +52,33 @@ class Block:
         return len(self.lines)
 
     def take(self, rows: Integers) -> "Block":
-        """A copy of some rows, which shares no memory with this block."""
+        """Some rows, with their wanted cells copied into buffers of their own."""
         part = self.part(rows)
         return replace(part, cells={key: packed(run) for key, run in part.cells.items()})
 
     def part(self, rows: Integers | slice) -> "Block":
-        cells = {key: run.part(rows) for key, run in self.cells.items()}
-        lines, reasons, details = self.lines[rows], self.reasons[rows], self.details[rows]
-        textual = None if self.textual is None else self.textual[rows]
-        return replace(self, cells=cells, lines=lines, reasons=reasons, details=details, textual=textual)
+        return Block(
+            {key: run.part(rows) for key, run in self.cells.items()},
+            self.lines[rows],
+            self.reasons[rows],
+            self.details[rows],
+            self.binary,
+            None if self.textual is None else self.textual[rows],
+            {name: run.part(rows) for name, run in self.unused.items()},
+        )
 
-    def refuse(self, which: Flags, reason: Reason, detail: int = 0) -> None:
+    def refuse(self, which: Flags, reason: int, detail: int = 0) -> None:
         """Give a reason to those of the rows `which` that have none yet."""
         if which.any():
             which = which & (self.reasons == 0)
             self.reasons[which] = reason
             self.details[which] = detail
 
-    def refuse_missing(self, *roles: Role) -> None:
-        """Refuse the rows that have a null in one of these columns. An empty cell is not one."""
-        for role in roles:
-            if role in self.cells:
-                self.refuse(self.cells[role].lengths == MISSING, Reason.MISSING, role)
+    def refuse_missing(self, *keys: int) -> None:
+        """Refuse the rows that have a null in one of these columns. An empty cell is not a null."""
+        for key in keys:
+            if key in self.cells:
+                self.refuse(self.cells[key].lengths == MISSING, Fault.MISSING, key)
 
 
 def values_of(cells: Run) -> list[bytes | None]:

@@ -5,7 +5,9 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+
+from lanecurve._text import utf8_chunks
 
 from .blocks import Block
 from .csv import read_csv
@@ -13,9 +15,8 @@ from .errors import TableError, naming
 from .folders import with_folder_columns
 from .inputs import Input, format_by_name, packing_by_name, unpacked_name
 from .json import read_json
-from .packing import decompressed, only_member, peeked, zip_archive
-from .stored import Meter, Witness, opened
-from .text import as_utf8
+from .packing import check_unpacked, decompressed, member_chunks, only_member, open_zip, peeked
+from .stored import Meter, opened, version_of
 from .wanted import Schema
 from .workbook import read_workbook
 
@@ -33,6 +34,17 @@ _HEAD_BYTES = 16
 _COMPRESSIONS = ("gzip", "zstd", "bzip2", "xz")
 _READ_IN_ANY_ORDER = ("zip", "xlsx", "parquet", "arrow")
 _MOST_LAYERS = 3
+_OPENS_AS_JSON = re.compile(rb'\s*(?:(?:\[\s*)?\{\s*"|\[\s*\])')
+_EVERY_OTHER_BYTE_ZERO = re.compile(rb"\0?(?:[^\0]\0){4}")
+
+_matching_copies: set[tuple[object, ...]] = set()  # so that a worker hashes a file once, not for each part
+
+
+class Split(NamedTuple):
+    """A Parquet file in parts, which `read_part` can read on other machines."""
+
+    sha256: str
+    parts: list[range]  # of row groups
 
 
 def read(source: Input, schema: Schema, meter: Meter) -> Iterator[Block]:
@@ -45,26 +57,29 @@ def read(source: Input, schema: Schema, meter: Meter) -> Iterator[Block]:
         yield from with_folder_columns(source, schema, partial(_read_file, file, source, meter))
 
 
-def split_row_groups(source: Input, schema: Schema, least_rows: int, witness: Witness) -> list[range] | None:
-    """Runs of row groups that `read_row_groups` can read apart; None unless the input is plain Parquet."""
+def split_parquet(source: Input, schema: Schema, least_rows: int) -> Split | None:
+    """None unless the input is a plain Parquet file."""
     with opened(source) as file:
         if _kind(file.read(_HEAD_BYTES), source.name, schema) != "parquet":
             return None
-        sizes = _typed().group_sizes(witness.watch(file, source))
-    runs, start, rows = [], 0, 0
+        sizes, sha256 = _typed().group_sizes(file), Meter(source).hash_whole(file)
+    parts, start, rows = [], 0, 0
     for end, size in enumerate(sizes[:-1], 1):
         rows += size
         if rows >= least_rows:
-            runs.append(range(start, end))
+            parts.append(range(start, end))
             start, rows = end, 0
-    return [*runs, range(start, len(sizes))]
+    return Split(sha256, [*parts, range(start, len(sizes))])
 
 
-def read_row_groups(source: Input, schema: Schema, groups: range, witness: Witness) -> Iterator[Block]:
+def read_part(source: Input, schema: Schema, groups: range, sha256: str) -> Iterator[Block]:
+    """One part of a `Split`. This machine's copy of the file must have the hash that the report will give."""
     with opened(source) as file:
-        reader = partial(
-            _typed().read_parquet, witness.watch(file, source), meter=Meter(source), groups=groups
-        )
+        copy = source.path, sha256, version_of(file)
+        if copy not in _matching_copies and Meter(source).hash_whole(file) != sha256:
+            raise TableError("the file changed while it was being read, or a worker has another copy of it")
+        _matching_copies.add(copy)
+        reader = partial(_typed().read_parquet, file, meter=Meter(source), groups=groups)
         yield from with_folder_columns(source, schema, reader)
 
 
@@ -78,11 +93,11 @@ def _kind(head: bytes, name: str, schema: Schema) -> str | None:
     magic = next((kind for kind, pattern in _MAGIC.items() if re.match(pattern, head)), None)
     packing, named = packing_by_name(name), schema.format or format_by_name(name)
     if magic and not schema.header and not packing and named in ("csv", "tsv") and head[:4].isascii():
-        magic = magic if magic == "gzip" else None  # these are the first bytes of a sender's cell
+        magic = magic if magic == "gzip" else None  # a first cell may start with such letters
     if packing and len(head) < 10 and not magic:
         raise TableError("the compressed file is cut off")
     if named == "xlsx" and not schema.format and len(head) >= _HEAD_BYTES:
-        named = None  # without a zip's first bytes, it is an export that only has the name
+        named = None  # a real workbook starts as a zip archive; some programs export text under this suffix
     if magic == "xls":
         raise TableError("this is an old or an encrypted Excel workbook: save it as .xlsx or CSV")
     return magic if magic in (*_COMPRESSIONS, "zip") else schema.format or magic or named
@@ -93,8 +108,8 @@ def _read_file(file: IO[bytes], source: Input, meter: Meter, schema: Schema) -> 
         kind = _kind(file.read(_HEAD_BYTES), source.name, schema)
         file.seek(0)
         if kind in _READ_IN_ANY_ORDER:
-            with meter.witnessed(file) as watched:
-                yield from _read_seekable(watched, kind, schema, meter, 0)
+            yield from _read_seekable(file, kind, schema, meter, 0)
+            meter.hash_whole(file)
             return
     yield from _read_stream(meter.chunks(file), source.name, schema, meter, 0)
 
@@ -105,29 +120,38 @@ def _read_stream(
     if layers > _MOST_LAYERS:
         raise TableError(f"the file is packed more than the limit of {_MOST_LAYERS} times: unpack it first")
     head, chunks = peeked(chunks)
+    if not head:
+        raise TableError(
+            "the file has no bytes, so it may be cut off: if it is meant to be empty, leave it out"
+        )
     kind = _kind(head, name, schema)
     if kind in _COMPRESSIONS:
-        yield from _read_stream(
-            decompressed(kind, chunks, meter), unpacked_name(name), schema, meter, layers + 1
-        )
+        unpacked = decompressed(kind, chunks, meter)
+        yield from _read_stream(unpacked, unpacked_name(name), schema, meter, layers + 1)
     elif kind in _READ_IN_ANY_ORDER:
-        with tempfile.TemporaryFile() as copy:  # its index is at its end
+        with tempfile.TemporaryFile() as copy:  # these formats have their index at the end
             copy.writelines(chunks)
             yield from _read_seekable(copy, kind, schema, meter, layers)
     else:
-        head, chunks = peeked(as_utf8(head, chunks, schema))
-        if kind == "json" and not schema.format and not re.search(rb"[\[{]", head.lstrip()[:_HEAD_BYTES]):
-            kind = None  # it only has the name
-        kind = kind or ("json" if schema.header and _opens_json(head, schema) else None)
-        if kind in ("json", "jsonl"):
-            yield from read_json(head, chunks, schema, may_be_array=kind == "json" or schema.trusted)
-        else:
-            yield from read_csv(chunks, schema, kind)
+        try:
+            head, chunks = peeked(utf8_chunks(chunks, schema.encoding or "utf-8"))
+        except UnicodeError as error:
+            raise TableError(
+                f"the file is not in {schema.encoding}: check the encoding that was given"
+            ) from error
+        yield from _read_text(head, chunks, kind, schema)
 
 
-def _opens_json(head: bytes, schema: Schema) -> bool:
-    is_list_of_jwks = schema.bare and re.match(rb'\s*\{[^{\n]*"kty"', head) and b"public_key" not in head
-    return bool(re.match(rb'\s*(?:(?:\[\s*)?\{\s*"|\[\s*\])', head)) and not is_list_of_jwks
+def _read_text(head: bytes, chunks: Iterator[bytes], kind: str | None, schema: Schema) -> Iterator[Block]:
+    if schema.header and _EVERY_OTHER_BYTE_ZERO.match(head):
+        raise TableError("the file looks like UTF-16 without a byte-order mark: save it as UTF-8")
+    if kind == "json" and not schema.format and not re.search(rb"[\[{]", head.lstrip()[:_HEAD_BYTES]):
+        kind = None  # it is only named .json
+    if kind is None and schema.header and _OPENS_AS_JSON.match(head):
+        kind = None if schema.bare and schema.bare.is_json_values(head) else "json"
+    if kind in ("json", "jsonl"):
+        return read_json(head, chunks, schema, may_be_array=kind == "json" or schema.trusted)
+    return read_csv(chunks, schema, kind)
 
 
 def _read_seekable(file: IO[bytes], kind: str, schema: Schema, meter: Meter, layers: int) -> Iterator[Block]:
@@ -136,10 +160,11 @@ def _read_seekable(file: IO[bytes], kind: str, schema: Schema, meter: Meter, lay
     elif kind == "arrow":
         yield from _typed().read_ipc(file, schema, meter)
     else:
-        with zip_archive(file, meter) as archive:
+        with open_zip(file) as archive:
             if "xl/workbook.xml" in archive.namelist():
-                yield from read_workbook(file, schema)
+                check_unpacked(sum(member.file_size for member in archive.infolist()), meter.size)
+                yield from read_workbook(file, archive, schema, meter.size)
             else:
-                name, content = only_member(archive)
-                reader = partial(_read_stream, content, name, meter=meter, layers=layers + 1)
-                yield from with_folder_columns(Input(name), schema, reader)
+                member = only_member(archive)
+                chunks = member_chunks(archive, member, meter.size)
+                yield from _read_stream(chunks, member.filename, schema, meter, layers + 1)

@@ -1,20 +1,22 @@
-"""Python objects as cells: those of a sheet, and of a data frame's columns of mixed kinds."""
+"""Typed values as cells: the Python objects of a sheet or a data frame, and what all typed readers share."""
 
 import datetime
 import decimal
 import numbers
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lanecurve._columns import Run, run_of
+from lanecurve._columns import MISSING, Run, run_of
 from lanecurve._text import quoted
 from lanecurve._types import Flags
-from lanecurve.ballots._reasons import Role
 
+from . import blocks
+from .blocks import MAX_ROW_BYTES, Block, Fault
 from .errors import TableError
-from .wanted import WantedColumn
+from .wanted import Holds, Wanted
 
 
 class Cells(NamedTuple):
@@ -24,11 +26,42 @@ class Cells(NamedTuple):
     textual: Flags | None = None  # the rows that hold text, in a binary column of objects
 
 
-def cells_of_objects(values: Sequence[Any], column: WantedColumn, float_bits: int = 53) -> Cells:
+def unused_column(name: str) -> Wanted:
+    return Wanted(name, name, holds=Holds.ANYTHING)
+
+
+def block_of(columns: dict[Wanted, Cells]) -> Block:
+    """Rows that are too large, or have a value of the wrong type, are refused."""
+    binary = {column: cells for column, cells in columns.items() if cells.is_binary}
+    block = Block.of({c.key: cells.run for c, cells in columns.items()}, frozenset(c.key for c in binary))
+    textual = [cells.textual for column, cells in binary.items() if column.holds != Holds.ENCODED]
+    if textual and all(flags is not None for flags in textual):
+        block.textual = np.array(textual).all(axis=0)
+    too_large = _sizes(block.cells.values()) > MAX_ROW_BYTES
+    block.refuse(too_large, Fault.TOO_LARGE)
+    for column, cells in columns.items():
+        block.cells[column.key] = cells.run._replace(lengths=np.where(too_large, MISSING, cells.run.lengths))
+        if cells.wrong is not None and column.holds != Holds.DIGITS:
+            block.refuse(cells.wrong, Fault.WRONG_TYPE, int(column.key))
+    return block
+
+
+def in_parts(block: Block) -> Iterator[Block]:
+    """Parts of bounded size, even where every row refers to one huge value."""
+    parts = _sizes([*block.cells.values(), *block.unused.values()]).cumsum() // (8 * blocks.BLOCK_BYTES)
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(block)]):
+        yield block.part(slice(start, end))
+
+
+def _sizes(columns: Collection[Run]) -> Any:
+    return sum(np.maximum(run.lengths, 0) for run in columns)
+
+
+def cells_of_objects(values: Sequence[Any], column: Wanted, float_bits: int = 53) -> Cells:
     """A float stands for an integer only if `float_bits` can tell it from its neighbours."""
-    texts = [_text(value, column, float_bits) for value in values]
+    texts = [None if _is_null(value) else _text(value, column, float_bits) for value in values]
     wrong = [text is None and not _is_null(value) for text, value in zip(texts, values, strict=True)]
-    is_binary = any(isinstance(value, bytes | bytearray | memoryview | np.ndarray) for value in values)
+    is_binary = any(isinstance(value, bytes | bytearray | memoryview | np.ndarray | list) for value in values)
     textual = np.array([isinstance(value, str) for value in values], bool) if is_binary else None
     return Cells(run_of(texts), is_binary, np.array(wrong, bool), textual)
 
@@ -37,32 +70,36 @@ def _is_null(value: Any) -> bool:
     return value is None or (isinstance(value, float) and value != value)
 
 
-def _text(value: Any, column: WantedColumn, float_bits: int) -> bytes | None:
+def _text(value: Any, column: Wanted, float_bits: int) -> bytes | None:
+    """None for a value that the column does not take."""
     if isinstance(value, str):
         return value.encode(errors="surrogatepass")
     if isinstance(value, bytes | bytearray | memoryview):
         return bytes(value)
-    if isinstance(value, np.ndarray) and value.dtype.kind in "iu" and value.ndim == 1:
-        is_bytes = value.itemsize == 1 or (value.astype(np.uint8) == value).all()
-        return (
-            value.astype(np.uint8).tobytes()
-            if is_bytes and not (column.integers or column.in_template)
-            else None
-        )
-    if isinstance(value, bool | datetime.date):
-        is_group = column.role is Role.GROUP
-        return str(value).lower().removesuffix(" 00:00:00").encode() if is_group else None
-    if _is_null(value) or not (column.integers or column.in_template):
-        return None
+    if isinstance(value, Collection):
+        return _list_as_bytes(value) if column.holds <= Holds.BYTES else None
+    if isinstance(value, bool | np.bool_ | datetime.date):
+        return str(value).lower().removesuffix(" 00:00:00").encode() if column.holds >= Holds.LABELS else None
     if isinstance(value, numbers.Integral):
-        value = decimal.Decimal(int(value))  # whose digits no setting of the interpreter limits
-    elif isinstance(value, float) and column.integers:
+        value = decimal.Decimal(int(value))  # `str` refuses an integer of very many digits
+    elif column.holds == Holds.ANYTHING:
+        return str(value).encode(errors="surrogatepass")
+    elif isinstance(value, float) and column.holds >= Holds.NAMES:
         if abs(value) >= 2**float_bits:
             raise TableError(
                 f"the column {quoted(column.name)} holds {value!r} as a floating-point number, which may "
                 "have lost digits: store it as integers or text"
             )
-        value = decimal.Decimal(repr(float(value) + 0.0))
-    if not isinstance(value, decimal.Decimal):
+        value = decimal.Decimal(repr(float(value) + 0.0))  # adding 0.0 turns -0.0 into 0.0
+    if not isinstance(value, decimal.Decimal) or column.holds < Holds.DIGITS:
         return None
     return format(value.to_integral_value() if value == value.to_integral_value() else value, "f").encode()
+
+
+def _list_as_bytes(value: Any) -> bytes | None:
+    if isinstance(value, list) and all(type(item) is int for item in value):
+        value = np.array(value)
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "iu" or value.ndim != 1:
+        return None
+    data = value.astype(np.uint8)
+    return data.tobytes() if value.itemsize == 1 or (data == value).all() else None  # Java's bytes are signed

@@ -19,23 +19,24 @@ from .errors import TableError
 from .inputs import is_bookkeeping
 from .stored import Meter, chunks_of
 
-# The limit on what bzip2, xz, zip and Arrow may unpack to. Keys and signatures hardly compress, so real
-# ballots stay below a ratio of 20. gzip and zstd have no limit, as their own formats bound the ratio.
+# The limit on what any layer of any compression may unpack to, against the size of the file as it is
+# stored. Real tables stay below a ratio of 20.
 _FREE_BYTES = 256 << 20
 _MOST_RATIO = 200
 _FEED_BYTES = 1 << 16  # a decompressor copies what is left of its input at the end of each frame
+_ZIP_ERRORS = zipfile.BadZipFile, UnicodeError, NotImplementedError
 
 
 def check_unpacked(unpacked: int, stored: int) -> None:
     if unpacked > _FREE_BYTES + _MOST_RATIO * stored:
         raise TableError(
             f"the file unpacks to more than the limit of {_FREE_BYTES >> 20} MiB plus {_MOST_RATIO} times "
-            "its size: if that is right, unpack it first"
+            "its size: if that is right, unpack it first, or write it without compression"
         )
 
 
 def whole_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes in blocks of one size, however they came, so that no pause can change a reading."""
+    """The same bytes in blocks of one size. Fixed blocks make pipes and files parse alike."""
     size, held = blocks.BLOCK_BYTES, bytearray()
     for chunk in chunks:
         if not held and len(chunk) == size:
@@ -59,16 +60,16 @@ def peeked(chunks: Iterable[bytes]) -> tuple[bytes, Iterator[bytes]]:
 def decompressed(kind: str, chunks: Iterator[bytes], meter: Meter) -> Iterator[bytes]:
     """`kind` is "gzip", "zstd", "bzip2" or "xz"."""
     if kind == "gzip":
-        with _damage_named("compressed file"):
-            yield from chunks_of(gzip.GzipFile(fileobj=io.BufferedReader(_ChunkFile(chunks))))  # type: ignore[arg-type]
-        return
-    start, error = _decompressor(kind)
+        file: Any = gzip.GzipFile(fileobj=io.BufferedReader(_ChunkFile(chunks)))
+        unpacked, errors = chunks_of(file), []
+    else:
+        start, error = _decompressor(kind)
+        unpacked, errors = _frames(start, chunks), [error]
     total = 0
-    with _damage_named("compressed file", error):
-        for chunk in _frames(start, chunks):
+    with _damage_named("compressed file", *errors):
+        for chunk in unpacked:
             total += len(chunk)
-            if kind != "zstd":
-                check_unpacked(total, meter.size)
+            check_unpacked(total, meter.size)
             yield chunk
 
 
@@ -85,7 +86,7 @@ def _decompressor(kind: str) -> tuple[Callable[[], Any], type[Exception]]:
 
 
 def _frames(start: Callable[[], Any], chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """`bz2.open` and `lzma.open` would take a damaged later frame for the end of the file."""
+    """Unpack frame after frame. `bz2.open` and `lzma.open` take a damaged later one for the file's end."""
     frame = None
     for chunk in chunks:
         for at in range(0, len(chunk), _FEED_BYTES):
@@ -107,37 +108,31 @@ def _damage_named(what: str, *errors: type[Exception]) -> Iterator[None]:
         raise TableError(f"the {what} is cut off or damaged ({error})") from error
 
 
-@contextmanager
-def zip_archive(file: IO[bytes], meter: Meter) -> Iterator[zipfile.ZipFile]:
-    """An archive whose stated sizes are within the limit. `zipfile` gives no more than is stated."""
-    with _damage_named("zip archive", zipfile.BadZipFile, UnicodeError, NotImplementedError):
-        archive = zipfile.ZipFile(file)
-    with archive:
-        check_unpacked(sum(member.file_size for member in archive.infolist()), meter.size)
-        yield archive
+def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    with _damage_named("zip archive", *_ZIP_ERRORS):
+        return zipfile.ZipFile(file)
 
 
-def only_member(archive: zipfile.ZipFile) -> tuple[str, Iterator[bytes]]:
-    """The name and the bytes of the one file in an archive."""
-    members = [
-        m for m in archive.infolist() if not (m.is_dir() or any(map(is_bookkeeping, m.filename.split("/"))))
-    ]
-    if len(members) != 1:
-        names = ", ".join(quoted(member.filename) for member in members[:5]) or "none"
+def only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    files = [member for member in archive.infolist() if not member.is_dir()]
+    files = [member for member in files if not any(map(is_bookkeeping, member.filename.split("/")))]
+    if len(files) != 1:
+        names = ", ".join(quoted(member.filename) for member in files[:5]) or "none"
         raise TableError(
-            f"a zip archive must hold one file, but this has {len(members)} ({names}): unpack it, and name "
+            f"a zip archive must hold one file, but this has {len(files)} ({names}): unpack it, and name "
             "the files or their folder; save a workbook as .xlsx or CSV"
         )
-    if members[0].flag_bits & 1 or members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    return files[0]
+
+
+def member_chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, stored: int) -> Iterator[bytes]:
+    """The bytes of one file in an archive that is stored in `stored` bytes."""
+    if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # zipfile unpacks the other methods with no bound on memory.
         raise TableError("the zip archive is encrypted, or uses a method other than Deflate: unpack it first")
-
-    def content() -> Iterator[bytes]:
-        errors = zipfile.BadZipFile, UnicodeError, NotImplementedError
-        with _damage_named("zip archive", *errors), archive.open(members[0]) as file:
-            yield from chunks_of(file)
-
-    return members[0].filename, content()
+    check_unpacked(member.file_size, stored)  # zipfile gives no more than the stated size
+    with _damage_named("zip archive", *_ZIP_ERRORS), archive.open(member) as file:
+        yield from chunks_of(file)
 
 
 class _ChunkFile(io.RawIOBase):

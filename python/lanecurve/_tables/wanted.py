@@ -1,45 +1,69 @@
-"""What a reader is asked for: which columns, and what the user said about the files."""
+"""What a reader is asked for: which columns, what a data row looks like, and the user's options."""
 
 import functools
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
 
 from lanecurve._text import quoted
-from lanecurve.ballots._reasons import Role
 
-from .blocks import CellKey
+from .blocks import Block, CellKey
 from .errors import TableError
 
-LONGEST_NAME = 1000  # of a column, in bytes
+LONGEST_NAME = 1000  # of a column, in bytes; a longer one is cut
+_NAMES_SHOWN = 12
 
 
 @functools.lru_cache(1024)
 def fold_name(name: str) -> str:
-    """What the spellings of one header share: case, spaces, hyphens and underscores do not count."""
-    return re.sub(r'[\s_"\ufeff-]+', "", unicodedata.normalize("NFKC", name).casefold())
+    """What the spellings of one heading share: case, spaces, hyphens and underscores do not count."""
+    visible = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
+    return re.sub(r'[\s_"-]+', "", visible.casefold())
+
+
+def labels_of(names: Sequence[str]) -> list[str]:
+    """A distinct name for each column of a header: one whose heading is empty or repeated gets its number."""
+    uses = Counter(names)
+    labels = []
+    for number, name in enumerate(names, 1):
+        if not name.strip():
+            labels.append(f"column {number}")
+        else:
+            labels.append(name if uses[name] == 1 else f"{name} (column {number})")
+    return labels
+
+
+class Holds(IntEnum):
+    """What a column may hold, in a format that has types. Text and bytes are always taken as they are."""
+
+    ENCODED = 0  # bytes, or a long spelling of them such as hex; a JSON object comes as its text
+    BYTES = 1  # here and above, a list of integers stands for bytes
+    DIGITS = 2  # from here on, an integer gives its digits; here alone, any other value is a null
+    NAMES = 3  # also floats outside JSON, since pandas turns integers with gaps into floats
+    NUMBERS = 4  # also fractions in JSON
+    LABELS = 5  # also booleans and dates
+    ANYTHING = 6  # an unused column: what has no text is a null, and nothing is an error
 
 
 @dataclass(frozen=True)
-class WantedColumn:
+class Wanted:
     """A column to read, and how to recognise it."""
 
-    role: Role
+    key: CellKey  # where a block has its cells; an integer, unless the column holds DIGITS or ANYTHING
+    default_name: str
     chosen: str | int | None = None  # the user's name for it, or its number from 1
     option: str | None = None  # the option that chooses it
     optional: bool = False
-    integers: bool = False  # whether numbers may stand for their digits
-    in_template: bool = False  # whether it is one of several that make up the message
+    holds: Holds = Holds.BYTES
+    advice: str = ""  # added to the error for a table that lacks it
 
     @property
     def name(self) -> str:
-        return self.role.name.lower() if self.chosen is None else str(self.chosen)
-
-    @property
-    def key(self) -> CellKey:
-        """Where a block has its cells."""
-        return self.name if self.in_template else self.role
+        return self.default_name if self.chosen is None else str(self.chosen)
 
     def matches(self, names: Sequence[str]) -> list[int]:
         """The places in a header that this column could mean."""
@@ -47,6 +71,8 @@ class WantedColumn:
             return [self.chosen - 1] if self.chosen <= len(names) else []
         if self.chosen in names:
             return [i for i, name in enumerate(names) if name == self.chosen]
+        if self.chosen and self.chosen in (labels := labels_of(names)):
+            return [labels.index(self.chosen)]
         wanted = fold_name(self.name)
         return [i for i, name in enumerate(names) if fold_name(name) == wanted]
 
@@ -63,41 +89,89 @@ class WantedColumn:
 
     def absent(self, names: Sequence[str]) -> TableError:
         """The error for a table that has `names` and lacks this column."""
-        found = ", ".join(quoted(name) for name in names[:12]) + (", ..." if len(names) > 12 else "")
-        advice = f"; choose one with {self.option}" if self.option else ""
-        if self.option == "--key-column":
-            advice += ", or give the one signer's --public-key"
-        return TableError(f"there is no column {quoted(self.name)} among {found or 'none'}{advice}")
+        # Numbers and raw bytes are not shown: the file may be a secret that was named by mistake.
+        words = [name for name in names if re.search(r"[^\W\d]", name) and "\ufffd" not in name]
+        shown = [quoted(name) for name in words[:_NAMES_SHOWN]]
+        if len(shown) < len(names):
+            shown.append("..." if shown else "its cells")
+        advice = f"; choose one with {self.option}{self.advice}" if self.option else ""
+        among = ", ".join(shown) or "none"
+        return TableError(f"there is no column {quoted(self.name)} among {among}{advice}")
+
+
+class BareList(NamedTuple):
+    """How to recognise text that has no header, and lists only the values of the first wanted column."""
+
+    has_cells: Callable[
+        [bytes, bool], bool
+    ]  # whether a line has more, given whether its file is .csv or .tsv
+    is_json_values: Callable[[bytes], bool]  # whether text that opens as JSON Lines is such a list
+    long_entry: re.Pattern[bytes]  # a value of several lines
 
 
 @dataclass(frozen=True)
 class Schema:
     """The columns to read, and what the user said about the files. None leaves a choice to the file."""
 
-    columns: tuple[WantedColumn, ...]
+    columns: tuple[Wanted, ...]
+    data_row: re.Pattern[bytes] = re.compile(rb"[A-Za-z0-9+/_=-]{65}")  # TRANSITION
     header: bool = True
-    bare: bool = False  # whether a file without a header is a list of public keys
+    bare: BareList | None = None
     format: str | None = None
     delimiter: str | None = None
     line_breaks: str | None = None
     encoding: str | None = None
-    trusted: bool = False  # a roll: nobody's rows may be lost, so any doubt stops the run
+    trusted: bool = False  # no row may be lost, so any doubt stops the run
+    # Blocks that have no value in one of these columns also give the cells of every unused column, as text.
+    unused_without: frozenset[CellKey] = frozenset()
+
+    def __post_init__(self) -> None:  # TRANSITION
+        if self.bare is True:
+            from .key_list import KEY_LIST
+
+            object.__setattr__(self, "bare", KEY_LIST)
+            object.__setattr__(self, "data_row", re.compile(rb"[A-Za-z0-9+/_=-]{43}"))
+            object.__setattr__(self, "unused_without", frozenset({3, 4}))
 
     @property
-    def required(self) -> list[WantedColumn]:
+    def required(self) -> list[Wanted]:
         return [column for column in self.columns if not column.optional]
 
     @property
-    def takes_bare_list(self) -> bool:
-        """Whether a list of keys without a header has all that is wanted."""
-        return self.bare and all(c.role is Role.PUBLIC_KEY and c.chosen is None for c in self.required)
+    def bare_list(self) -> BareList | None:
+        """`bare`, unless the options ask for a column that such a list cannot have."""
+        first = self.columns[0]
+        return self.bare if all(c is first and c.chosen is None for c in self.required) else None
 
-    def locate(self, names: Sequence[str]) -> dict[CellKey, int]:
+    def locate(self, names: Sequence[str]) -> dict[Wanted, int]:
         """The place of each column in a header. Optional ones may be left out."""
         places = {}
         for column in self.columns:
             if (place := column.place(names)) is not None:
-                places[column.key] = place
+                places[column] = place
             elif not column.optional:
                 raise column.absent(names)
         return places
+
+    def numbered(self) -> dict[Wanted, int]:
+        """The place of each column in a table that has no header."""
+        if self.header:
+            return {self.columns[0]: 0}  # a bare list
+        return {column: int(column.name) - 1 for column in self.columns}
+
+    def unused_places(self, names: Sequence[str], used: Collection[int]) -> dict[str, int]:
+        """The place of each unused column, by its label; none if the caller never wants them."""
+        labels = labels_of(names) if self.unused_without else []
+        return {label: place for place, label in enumerate(labels) if place not in used}
+
+    def wants_unused(self, block: Block) -> bool:
+        filled = {
+            key for key in self.unused_without & block.cells.keys() if block.cells[key].lengths.max() > 0
+        }
+        return filled != self.unused_without
+
+    @property
+    def unused_advice(self) -> str:
+        """The way out of an error that only an unused column causes."""
+        options = [column.option for column in self.columns if column.key in self.unused_without]
+        return f"remove what is not needed, or name the columns with {' and '.join(filter(None, options))}"

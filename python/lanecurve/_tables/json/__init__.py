@@ -8,9 +8,8 @@ import numpy as np
 from lanecurve._columns import Run, packed, run_of
 from lanecurve._text import json
 from lanecurve._types import Flags
-from lanecurve.ballots._reasons import Reason
 
-from ..blocks import Block, values_of
+from ..blocks import Block, Fault, values_of
 from ..errors import TableError
 from ..wanted import Schema
 from .fields import FieldReader
@@ -61,7 +60,7 @@ def _read_lines(head: bytes, chunks: Iterator[bytes], reader: FieldReader) -> It
             pieces.texts, np.arange(line, line + len(pieces), dtype=np.int64), pieces.too_large
         )
         line += len(pieces)
-        failed = np.flatnonzero(block.reasons == Reason.LINE_NOT_JSON)
+        failed = np.flatnonzero(block.reasons == Fault.LINE_NOT_JSON)
         failed = failed[pieces.texts.data[pieces.texts.starts[failed]] <= ord(" ")]
         blank = failed[_are_blank(pieces.texts.part(failed))]
         if len(blank) < len(block):
@@ -108,7 +107,7 @@ def _read_array(chunks: Iterator[bytes], reader: FieldReader) -> Iterator[Block]
 
 def _check_grammar(block: Block, texts: Run) -> None:
     """An element that is no object, or has too long an integer, costs only itself."""
-    failed = np.flatnonzero(block.reasons == Reason.LINE_NOT_JSON)
+    failed = np.flatnonzero(block.reasons == Fault.LINE_NOT_JSON)
     shortened = [re.sub(rb"([0-9]{99})[0-9]+", rb"\1", text or b"") for text in values_of(texts.part(failed))]
     faults = json.scan(run_of(shortened), objects_only=False, allow_nan=True).faults
     for row in failed[faults == json.Fault.NOT_JSON][:1]:

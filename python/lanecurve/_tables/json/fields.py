@@ -1,7 +1,8 @@
-"""The wanted fields of JSON objects. Their names match as loosely as a header's, row by row."""
+"""The fields of JSON objects as columns. Their names match as loosely as a header's, row by row."""
 
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,76 +10,100 @@ import numpy as np
 from lanecurve._columns import MISSING, Run
 from lanecurve._text import json
 from lanecurve._types import Flags, Integers
-from lanecurve.ballots._reasons import Reason, Role
 
-from ..blocks import Block
-from ..wanted import LONGEST_NAME, Schema, WantedColumn, fold_name
+from ..blocks import Block, Fault, overlaid
+from ..errors import TableError
+from ..wanted import LONGEST_NAME, Holds, Schema, Wanted, fold_name
 
 _Kind = json.Kind
 _FAULTS = {
-    json.Fault.NOT_JSON: Reason.LINE_NOT_JSON,
-    json.Fault.NOT_UTF8: Reason.LINE_NOT_UTF8,
-    json.Fault.REPEATS_FIELD: Reason.LINE_REPEATS_FIELD,
-    json.Fault.TOO_DEEP: Reason.LINE_TOO_DEEP,
-    json.Fault.TOO_LARGE: Reason.TOO_LARGE,
+    json.Fault.NOT_JSON: Fault.LINE_NOT_JSON,
+    json.Fault.NOT_UTF8: Fault.LINE_NOT_UTF8,
+    json.Fault.REPEATS_FIELD: Fault.LINE_REPEATS_FIELD,
+    json.Fault.TOO_DEEP: Fault.LINE_TOO_DEEP,
+    json.Fault.TOO_LARGE: Fault.TOO_LARGE,
 }
-_REASON_OF_FAULT = np.array([0, *(_FAULTS[fault] for fault in json.Fault if fault)], np.uint8)
+_ROW_FAULTS = np.array([0, *(_FAULTS[fault] for fault in json.Fault if fault)], np.uint8)
+_SCALARS = [_Kind.INTEGER, _Kind.FLOAT, _Kind.TRUE, _Kind.FALSE]
+_TAKEN_AS_WRITTEN = {
+    Holds.ENCODED: [_Kind.OBJECT],
+    Holds.BYTES: [],
+    Holds.DIGITS: [_Kind.INTEGER],
+    Holds.NAMES: [_Kind.INTEGER],
+    Holds.NUMBERS: [_Kind.INTEGER, _Kind.FLOAT],
+    Holds.LABELS: _SCALARS,
+    Holds.ANYTHING: _SCALARS,
+}
 _MOST_FOLLOWED = 32  # names that the scanner is told of; a row with another has its names read one by one
-_MOST_REMEMBERED = 1000  # names, for an error to show
+_MOST_NAMES = 1000  # that are remembered for an error to show, or given as unused columns
 _NAMES_AT_ONCE = 1 << 14  # as Python objects, since one row can have millions
+_LONGEST_BYTE_LIST = 1024
 
 
-class _Found(NamedTuple):
-    """A column's values in some rows. A row comes once for each of its spellings of the name."""
+class _Field(NamedTuple):
+    """The values under one name, in some of the rows that have it."""
 
+    name: str
     rows: Integers
     values: json.Values
-    is_exact: bool  # whether this is the very name that the user gave
+
+
+class _Column:
+    """Each row's value: under the very name that was chosen, or its one other spelling, or else `nested`."""
+
+    def __init__(self, nested: json.Values) -> None:
+        self.values = nested.part(np.arange(nested.count))  # a copy
+        self.is_exact = np.zeros(nested.count, bool)
+        self.spellings = np.zeros(nested.count, np.int64)
+
+    def add(self, field: _Field, is_exact: bool = False) -> None:
+        rows, given = field.rows, field.values
+        if (taken := self.is_exact[rows]).any():
+            rows, given = rows[~taken], given.part(~taken)
+        self.values.starts[rows], self.values.lengths[rows], self.values.kinds[rows] = given[1:]
+        self.is_exact[rows] = is_exact
+        self.spellings[rows] += 1
 
 
 class FieldReader:
-    """Reads one file. It follows the names in use, so that the scanner can show that a row has no others."""
+    """Reads one file. It tells the scanner the names in use, so that most rows need only one scan."""
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self._folded = {fold_name(column.name) for column in schema.columns}
+        self._dotted = [column.name for column in schema.columns if "." in column.name]
         self._followed: list[str] = []
         self._names: dict[str, None] = {}
+        self._unused_names: set[str] = set()
         self._unseen = set(schema.required)
         self._saw_object = False
 
     def read(self, texts: Run, lines: Integers, too_large: Flags) -> Block:
-        followed, columns = self._followed, self._schema.columns
-        dotted = [column.name for column in columns if "." in column.name]
-        paths = [*((name,) for name in followed), *(tuple(name.split(".")) for name in dotted)]
+        paths = [*((name,) for name in self._followed), *(tuple(name.split(".")) for name in self._dotted)]
         scanned = json.scan(texts, paths, allow_nan=True)
-        top = dict(zip(followed, scanned.fields, strict=False))
-        nested = dict(zip(dotted, scanned.fields[len(followed) :], strict=True))
-        has_others = scanned.sizes > sum(values.kinds != 0 for values in top.values())
-
-        found: dict[WantedColumn, list[_Found]] = {column: [] for column in columns}
-        uses: Counter[str] = Counter()
-        for name, values in top.items():
-            rows = np.flatnonzero((values.kinds != 0) & ~has_others)
-            uses[name] = len(rows)
-            for column, is_exact in self._meanings(name):
-                found[column].append(_Found(rows, values.part(rows), is_exact))
-        if has_others.any():
-            self._read_names(scanned.roots, np.flatnonzero(has_others), found, uses)
-            self._followed = sorted(name for name, _ in uses.most_common(_MOST_FOLLOWED))
-        if self._schema.trusted:  # a weight may be nested
-            has_objects = sum((values.kinds == _Kind.OBJECT for values in top.values()), has_others)
-            self._names |= dict.fromkeys(_nested_names(scanned.roots.part(has_objects)))
-
-        reasons = np.where(too_large, np.uint8(Reason.TOO_LARGE), _REASON_OF_FAULT[scanned.faults])
-        block = Block({}, lines, reasons, np.zeros(len(lines), np.int64), names=tuple(self._names))
-        for column in columns:
-            values = _chosen(block, found[column], nested.get(column.name) or _absent(texts))
-            if values.kinds.any():
-                self._unseen.discard(column)
-            if values.kinds.any() or not column.optional:
-                block.cells[column.key] = _cells(block, column, values)
         self._saw_object |= not scanned.faults.all()
+        nested = dict(zip(self._dotted, scanned.fields[len(self._followed) :], strict=True))
+        columns = {c: _Column(nested.get(c.name) or _absent(texts)) for c in self._schema.columns}
+        unused = []
+        for field in self._top_fields(scanned):
+            meanings = [
+                c for c in columns if fold_name(field.name) in self._folded and c.matches([field.name])
+            ]
+            for column in meanings:
+                columns[column].add(field, field.name == column.chosen)
+            if self._schema.unused_without and not meanings:
+                unused.append(field)
+
+        reasons = np.where(too_large, np.uint8(Fault.TOO_LARGE), _ROW_FAULTS[scanned.faults])
+        block = Block({}, lines, reasons, np.zeros(len(lines), np.int64))
+        for column, found in columns.items():
+            block.refuse((found.spellings > 1) & ~found.is_exact, Fault.LINE_REPEATS_FIELD)
+            if is_there := found.values.kinds.any():
+                self._unseen.discard(column)
+            if is_there or not column.optional:
+                block.cells[column.key] = _wanted_cells(block, column, found.values)
+        if self._schema.wants_unused(block):
+            block.unused = self._unused_cells(unused, texts)
         return block
 
     def check_columns(self) -> None:
@@ -87,91 +112,100 @@ class FieldReader:
             if self._saw_object and column in self._unseen:
                 raise column.absent(list(self._names))
 
-    def _meanings(self, name: str) -> list[tuple[WantedColumn, bool]]:
-        """The columns that a name could be, and whether it is their very name."""
-        if fold_name(name) not in self._folded:
-            return []
-        return [(c, name == c.chosen) for c in self._schema.columns if c.matches([name])]
+    def _top_fields(self, scanned: json.Scanned) -> Iterator[_Field]:
+        """Every field of every row. The commonest names are followed from here on."""
+        followed = dict(zip(self._followed, scanned.fields, strict=False))
+        has_others = scanned.sizes > sum(values.kinds != 0 for values in followed.values())
+        present = {
+            name: np.flatnonzero((values.kinds != 0) & ~has_others) for name, values in followed.items()
+        }
+        fields = (_Field(name, rows, followed[name].part(rows)) for name, rows in present.items())
+        others = np.flatnonzero(has_others)
+        uses: Counter[str] = Counter()
+        for field in itertools.chain(fields, _fields_of(scanned.roots.part(others), others)):
+            if len(uses) < _MOST_NAMES:
+                uses[field.name] += len(field.rows)
+            if len(self._names) < _MOST_NAMES:
+                self._names[field.name] = None
+            yield field
+        self._followed = sorted(name for name, _ in uses.most_common(_MOST_FOLLOWED))
 
-    def _read_names(
-        self, roots: json.Values, rows: Integers, found: dict[WantedColumn, list[_Found]], uses: Counter[str]
-    ) -> None:
-        """Add the wanted fields of these rows to `found`, and some of their names to `uses`."""
-        members = json.members(roots.part(rows))
-        owners, names = rows[members.rows], members.names or members.values
-        for first in range(0, len(owners), _NAMES_AT_ONCE):
-            meant: dict[tuple[WantedColumn, bool], list[int]] = {}
-            for name, places in _places(names.part(slice(first, first + _NAMES_AT_ONCE)), first).items():
-                if not first:
-                    uses[name] += len(places)
-                if len(self._names) < _MOST_REMEMBERED:
-                    self._names[name] = None
-                for meaning in self._meanings(name):
-                    meant.setdefault(meaning, []).extend(places)
-            for (column, is_exact), places in meant.items():
-                found[column].append(_Found(owners[places], members.values.part(places), is_exact))
-
-
-def _places(names: json.Values, first: int = 0) -> dict[str, list[int]]:
-    """Where each name stands, counting from `first`. One that is too long for a column's is left out."""
-    texts = json.strings(names, packed=True)
-    data, places = texts.data.tobytes(), defaultdict(list)
-    spans = zip(texts.starts.tolist(), texts.lengths.tolist(), strict=True)
-    for place, (start, size) in enumerate(spans, first):
-        if size <= LONGEST_NAME:
-            places[data[start : start + size]].append(place)
-    return {name.decode(errors="surrogatepass"): where for name, where in places.items()}
+    def _unused_cells(self, fields: list[_Field], texts: Run) -> dict[str, Run]:
+        columns: dict[str, _Column] = defaultdict(lambda: _Column(_absent(texts)))
+        for field in _leaves(fields, self._dotted):
+            self._unused_names.add(field.name)
+            if len(self._unused_names) > _MOST_NAMES:
+                raise TableError(
+                    f"the rows have more than the limit of {_MOST_NAMES:,} different unused fields: "
+                    f"{self._schema.unused_advice}"
+                )
+            columns[field.name].add(field)
+        return {name: _as_text(column.values, Holds.ANYTHING) for name, column in columns.items()}
 
 
-def _nested_names(objects: json.Values, prefix: str = "") -> Iterator[str]:
-    """The dotted name of every field of these objects, at any depth."""
+def _fields_of(objects: json.Values, rows: Integers, prefix: str = "") -> Iterator[_Field]:
+    """The fields of some objects, which stand in `rows`. One name may come several times, with other rows."""
+    if not len(rows):
+        return
     members = json.members(objects)
-    for name, places in _places(members.names or members.values).items():
-        yield prefix + name
-        if (members.values.kinds[places] == _Kind.OBJECT).any():
-            yield from _nested_names(members.values.part(places), f"{prefix}{name}.")
+    owners, names = rows[members.rows], members.names or members.values
+    for first in range(0, len(owners), _NAMES_AT_ONCE):
+        texts = json.strings(names.part(slice(first, first + _NAMES_AT_ONCE)), packed=True)
+        ends = texts.starts + np.minimum(texts.lengths, LONGEST_NAME)
+        data, places = texts.data.tobytes(), defaultdict(list)
+        for place, start, end in zip(itertools.count(first), texts.starts.tolist(), ends.tolist()):
+            places[data[start:end]].append(place)
+        for name, where in places.items():
+            at = np.array(where)
+            yield _Field(prefix + name.decode(errors="replace"), owners[at], members.values.part(at))
+
+
+def _leaves(fields: Iterable[_Field], used: list[str]) -> Iterator[_Field]:
+    """The strings, numbers and booleans at any depth, under their dotted names, except the `used` ones."""
+    for name, rows, values in fields:
+        if name not in used:
+            is_object, is_leaf = (
+                values.kinds == _Kind.OBJECT,
+                np.isin(values.kinds, [_Kind.STRING, *_SCALARS]),
+            )
+            yield from _leaves(_fields_of(values.part(is_object), rows[is_object], f"{name}."), used)
+            if is_leaf.any():
+                yield _Field(name, rows[is_leaf], values.part(is_leaf))
 
 
 def _absent(texts: Run) -> json.Values:
     n = len(texts.starts)
-    return json.Values(
-        texts.data, np.zeros(n, np.int64), np.full(n, MISSING, np.int64), np.zeros(n, np.uint8)
-    )
+    starts, lengths = np.zeros(n, np.int64), np.full(n, MISSING, np.int64)
+    return json.Values(texts.data, starts, lengths, np.zeros(n, np.uint8))
 
 
-def _chosen(block: Block, found: list[_Found], nested: json.Values) -> json.Values:
-    """Each row's value: under the very name that was given, or its one other spelling, or else nested."""
-    values = nested.part(np.arange(len(block)))  # a copy
-    spellings = np.zeros(len(block), np.int64)
-    for rows, given, is_exact in sorted(found, key=lambda each: each.is_exact):
-        values.starts[rows], values.lengths[rows], values.kinds[rows] = given[1:]
-        if is_exact:
-            spellings[rows] = 1
-        else:
-            spellings += np.bincount(rows, minlength=len(block))
-    block.refuse(spellings > 1, Reason.LINE_REPEATS_FIELD)
-    return values
-
-
-def _cells(block: Block, column: WantedColumn, values: json.Values) -> Run:
-    """Strings, and the text of the other values that the column takes as they are written."""
-    is_other = values.kinds != int(_Kind.STRING)
-    if is_other.any():
-        as_written = np.isin(values.kinds, _kinds_as_written(column))
-        is_wrong = is_other & ~as_written & (values.kinds > int(_Kind.NULL))
-        block.refuse(
-            is_wrong, Reason.TEMPLATE_VALUE if column.in_template else Reason.WRONG_TYPE, column.role
-        )
-        # The bytes on both sides of such a value stand in for the quotes of a string.
+def _as_text(values: json.Values, holds: Holds) -> Run:
+    """Strings, and the other values that such a column takes, as they are written."""
+    if (values.kinds != int(_Kind.STRING)).any():
+        as_written = np.isin(values.kinds, _TAKEN_AS_WRITTEN[holds])
+        # `json.strings` drops a string's first and last byte, so such a value is widened by one on each side.
         kinds = np.where(as_written, np.uint8(_Kind.STRING), values.kinds)
         values = json.Values(values.data, values.starts - as_written, values.lengths + 2 * as_written, kinds)
     return json.strings(values)
 
 
-def _kinds_as_written(column: WantedColumn) -> list[json.Kind]:
-    more = {
-        Role.PUBLIC_KEY: [_Kind.OBJECT],  # a JWK
-        Role.WEIGHT: [_Kind.FLOAT],
-        Role.GROUP: [_Kind.FLOAT, _Kind.TRUE, _Kind.FALSE],
-    }
-    return [_Kind.INTEGER] * (column.integers or column.in_template) + more.get(column.role, [])
+def _wanted_cells(block: Block, column: Wanted, values: json.Values) -> Run:
+    """Also refuses the rows whose value is of the wrong type."""
+    cells = _as_text(values, column.holds)
+    if column.holds == Holds.ENCODED and (is_array := values.kinds == int(_Kind.ARRAY)).any():
+        cells = overlaid(cells, is_array, _byte_lists_in_hex(values))
+    if column.holds != Holds.DIGITS:
+        is_wrong = (cells.lengths == MISSING) & (values.kinds > int(_Kind.NULL))
+        block.refuse(is_wrong, Fault.WRONG_TYPE, int(column.key))
+    return cells
+
+
+def _byte_lists_in_hex(values: json.Values) -> Run:
+    """Arrays of bytes, which Java writes from -128 to 127. Any other value is missing."""
+    items = json.elements(values, most=_LONGEST_BYTE_LIST)
+    numbers, is_integer = json.integers(items.values)
+    digits = numbers.astype(np.uint8).tobytes().hex().encode()
+    lengths = 2 * np.diff(items.offsets)
+    lengths[lengths == 0] = MISSING
+    lengths[items.rows[~is_integer | (numbers < -128) | (numbers > 255)]] = MISSING
+    return Run(np.frombuffer(digits, np.uint8), 2 * items.offsets[:-1], lengths)

@@ -8,7 +8,8 @@ import numpy as np
 
 from lanecurve._columns import Run
 from lanecurve._types import Bytes, Flags, Integers
-from lanecurve.ballots._reasons import MAX_ROW_BYTES
+
+from ..blocks import MAX_ROW_BYTES
 
 _LONGEST_LINE_END = 8
 _CR_BETWEEN_OBJECTS = re.compile(rb"\}\r+(?=\{)")

@@ -1,25 +1,27 @@
-"""Arrow arrays as cells. Text and bytes are taken from their buffers: `pa.array` would import pandas."""
+"""Typed columns as cells. A column is an Arrow array, or a list of objects of any kinds."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from lanecurve._columns import MISSING, Run
+from lanecurve._checks import require
+from lanecurve._columns import MISSING, Run, arrow_run
 from lanecurve._text import quoted
-from lanecurve._types import Flags
-from lanecurve.ballots._reasons import MAX_ROW_BYTES, Reason, Role
 
-from .. import blocks
-from ..arrow import Array, pa
 from ..blocks import Block, repeated
 from ..errors import TableError
-from ..objects import Cells, cells_of_objects
-from ..wanted import Schema, WantedColumn
+from ..objects import Cells, block_of, cells_of_objects, in_parts, unused_column
+from ..wanted import Holds, Schema, Wanted
 
-_OFFSETS = {"string": np.int32, "binary": np.int32, "large_string": np.int64, "large_binary": np.int64}
+pa = require("pyarrow", "tables")
+pc = require("pyarrow.compute", "tables")
+
+Values: TypeAlias = Any  # a pyarrow array or chunked array, or a list; pyarrow has no type annotations
+
+_TEXT = ("string", "large_string", "string_view")
+_BINARY = ("binary", "large_binary", "binary_view", "fixed_size_binary")
 _LISTS = ("list", "large_list", "fixed_size_list")
 
 
@@ -37,166 +39,150 @@ def damage_named(format_name: str, *errors: type[Exception]) -> Iterator[None]:
             f"a part of the {format_name} file unpacks past the limit of this machine's memory: write it "
             "again with smaller pages or batches"
         ) from error
+    except pa.ArrowNotImplementedError as error:
+        raise TableError(
+            f"pyarrow cannot read a type in this {format_name} file ({error}). If a column is Polars' "
+            "Int128, cast it to Int64 or String, and write the file again"
+        ) from error
     except (pa.ArrowException, OSError, UnicodeError, *errors) as error:
         raise TableError(f"the {format_name} file is cut off or damaged ({str(error).strip()})") from error
 
 
-def paths_in(names: Sequence[str], schema: Schema) -> dict[WantedColumn, Path]:
-    """Where each wanted column may be. Only `field_at` can tell whether a nested one is there."""
-    paths: dict[WantedColumn, Path] = {}
-    for column in schema.columns:
-        outer, *inner = column.name.split(".")
-        if (place := column.place(names)) is not None:
-            paths[column] = Path(place)
-        elif inner and names.count(outer) == 1:
-            paths[column] = Path(names.index(outer), tuple(inner))
-        elif not column.optional:
-            raise column.absent(names)
-    if not paths:
-        raise schema.columns[0].absent(names)
-    return paths
+class Columns:
+    """Where a table has the wanted columns, and the unused ones."""
+
+    def __init__(self, names: Sequence[str], schema: Schema) -> None:
+        self._schema = schema
+        self.paths: dict[Wanted, Path] = {}  # only `field_at` can tell whether a nested one is there
+        for column in schema.columns:
+            outer, *inner = column.name.split(".")
+            if (place := column.place(names)) is not None:
+                self.paths[column] = Path(place)
+            elif inner and names.count(outer) == 1:
+                self.paths[column] = Path(names.index(outer), tuple(inner))
+            elif not column.optional:
+                raise column.absent(names)
+        if not self.paths:
+            raise schema.columns[0].absent(names)
+        unused = schema.unused_places(names, [path.place for path in self.paths.values() if not path.fields])
+        # pandas stores an index that has no name under this one. It is not data.
+        self.unused = {name: place for name, place in unused.items() if not name.startswith("__index_level_")}
+        self.places = {path.place for path in self.paths.values()} | set(self.unused.values())  # to be read
+
+    def blocks(self, values_at: Mapping[int, Values]) -> Iterator[Block]:
+        """The blocks of some rows. `values_at` has their values at each of `places`."""
+        wanted = {c: field_at(values_at[path.place], c, path) for c, path in self.paths.items()}
+        block = block_of({column: cells_of(values, column) for column, values in wanted.items()})
+        if self._schema.wants_unused(block):
+            used = [column.name for column, path in self.paths.items() if path.fields]
+            for outer, place in self.unused.items():
+                for name, values in _leaves(outer, values_at[place], used):
+                    block.unused.setdefault(name, cells_of(values, unused_column(name)).run)
+        return in_parts(block)
 
 
-def nested_names(fields: Iterable[Any], prefix: str = "") -> Iterator[str]:
-    """The dotted names inside the structs among Arrow's `fields`."""
-    for field in fields:
-        if prefix:
-            yield prefix + field.name
-        if pa.types.is_struct(field.type):
-            yield from nested_names(field.type, f"{prefix}{field.name}.")
-
-
-def field_at(array: Array, column: WantedColumn, path: Path) -> Array:
+def field_at(values: Values, column: Wanted, path: Path) -> Values:
     """The field that `path` names inside a table's column. It is null where a struct around it is."""
     for depth, name in enumerate(path.fields, 1):
-        if pa.types.is_null(array.type):
-            break
-        fields = [field.name for field in array.type] if pa.types.is_struct(array.type) else []
-        if fields.count(name) != 1:
-            outer = ".".join(column.name.split(".")[:depth])
-            raise column.absent([f"{outer}.{field}" for field in fields] or [outer])
-        array = array.flatten()[fields.index(name)]
-    return array
+        if isinstance(values, list):
+            values = _in_dicts(values, name)
+        elif not pa.types.is_null(values.type):
+            fields = [field.name for field in values.type] if pa.types.is_struct(values.type) else []
+            if fields.count(name) != 1:
+                outer = ".".join(column.name.split(".")[:depth])
+                raise column.absent([f"{outer}.{field}" for field in fields] or [outer])
+            values = values.flatten()[fields.index(name)]
+    return values
 
 
-def blocks_of(columns: dict[WantedColumn, Cells], names: Sequence[str]) -> Iterator[Block]:
-    """Columns as blocks, which are of bounded size even where a dictionary repeats a huge value."""
-    whole = Block.of(
-        {column.key: cells.run for column, cells in columns.items()},
-        frozenset(column.key for column, cells in columns.items() if cells.is_binary),
-    )
-    whole.names = tuple(names)
-    binary = [cells for column, cells in columns.items() if column.role is Role.MESSAGE and cells.is_binary]
-    mixed = [cells.textual for cells in binary if cells.textual is not None]
-    if mixed and len(mixed) == len(binary):
-        whole.textual = np.all(mixed, axis=0)
-    sizes = np.sum([np.maximum(run.lengths, 0) for run in whole.cells.values()], axis=0)
-    whole.refuse(sizes > MAX_ROW_BYTES, Reason.TOO_LARGE)
-    for column, cells in columns.items():
-        if cells.wrong is not None:
-            whole.refuse(
-                cells.wrong, Reason.TEMPLATE_VALUE if column.in_template else Reason.WRONG_TYPE, column.role
-            )
-    for run in whole.cells.values():
-        run.lengths[sizes > MAX_ROW_BYTES] = MISSING
-    pieces = sizes.cumsum() // (8 * blocks.BLOCK_BYTES)
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(pieces)) + 1).tolist(), len(whole)]):
-        yield whole.part(slice(start, end))
+def _in_dicts(values: list[Any], name: Any) -> list[Any]:
+    return [value.get(name) if isinstance(value, Mapping) else None for value in values]
 
 
-def cells_of(array: Array, column: WantedColumn) -> Cells:
-    """Text and bytes as they are, and numbers, where the column takes them, as their digits."""
-    if isinstance(array, pa.ChunkedArray):
-        array = _one_chunk(array)
-    if isinstance(array, pa.ExtensionArray):
-        array = array.storage
-    kind = str(array.type).replace("<", "[").replace("(", "[").partition("[")[0]
-    if kind == "null" or array.null_count == len(array):
-        return Cells(repeated(None, len(array)))
-    if kind == "dictionary":
-        values = cells_of(array.dictionary, column)
-        present = _present(array)
-        indices = np.where(present, _numbers(array.indices), 0)
-        wrong = None if values.wrong is None else values.wrong[indices] & present
-        return Cells(_only(values.run.part(indices), present), values.is_binary, wrong)
-    if kind in _OFFSETS:
-        offsets = np.frombuffer(array.buffers()[1], _OFFSETS[kind], len(array) + 1 + array.offset)[
-            array.offset :
-        ]
-        return Cells(_spans(array.buffers()[2], offsets, array), "binary" in kind)
-    if kind == "fixed_size_binary":
-        offsets = (np.arange(len(array) + 1) + array.offset) * array.type.byte_width
-        return Cells(_spans(array.buffers()[1], offsets, array), True)
-    if (
-        kind in _LISTS
-        and pa.types.is_integer(array.type.value_type)
-        and not (column.integers or column.in_template)
-    ):
-        return Cells(_lists_of_bytes(array), True)
-    takes_integers = column.integers or column.in_template
-    if kind in ("string_view", "binary_view") or (takes_integers and pa.types.is_integer(array.type)):
-        return _cast(array, pa.large_binary() if kind == "binary_view" else pa.large_string(), column)
-    if column.in_template and not (pa.types.is_decimal(array.type) and array.type.scale == 0):
-        return Cells(repeated(None, len(array)))
-    is_number = kind in ("float", "double") or pa.types.is_decimal(array.type)
-    if (takes_integers and is_number) or (column.role is Role.GROUP and kind in ("bool", "date32")):
-        return cells_of_objects(array.to_pylist(), column, 24 if kind == "float" else 53)
-    wanted = "integers or text" if column.integers else "text or bytes, exactly as they were written"
-    raise TableError(f"the column {quoted(column.name)} has type {array.type}, but must hold {wanted}")
-
-
-def _one_chunk(array: Array) -> Array:
-    if array.num_chunks == 1:
-        return array.chunk(0)
-    if pa.types.is_dictionary(array.type):  # narrow indices may not reach all the chunks' values
-        array = array.cast(pa.dictionary(pa.int32(), array.type.value_type))
-    return array.combine_chunks()
-
-
-def _cast(array: Array, target: Any, column: WantedColumn) -> Cells:
-    try:
-        return cells_of(array.cast(target), column)
-    except pa.ArrowNotImplementedError:  # older pyarrow cannot cast views
-        return cells_of_objects(array.to_pylist(), column)
-
-
-def _present(array: Array) -> Flags:
-    if not array.null_count:
-        return np.ones(len(array), bool)
-    first, skipped = divmod(array.offset, 8)
-    bits = np.frombuffer(array.buffers()[0], np.uint8)[first:]
-    return np.unpackbits(bits, count=skipped + len(array), bitorder="little")[skipped:].view(bool)
-
-
-def _numbers(array: Array) -> Any:
-    """The values of an integer array, with junk for its nulls."""
-    return np.frombuffer(array.buffers()[1] or b"", str(array.type), array.offset + len(array))[
-        array.offset :
-    ]
-
-
-def _only(run: Run, present: Flags) -> Run:
-    return run._replace(lengths=np.where(present, run.lengths, MISSING))
-
-
-def _spans(data: Any, offsets: Any, array: Array) -> Run:
-    offsets = offsets.astype(np.int64)
-    run = Run(np.frombuffer(b"" if data is None else data, np.uint8), offsets[:-1], np.diff(offsets))
-    return _only(run, _present(array))
-
-
-def _lists_of_bytes(array: Array) -> Run:
-    """Lists of integers from 0 to 255. One that holds any other is missing."""
-    if pa.types.is_fixed_size_list(array.type):
-        offsets = (np.arange(len(array) + 1) + array.offset) * array.type.list_size
+def _leaves(name: str, values: Values, used: list[str]) -> Iterator[tuple[str, Values]]:
+    """A column, or its fields at any depth under their dotted names, except the `used` ones."""
+    if name in used:
+        return
+    if isinstance(values, list):
+        yield name, values
+        for field in {field: None for value in values if isinstance(value, Mapping) for field in value}:
+            yield from _leaves(f"{name}.{field}", _in_dicts(values, field), used)
+    elif pa.types.is_struct(values.type):
+        for field, inner in zip(values.type, values.flatten(), strict=True):
+            yield from _leaves(f"{name}.{field.name}", inner, used)
     else:
-        offsets = _numbers(array.offsets).astype(np.int64)
-    values = array.values.slice(offsets[0], offsets[-1] - offsets[0])
-    numbers, offsets = _numbers(values), offsets - offsets[0]
-    data = (
-        numbers.view(np.uint8) if numbers.itemsize == 1 else numbers.astype(np.uint8)
-    )  # Java's bytes are signed
-    run = _spans(data, offsets, array)
-    is_byte = _present(values) & (True if numbers.itemsize == 1 else numbers == data)
-    run.lengths[offsets.searchsorted(np.flatnonzero(~is_byte), "right") - 1] = MISSING
-    return run
+        yield name, values
+
+
+def _kind(arrow_type: Any) -> str:
+    """The name of a type without its parameters."""
+    return str(arrow_type).replace("<", "[").replace("(", "[").partition("[")[0]
+
+
+def cells_of(values: Values, column: Wanted) -> Cells:
+    """Text and bytes as they are, and other values, where the column takes them, as text."""
+    if isinstance(values, list):
+        return cells_of_objects(values, column)
+    kind, holds = _kind(values.type), column.holds
+    if values.null_count == len(values):
+        return Cells(repeated(None, len(values)))
+    if kind == "extension":
+        return cells_of(values.cast(values.type.storage_type), column)
+    if kind == "dictionary" and (kind := _kind(values.type.value_type)) not in (*_TEXT, *_BINARY):
+        return cells_of(values.cast(values.type.value_type), column)
+    if kind in (*_TEXT, *_BINARY):
+        try:
+            return Cells(arrow_run(values), kind in _BINARY)
+        except ValueError as error:
+            raise TableError(f"the column {quoted(column.name)} is damaged Arrow data") from error
+    if holds <= Holds.BYTES and kind in _LISTS and pa.types.is_integer(values.type.value_type):
+        return _lists_of_bytes(values)
+    if holds == Holds.ANYTHING or (holds >= Holds.DIGITS and pa.types.is_integer(values.type)):
+        return Cells(_as_text(values))
+    is_decimal = pa.types.is_decimal(values.type)
+    if holds == Holds.DIGITS and not (is_decimal and values.type.scale == 0):
+        return Cells(repeated(None, len(values)))
+    if holds >= Holds.DIGITS and kind == "float":  # through its shortest text, so that 1.1 stays 1.1
+        return cells_of_objects(values.cast(pa.string()).cast(pa.float64()).to_pylist(), column, 24)
+    is_label = holds == Holds.LABELS and kind in ("bool", "date32")
+    if is_label or (holds >= Holds.DIGITS and (is_decimal or kind == "double")):
+        return cells_of_objects(values.to_pylist(), column)
+    wanted = "integers or text" if holds >= Holds.DIGITS else "text or bytes, exactly as they were written"
+    raise TableError(f"the column {quoted(column.name)} has type {values.type}, but must hold {wanted}")
+
+
+def _as_text(array: Values) -> Run:
+    """Arrow's own text for each value. NaN, and types that have no text, give nulls."""
+    with suppress(pa.ArrowException):
+        texts = array.cast(pa.large_string())
+        if pa.types.is_floating(array.type):
+            texts = pc.if_else(pc.is_nan(array), pa.nulls(len(array), texts.type), texts)
+        return arrow_run(texts)
+    return repeated(None, len(array))
+
+
+def _lists_of_bytes(array: Values) -> Cells:
+    """A list that holds a null, or an integer that is no byte, is of the wrong type."""
+    run = arrow_run(array.cast(pa.large_list(pa.uint8()), safe=False))
+    wrong = np.zeros(len(array), bool)
+    if (run.lengths == MISSING).any():
+        wrong = (run.lengths == MISSING) & np.asarray(array.is_valid())
+    if array.type.value_type.bit_width > 8:  # any integer of 8 bits is a byte, since Java's are signed
+        items = np.asarray(pc.list_flatten(array).fill_null(0))
+        rows = np.repeat(np.arange(len(array)), np.asarray(pc.list_value_length(array).fill_null(0)))
+        wrong[rows[(items < 0) | (items > 255)]] = True
+    return Cells(run._replace(lengths=np.where(wrong, MISSING, run.lengths)), True, wrong)
+
+
+def stored_index(arrow_schema: Any, rows: int) -> dict[str, range]:
+    """A named pandas index of evenly spaced integers, which pandas stores in the metadata alone."""
+    try:
+        levels = (arrow_schema.pandas_metadata or {}).get("index_columns", [])
+        named = [level for level in levels if isinstance(level, dict) and level["name"] is not None]
+        ranges = {str(level["name"]): range(level["start"], level["stop"], level["step"]) for level in named}
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise TableError("the table's pandas metadata are damaged") from error
+    # pandas too ignores a range that is left over from a table of another length.
+    return {
+        name: span for name, span in ranges.items() if len(span) == rows and name not in arrow_schema.names
+    }

@@ -1,18 +1,20 @@
 """Read Parquet a few pages at a time, however large its row groups are."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
 from lanecurve._checks import require
-from lanecurve.ballots._reasons import Role
+from lanecurve._columns import arrow_run
+from lanecurve._text import quoted
 
 from .. import blocks
-from ..arrow import pa
 from ..blocks import Block
 from ..errors import TableError
+from ..packing import check_unpacked
 from ..stored import Meter
-from ..wanted import Schema, WantedColumn
-from .arrays import blocks_of, cells_of, damage_named, field_at, nested_names, paths_in
+from ..wanted import Schema
+from .arrays import Columns, damage_named, field_at, pa, stored_index
 
 _MOST_BATCH_ROWS = 8192
 _LEAST_BATCH_ROWS = 16
@@ -35,26 +37,49 @@ def read_parquet(
     with damage_named("Parquet"):
         whole = parquet.ParquetFile(file)
         metadata, names = whole.metadata, whole.schema_arrow.names
-        paths = paths_in(names, schema)
-        for column, path in paths.items():
-            field_at(
-                pa.nulls(0, whole.schema_arrow.types[path.place]), column, path
-            )  # stops if it is not there
-        wanted = sorted({".".join([names[path.place], *path.fields]) for path in paths.values()})
-        done, all_names = 0, [*names, *nested_names(whole.schema_arrow)]
-        for index in range(metadata.num_row_groups) if groups is None else groups:
-            end = done + metadata.row_group(index).num_rows
-            for batch in _batches(file, metadata, index, wanted):
+        index = stored_index(whole.schema_arrow, metadata.num_rows)
+        columns = Columns([*names, *index], schema)
+        wanted = _paths_to_read(whole.schema_arrow, columns)
+        every_group = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
+        groups = range(len(every_group)) if groups is None else groups
+        if groups.start == 0:  # one part of a file checks for all
+            chunks = (chunk for group in every_group for chunk in _chunks(group, wanted))
+            check_unpacked(sum(chunk.total_uncompressed_size for chunk in chunks), meter.size)
+        done = sum(group.num_rows for group in every_group[: groups.start])
+        for number in groups:
+            end = done + every_group[number].num_rows
+            for batch in _batches(file, metadata, number, wanted):
+                values = {place: batch.column(names[place]) for place in columns.places if place < len(names)}
+                for place, span in enumerate(index.values(), len(names)):
+                    values[place] = list(span[done : done + len(batch)])
                 done += len(batch)
                 meter.share = done / max(metadata.num_rows, done)
-                arrays = {c: field_at(batch.column(names[path.place]), c, path) for c, path in paths.items()}
-                yield from blocks_of(
-                    {column: cells_of(array, column) for column, array in arrays.items()}, all_names
-                )
+                yield from columns.blocks(values)
             if done != end:
                 raise TableError(
-                    f"the Parquet file is damaged: row group {index + 1} has the wrong number of rows"
+                    f"the Parquet file is damaged: row group {number + 1} has the wrong number of rows"
                 )
+
+
+def _paths_to_read(table: Any, columns: Columns) -> list[str]:
+    """Dotted, so that the rest of a struct is not read. `table` is the file's Arrow schema."""
+    names = table.names
+    paths = {names[place] for place in columns.unused.values() if place < len(names)}
+    if repeats := [name for name, uses in Counter(names).items() if uses > 1 and name in paths]:
+        raise TableError(f"several columns are named {quoted(repeats[0])}: rename all but one")
+    for column, path in columns.paths.items():
+        if path.place < len(names):
+            field_at(pa.nulls(0, table.field(path.place).type), column, path)  # stops if it is not there
+            if names[path.place] not in paths:
+                paths.add(".".join([names[path.place], *path.fields]))
+    return sorted(paths)
+
+
+def _chunks(group: Any, wanted: list[str]) -> list[Any]:
+    """The parts of a row group that hold the wanted paths."""
+    prefixes = tuple(f"{path}." for path in wanted)
+    chunks = map(group.column, range(group.num_columns))
+    return [chunk for chunk in chunks if f"{chunk.path_in_schema}.".startswith(prefixes)]
 
 
 def _batches(file: IO[bytes], metadata: Any, index: int, wanted: list[str]) -> Iterator[Any]:
@@ -72,8 +97,7 @@ def _batches(file: IO[bytes], metadata: Any, index: int, wanted: list[str]) -> I
         return reader.iter_batches(rows, [index], columns, False)  # type: ignore[no-any-return]
 
     group = metadata.row_group(index)
-    chunks = [group.column(i) for i in range(group.num_columns)]
-    chunks = [c for c in chunks if any(f"{c.path_in_schema}.".startswith(f"{name}.") for name in wanted)]
+    chunks = _chunks(group, wanted)
     texts = [
         chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY" and chunk.path_in_schema in wanted
     ]
@@ -98,13 +122,13 @@ def _is_all_dictionary(chunk: Any) -> bool:
 
 
 def _longest_entry(batch: Any) -> int:
-    """Of the dictionaries in a batch."""
+    """The size of the longest value in a batch's dictionaries."""
     arrays, longest = list(batch.columns), 0
     while arrays:
         array = arrays.pop()
         if pa.types.is_struct(array.type):
             arrays += array.flatten()
         elif pa.types.is_dictionary(array.type):
-            lengths = cells_of(array.dictionary, WantedColumn(Role.MESSAGE)).run.lengths
+            lengths = arrow_run(array.dictionary).lengths
             longest = max(longest, int(lengths.max(initial=0)))
     return longest
