@@ -44,7 +44,7 @@ def only_a_broken_index():
     ],
 )
 def test_titles_empty_rows_and_notes_change_nothing(sheets):
-    assert ballots.tally(VOTES, roll=workbook(*sheets)).totals == {"a": 10, "b": 20}
+    assert ballots.tally(VOTES, roll=workbook(*sheets), duplicates="first").totals == {"a": 10, "b": 20}
 
 
 def test_a_sheet_may_be_a_list_of_keys_or_have_voters_without_names():
@@ -56,7 +56,7 @@ def test_a_sheet_that_understates_its_size_loses_no_row():
     with zipfile.ZipFile(workbook([TOP, *ENTRIES])) as old, zipfile.ZipFile("s.xlsx", "w") as new:
         for name in old.namelist():
             new.writestr(name, re.sub(rb'dimension ref="[^"]*"', b'dimension ref="A1:A2"', old.read(name)))
-    assert ballots.tally(VOTES, roll="s.xlsx").totals == {"a": 10, "b": 20}
+    assert ballots.tally(VOTES, roll="s.xlsx", duplicates="first").totals == {"a": 10, "b": 20}
 
 
 @pytest.mark.parametrize(

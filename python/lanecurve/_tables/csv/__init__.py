@@ -90,7 +90,7 @@ def _scan(window: Window, layout: Layout, schema: Schema) -> Iterator[Block]:
         text = np.frombuffer(window.text, np.uint8)
         capacity = min(len(text) // max(_LEAST_ROW_BYTES, len(places)), _MOST_ROWS_A_SCAN) + 16
         rows = scanner.scan(text, window.is_final, capacity)
-        _check_going(*scanner.stop, schema)
+        _check_going(*scanner.stop, layout, schema)
         if count := len(rows.lines):
             columns = dict(zip(places, rows.columns, strict=True))
             cells = {column.key: columns[place] for column, place in layout.places.items()}
@@ -109,9 +109,11 @@ def _scan(window: Window, layout: Layout, schema: Schema) -> Iterator[Block]:
         watch.finish()
 
 
-def _check_going(stop: int, line: int, schema: Schema) -> None:
+def _check_going(stop: int, line: int, layout: Layout, schema: Schema) -> None:
     for name, explanation in _STOPS.items():
         if stop == _native.constant(name):
             may_give_up_rows = not schema.trusted and name != "LC_CSV_HUGE_AND_MIXED"
             way_out = ". If each line is one row, give --line-breaks never" if may_give_up_rows else ""
+            if layout.is_assumed:
+                way_out += ". If the file has another delimiter than the usual one, give --delimiter"
             raise TableError(f"line {line}: {explanation}{way_out}")
