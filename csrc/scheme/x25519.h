@@ -4,7 +4,7 @@
 
 #include "curve/base.h"
 #include "curve/montgomery.h"
-#include "hash/hsalsa20.h"
+#include "hash/salsa20.h"
 #include "scheme/exchange_refusal.h"
 #ifdef QUADS
 #include "curve/montgomery_quad.h"

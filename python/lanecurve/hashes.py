@@ -1,76 +1,114 @@
-"""SHA-256 and SHA-512 of whole columns of messages, several at a time. See docs/hashes.md.
+"""SHA-2, BLAKE2b, HMAC and HKDF of whole columns, several rows at a time. See docs/hashes.md.
 
-Columns are as in docs/inputs.md, and their rows may have any lengths. The bytes of a message may be secret:
-only the lengths affect the time taken.
+Every argument that holds bytes is a column, as in docs/inputs.md, and its rows may have any lengths. A single
+value stands for every row; if all are such, the row axis is dropped. The bytes may be secret: only the
+lengths affect the time taken.
+
+If any column is a `Checked`, so is the result. Its failed rows stay failed, and hold fresh random bytes of
+which the last is 0xFF. In any other column a missing row raises ValueError, naming it. Text raises TypeError:
+`lanecurve.decode` makes bytes of it.
 """
 
 import typing as _typing
-from collections.abc import Callable as _Callable
 
-import numpy as _np
+from . import _types
+from ._groups import digests as _digests
 
-from . import _columns, _engine, _native, _types
+__all__ = ["blake2b", "hkdf", "hmac", "sha256", "sha512"]
 
-__all__ = ["sha256", "sha512"]
-
-_Kernel: _typing.TypeAlias = _Callable[[_engine.Worker, _columns.Spans], _types.Bytes]
-
-_NO_SPANS = _columns.Spans(_np.empty(0, _np.uint8), _np.empty(0, _np.int64), _np.empty(0, _np.int64), None)
-_CHUNK = 16384
-_BYTES_PER_THREAD = 2**21  # about a millisecond of hashing
-_ROW_OVERHEAD = 64  # the padding and bookkeeping of a row cost about as much as this many bytes
+_HashName: _typing.TypeAlias = _typing.Literal["sha256", "sha512"]
+_Column: _typing.TypeAlias = _types.ColumnLike
 
 
 @_typing.overload
 def sha256(messages: _types.Checked) -> _types.Checked: ...  # type: ignore[overload-overlap]
 @_typing.overload
-def sha256(messages: _types.ColumnLike) -> _types.Bytes: ...
-def sha256(messages: _types.ColumnLike) -> _types.Bytes | _types.Checked:
-    """Return the SHA-256 of each row, uint8 (n, 32), or (32,) for a single value.
-
-    A `Checked` gives a `Checked`, in which failed rows stay failed and hold 0xFF bytes. In any other column,
-    a missing row raises ValueError, naming it. Text raises TypeError: `lanecurve.decode` makes bytes of it.
+def sha256(messages: _Column) -> _types.Bytes: ...
+def sha256(messages: _Column) -> _types.Bytes | _types.Checked:
+    """Return the SHA-256 of each row, uint8 (n, 32).
 
     >>> [digest.tobytes().hex()[:16] for digest in sha256([b"", b"abc"])]
     ['e3b0c44298fc1c14', 'ba7816bf8f01cfea']
     """
-    return _hash(_native.hashes.sha256, messages)
+    return _digests.sha2("sha256", messages)
 
 
 @_typing.overload
 def sha512(messages: _types.Checked) -> _types.Checked: ...  # type: ignore[overload-overlap]
 @_typing.overload
-def sha512(messages: _types.ColumnLike) -> _types.Bytes: ...
-def sha512(messages: _types.ColumnLike) -> _types.Bytes | _types.Checked:
-    """Return the SHA-512 of each row, uint8 (n, 64), or (64,) for a single value. Otherwise as `sha256`.
+def sha512(messages: _Column) -> _types.Bytes: ...
+def sha512(messages: _Column) -> _types.Bytes | _types.Checked:
+    """Return the SHA-512 of each row, uint8 (n, 64).
 
     >>> import lanecurve
     >>> digests, ok = sha512(lanecurve.decode(["616263", "oops"], "hex"))
     >>> digests[0].tobytes().hex()[:16], ok.tolist()
     ('ddaf35a193617aba', [True, False])
     """
-    return _hash(_native.hashes.sha512, messages)
+    return _digests.sha2("sha512", messages)
 
 
-def _hash(kernel: _Kernel, messages: object) -> _types.Bytes | _types.Checked:
-    checked = isinstance(messages, _types.Checked)
-    column = _columns.messages("messages", messages, required=not checked)
-    count = column.count
-    # The first row stands in for all in judging how many threads the work repays.
-    row_bytes = _ROW_OVERHEAD + (max(column.source.first_length(), 0) if count else 0)
-    in_chunks = _engine.chunked(_CHUNK, rows_per_thread=max(_BYTES_PER_THREAD // row_bytes, 1))
-    digests, ok = in_chunks(_hash_chunk)(count, kernel, column)
-    if not checked:
-        return _engine.result(count, digests)
-    digests[~ok] = 0xFF
-    return _types.Checked(_engine.result(count, digests), _engine.result(count, ok))
+@_typing.overload
+def blake2b(messages: _types.Checked, *, size: int = 64, key: _Column = b"") -> _types.Checked: ...  # type: ignore[overload-overlap]
+@_typing.overload
+def blake2b(messages: _Column, *, size: int = 64, key: _types.Checked) -> _types.Checked: ...  # type: ignore[overload-overlap]
+@_typing.overload
+def blake2b(messages: _Column, *, size: int = 64, key: _Column = b"") -> _types.Bytes: ...
+def blake2b(messages: _Column, *, size: int = 64, key: _Column = b"") -> _types.Bytes | _types.Checked:
+    """Return the BLAKE2b (RFC 7693) of each row, uint8 (n, size).
+
+    `size` is from 1 to 64, and a key has at most 64 bytes. Anything else raises ValueError.
+
+    >>> blake2b(b"abc").tobytes().hex()[:16], blake2b([b"yes", b"no"], size=28, key=b"k").shape
+    ('ba80a53f981c4d0d', (2, 28))
+    """
+    return _digests.blake2b(messages, size, key)
 
 
-def _hash_chunk(
-    chunk: _engine.Chunk, kernel: _Kernel, column: _columns.MessageColumn
-) -> tuple[_types.Bytes, _types.Flags]:
-    pieces, ok = [], _np.zeros(chunk.size, _np.bool_)
-    for first, last, spans in column.spans(chunk.start, chunk.stop):
-        pieces.append(kernel(chunk, spans))
-        ok[first - chunk.start : last - chunk.start] = True if spans.present is None else spans.present
-    return pieces[0] if len(pieces) == 1 else _np.concatenate(pieces or [kernel(chunk, _NO_SPANS)]), ok
+@_typing.overload
+def hmac(keys: _types.Checked, messages: _Column, *, hash: _HashName = "sha256") -> _types.Checked: ...  # type: ignore[overload-overlap]
+@_typing.overload
+def hmac(keys: _Column, messages: _types.Checked, *, hash: _HashName = "sha256") -> _types.Checked: ...  # type: ignore[overload-overlap]
+@_typing.overload
+def hmac(keys: _Column, messages: _Column, *, hash: _HashName = "sha256") -> _types.Bytes: ...
+def hmac(keys: _Column, messages: _Column, *, hash: _HashName = "sha256") -> _types.Bytes | _types.Checked:
+    """Return the HMAC (RFC 2104) of each row: uint8 (n, 32) with "sha256", or (n, 64) with "sha512".
+
+    >>> hmac(b"Jefe", [b"what do ya want for nothing?"])[0].tobytes().hex()[:16]
+    '5bdcc146bf60754e'
+    """
+    return _digests.hmac(hash, keys, messages)
+
+
+@_typing.overload
+def hkdf(  # type: ignore[overload-overlap]
+    secrets: _types.Checked,
+    *,
+    length: int,
+    salt: _Column = b"",
+    info: _Column = b"",
+    hash: _HashName = "sha256",
+) -> _types.Checked: ...
+@_typing.overload
+def hkdf(  # type: ignore[overload-overlap]
+    secrets: _Column, *, length: int, salt: _types.Checked, info: _Column = b"", hash: _HashName = "sha256"
+) -> _types.Checked: ...
+@_typing.overload
+def hkdf(  # type: ignore[overload-overlap]
+    secrets: _Column, *, length: int, salt: _Column = b"", info: _types.Checked, hash: _HashName = "sha256"
+) -> _types.Checked: ...
+@_typing.overload
+def hkdf(
+    secrets: _Column, *, length: int, salt: _Column = b"", info: _Column = b"", hash: _HashName = "sha256"
+) -> _types.Bytes: ...
+def hkdf(
+    secrets: _Column, *, length: int, salt: _Column = b"", info: _Column = b"", hash: _HashName = "sha256"
+) -> _types.Bytes | _types.Checked:
+    """Return the key that HKDF (RFC 5869) derives from each row, uint8 (n, length).
+
+    `length` is from 1 to 8,160 with "sha256", or to 16,320 with "sha512". Any other raises ValueError.
+
+    >>> hkdf(b"\\x0b" * 22, length=42).tobytes().hex()[:16]
+    '8da4e775a563c18f'
+    """
+    return _digests.hkdf(hash, secrets, length, salt, info)

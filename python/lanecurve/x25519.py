@@ -1,11 +1,11 @@
-"""X25519 key exchange (RFC 7748) for whole columns of keys, in constant time.
+"""X25519 key exchange (RFC 7748) and NaCl's boxes for whole columns of keys, in constant time.
 
 Columns are as in docs/inputs.md. One `bytes` value stands for every row; if all inputs are such, the row axis
-is dropped. A shared secret is not yet a key: pass it through a key derivation function, as
-docs/key-exchange.md shows.
+is dropped. A shared secret is not yet a key: pass it through `hashes.hkdf`, as docs/key-exchange.md shows.
 """
 
 from . import _checks, _engine, _groups, _types
+from ._groups import boxes as _boxes
 from ._types import KeyPairs
 
 __all__ = [
@@ -15,6 +15,8 @@ __all__ = [
     "from_ed25519_public_keys",
     "from_ed25519_secret_keys",
     "generate",
+    "open_boxes",
+    "open_sealed",
     "public_key",
     "scalar_mult",
 ]
@@ -83,6 +85,41 @@ def box_keys(secret_keys: _types.ColumnLike, public_keys: _types.ColumnLike) -> 
     ([True, False], True)
     """
     return _groups.box_keys(secret_keys, public_keys)
+
+
+def open_boxes(
+    secret_keys: _types.ColumnLike,
+    public_keys: _types.ColumnLike,
+    nonces: _types.ColumnLike,
+    boxes: _types.ColumnLike,
+) -> _types.Checked:
+    """Open NaCl's boxes, as libsodium's `crypto_box_open_easy` does. Return `Messages`, and `ok`, bool (n,).
+
+    `public_keys` are the senders', and a nonce has 24 bytes. A box is a tag of 16 bytes and then the
+    ciphertext, of any length. If all inputs are single values, the text is `bytes`, or None.
+
+    A row gives False if its tag is wrong, if `exchange` would refuse its sender, or if its nonce or box is
+    missing or malformed. Its text is then missing, and none of its bytes is given. Calls raise as for
+    `exchange`.
+
+    >>> box = bytes.fromhex("47613233a3b9785f91216632810f5312e2f1c3")
+    >>> sender = public_key(bytes(32))
+    >>> list(open_boxes(bytes(32), sender, bytes(24), [box, box[:-1]]).value)
+    [b'yes', None]
+    """
+    return _boxes.open_boxes(secret_keys, public_keys, nonces, boxes)
+
+
+def open_sealed(secret_keys: _types.ColumnLike, boxes: _types.ColumnLike) -> _types.Checked:
+    """Open sealed boxes, as libsodium's `crypto_box_seal_open` does. Return `Messages`, and `ok`, bool (n,).
+
+    A sealed box is a one-time public key of 32 bytes, and then a box. It says nothing of who sent it. Rows
+    fail, and calls raise, as for `open_boxes`.
+
+    >>> open_sealed(bytes(32), [bytes(51), None]).ok.tolist()
+    [False, False]
+    """
+    return _boxes.open_sealed(secret_keys, boxes)
 
 
 def from_ed25519_public_keys(keys: _types.ColumnLike) -> _types.Checked:

@@ -95,6 +95,11 @@ def test_the_iteration_of_rfc_7748(backend, rounds, expected):
     assert k == expected
 
 
+def test_the_vectors_of_rfc_7748(backend):
+    scalars, points, products = zip(*vectors.rfc7748(), strict=True)
+    assert listed(x25519.scalar_mult(scalars, points)) == list(products)
+
+
 def test_acvp(backend):
     keys = vectors.acvp_x25519_keys()
     assert listed(x25519.public_key([key.secret_key for key in keys])) == [key.public_key for key in keys]

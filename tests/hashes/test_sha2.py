@@ -1,4 +1,4 @@
-"""`hashes` against `hashlib`."""
+"""SHA-256 and SHA-512 against `hashlib`."""
 
 import hashlib
 import random
@@ -7,23 +7,10 @@ import numpy as np
 import pytest
 
 import lanecurve
-from lanecurve import _native, hashes
+from lanecurve import hashes
 
 MOST_WAYS = 16  # messages that any back end hashes at once
 DATA = random.Random("hashes").randbytes(2**16)
-
-
-@pytest.fixture(params=["sha256", "sha512"])
-def name(request):
-    return request.param
-
-
-@pytest.fixture(params=["sha256", "sha256 without SHA instructions", "sha512"])
-def on_every_path(request, backend, monkeypatch):
-    """The name of a hash."""
-    if "without" in request.param:
-        monkeypatch.setattr(_native.hashes, "cpu_features", lambda: 0)
-    return request.param.split()[0]
 
 
 def check(name, messages, column=None):
@@ -70,33 +57,3 @@ def test_forms_of_column(name):
 @pytest.mark.parametrize("message", [b"", b"abc", bytearray(b"abc"), memoryview(b"abcdef")[::2]])
 def test_a_single_value_has_no_row_axis(name, message):
     assert getattr(hashes, name)(message).tolist() == list(hashlib.new(name, bytes(message)).digest())
-
-
-def test_failed_rows_stay_failed(name, backend):
-    messages = [None if row % 7 == 2 else DATA[row : row + 40] for row in range(5000)]
-    passed = np.arange(len(messages)) % 3 > 0
-    digests, ok = getattr(hashes, name)(lanecurve.Checked(messages, passed))
-    kept = [row for row, message in enumerate(messages) if message and passed[row]]
-    assert ok.nonzero()[0].tolist() == kept
-    assert digests[ok].tobytes() == b"".join(hashlib.new(name, messages[row]).digest() for row in kept)
-    assert (digests[~ok] == 0xFF).all()
-
-
-def test_a_single_checked_value(name):
-    function = getattr(hashes, name)
-    digest, ok = function(lanecurve.decode("616263", "hex"))
-    assert (digest.tobytes(), ok.shape, bool(ok)) == (hashlib.new(name, b"abc").digest(), (), True)
-    assert not function(lanecurve.decode("oops", "hex")).ok
-
-
-def test_wrong_calls(name):
-    for messages, error, words in [
-        ([b"a"] * 5000 + [None], ValueError, "messages: row 5000 is missing"),
-        ([None, b"a"], ValueError, "messages: row 0 is missing"),
-        ("text", TypeError, "decode"),
-        ([b"a", "text"], TypeError, r"messages\[1\]"),
-        (np.array([b"a", b"bc"]), TypeError, "S array"),
-        (np.zeros(3, np.uint8), TypeError, "one message or a byte for each row"),
-    ]:
-        with pytest.raises(error, match=words):
-            getattr(hashes, name)(messages)

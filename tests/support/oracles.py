@@ -11,8 +11,11 @@ import nacl.bindings
 import nacl.exceptions
 import nacl.signing
 import numpy as np
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from cryptography.hazmat.primitives.poly1305 import Poly1305
 
 from lanecurve.reference import ed25519 as reference
 
@@ -53,6 +56,14 @@ def box_key(secret_key, peer):
 def x25519_from_ed25519(public_key):
     """Before 1.6.2, PyNaCl came with a libsodium that also converts keys of order 2L."""
     return _checked_key(nacl.bindings.crypto_sign_ed25519_pk_to_curve25519, public_key)
+
+
+def hkdf(name, length, secret, salt, info):
+    return HKDF(getattr(hashes, name.upper())(), length, salt, info).derive(secret)
+
+
+def poly1305(key, message):
+    return Poly1305.generate_tag(key, message)
 
 
 def pynacl_accepts(public_key, message, signature):

@@ -13,7 +13,7 @@ True
 import hashlib
 import os
 
-from lanecurve.reference import _bytes, _curve, _field, _ladder, _salsa20
+from lanecurve.reference import _bytes, _curve, _field, _ladder, _poly1305, _salsa20
 from lanecurve.reference._results import Checked, KeyPairs
 
 __all__ = [
@@ -22,6 +22,8 @@ __all__ = [
     "from_ed25519_public_keys",
     "from_ed25519_secret_keys",
     "generate",
+    "open_boxes",
+    "open_sealed",
     "public_key",
     "scalar_mult",
 ]
@@ -106,6 +108,42 @@ def box_keys(secret_key: bytes, public_key: bytes | None) -> Checked:
     """
     shared, ok = exchange(secret_key, public_key)
     return Checked(_salsa20.hsalsa20(shared, bytes(16)), ok)
+
+
+def open_boxes(
+    secret_key: bytes, public_key: bytes | None, nonce: bytes | None, box: bytes | None
+) -> Checked:
+    """`Checked(value, ok)`: the text in NaCl's box, or None and False.
+
+    A box is a tag of 16 bytes and then the ciphertext. It fails for a wrong tag, for a nonce that is not 24
+    bytes, and where `exchange` does.
+
+    >>> box = bytes.fromhex("47613233a3b9785f91216632810f5312e2f1c3")
+    >>> open_boxes(bytes(32), public_key(bytes(32)), bytes(24), box).value
+    b'yes'
+    """
+    key, accepted = box_keys(secret_key, public_key)
+    nonce, box = _bytes.untrusted("nonce", nonce, 24), _bytes.untrusted("box", box)
+    if not accepted or nonce is None or box is None:
+        return Checked(None, False)
+    tag, ciphertext = box[:16], box[16:]
+    stream = _salsa20.xsalsa20(key, nonce, 32 + len(ciphertext))
+    if tag != _poly1305.poly1305(stream[:32], ciphertext):
+        return Checked(None, False)
+    return Checked(bytes(a ^ b for a, b in zip(ciphertext, stream[32:], strict=True)), True)
+
+
+def open_sealed(secret_key: bytes, box: bytes | None) -> Checked:
+    """`Checked(value, ok)`: the text in a sealed box, or None and False.
+
+    A sealed box is the sender's one-time public key and then a box. Its nonce is a hash of both public keys.
+
+    >>> open_sealed(bytes(32), bytes(51)).ok
+    False
+    """
+    sealed = _bytes.untrusted("box", box) or b""
+    nonce = hashlib.blake2b(sealed[:32] + public_key(secret_key), digest_size=24).digest()
+    return open_boxes(secret_key, sealed[:32], nonce, sealed[32:])
 
 
 def from_ed25519_public_keys(key: bytes | None) -> Checked:
