@@ -1,4 +1,8 @@
-"""Reading the archive's JSON: many like values at once, with a failed check for any that is out of form."""
+"""Read the archive's JSON. A value of the wrong type or size is a failed check.
+
+A schema library does not serve here. It would accept a repeated field, make a Python object for each of
+millions of values, and be an extra, which an audit does not need.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,7 +27,10 @@ class SchnorrProofs(NamedTuple):
 
 
 class Nodes:
-    """Values that stand in like places of one document. `place` names them in a problem's reason."""
+    """Values of one document that are read together, such as the `alpha` of every ciphertext.
+
+    `place` says where they are, for a problem's reason.
+    """
 
     def __init__(self, values: json.Values, place: str) -> None:
         self._values, self.place = values, place
@@ -41,7 +48,7 @@ class Nodes:
 
     @classmethod
     def together(cls, document: "Nodes", parts: Sequence["Nodes"]) -> "Nodes":
-        """The values of several parts of a document, end to end."""
+        """The values of several parts of a document, in one list."""
         values = [document._values.part(slice(0)), *(part._values for part in parts)]
         columns = [
             np.concatenate([getattr(v, name) for v in values]) for name in ("starts", "lengths", "kinds")
@@ -91,7 +98,7 @@ class Nodes:
         return json.elements(self._values, most=0).counts
 
     def items(self, expected: int | Sequence[int] | Integers) -> "Nodes":
-        """The elements of arrays of the expected lengths, end to end."""
+        """The elements of all these arrays, in one list. Each array must have its expected length."""
         self._all_are([json.Kind.ARRAY], "an array")
         wanted = np.broadcast_to(np.asarray(expected, np.int64), len(self))
         items = json.elements(self._values, most=int(wanted.max(initial=0)))
@@ -108,7 +115,7 @@ class Nodes:
         return self.items(lengths)
 
     def items_of_size(self, least: int) -> "Nodes":
-        """The elements of arrays of any lengths, where each must take `least` bytes, which bounds memory."""
+        """The elements of arrays of any lengths. They must average `least` bytes, which bounds the memory."""
         lengths = self.lengths()
         ensure(
             (lengths * least <= self._values.lengths).all(), f"{self.place} has elements that are too short"

@@ -1,4 +1,4 @@
-"""Failed checks. They make an archive invalid, and the audit goes on; a BallotError stops it."""
+"""Failed checks. One makes the archive invalid, but the audit goes on. Only a BallotError stops it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ def ensure(condition: object, reason: str) -> None:
 
 
 class AuditLog:
-    """What an audit has to say: problems, each at an event's height, and notes that leave it valid."""
+    """An audit's problems, each with its event's height, and its notes, which leave the archive valid."""
 
     def __init__(self) -> None:
         self.problems: list[tuple[int, str]] = []

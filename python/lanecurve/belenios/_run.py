@@ -71,7 +71,7 @@ class _Auditor:
         self._event = self._next()
 
     def _next(self) -> Event | None:
-        """The next event that does not come too late to count."""
+        """The next event to check. One of a stage that is already over is refused and skipped."""
         for event in self._events:
             self._last_hash = event.hash
             if self._earlier_copies:

@@ -69,7 +69,7 @@ def _reduced(digests: Bytes) -> Bytes:
 
 
 def challenges(*parts: bytes | Bytes) -> Bytes:
-    """SHA-256 of the parts end to end, as big-endian numbers modulo L. All but the last axis broadcast."""
+    """For each row, the SHA-256 of its parts joined, as a big-endian number modulo L. Parts broadcast."""
     arrays = [np.frombuffer(part, np.uint8) if isinstance(part, bytes) else part for part in parts]
     outer = np.broadcast_shapes(*(array.shape[:-1] for array in arrays))
     texts = np.concatenate([np.broadcast_to(a, (*outer, a.shape[-1])) for a in arrays], axis=-1)
@@ -77,7 +77,7 @@ def challenges(*parts: bytes | Bytes) -> Bytes:
 
 
 def challenge(*parts: bytes | Bytes) -> int:
-    """The same for one text, of any length."""
+    """One challenge, as an integer. The parts may have any length."""
     digest = hashlib.sha256()
     for part in parts:
         digest.update(part if isinstance(part, bytes) else part.data)

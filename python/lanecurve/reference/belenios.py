@@ -91,7 +91,7 @@ def _ciphertext(pair: Any) -> _Ciphertext:
 
 
 def _total(ciphertexts: Sequence[_Ciphertext]) -> _Ciphertext:
-    """It encrypts the sum of what they encrypt."""
+    """A ciphertext of the sum of the numbers that these hold."""
     return functools.reduce(lambda s, c: (s[0] + c[0], s[1] + c[1]), ciphertexts, (IDENTITY, IDENTITY))
 
 
@@ -112,7 +112,7 @@ class _Voter:
         return check(question["value"], answer)
 
     def one_of(self, prefix: str, cases: Iterable[tuple[_Ciphertext, int]], proofs: Any) -> bool:
-        """Some ciphertext holds its number. The hash fixes the sum of the challenges, so one is not free."""
+        """Some ciphertext holds its number. The hash fixes the challenges' sum, so one cannot be faked."""
         commitments, total = [], 0
         for ((alpha, beta), m), proof in zip(cases, proofs, strict=True):
             c, r = _scalar(proof["challenge"]), _scalar(proof["response"])

@@ -1,4 +1,4 @@
-"""The chain of events. Each names its parent by hash, and owns the data since the event before it."""
+"""The chain of events. Each names the one before it by hash, and refers to the data between the two."""
 
 import itertools
 import re
@@ -36,7 +36,7 @@ class Event(NamedTuple):
     offset: int
     payload_name: bytes | None
     data: dict[bytes, Member]  # all since the event before, by name
-    untaken: list[bytes]
+    untaken: list[bytes]  # the names in `data` that nothing has referred to yet
 
     def take(self, name: bytes | str, noun: str) -> Member:
         """The data with this hash, which must stand between this event and the one before."""
@@ -95,8 +95,8 @@ def _parse(
     match = _EVENT.fullmatch(member.content)
     if member.hash != member.name:
         log.add(expected, "the event does not have the hash in its name")
-        # Its words are not believed, so it cannot move the election on. A setup or a ballot leaves the stage
-        # as it is, and is still worth checking.
+        # A damaged event must not move the election to a later stage. A setup or a ballot never does, so
+        # those two are still checked.
         if not match or match[3] not in (b"Setup", b"Ballot"):
             return None
         return Event(expected, match[3].decode(), member.hash, member.offset, match[4], data, list(data))

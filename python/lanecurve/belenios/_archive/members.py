@@ -71,7 +71,7 @@ class Archive:
         return {"file": self.name, "bytes": self.position, "sha256": self._digest.hexdigest()}
 
     def members(self) -> Iterator[Member]:
-        """All but the first, which is the archive's own header. Many are checked and hashed at a time."""
+        """Every member after the archive's own header. Many are checked and hashed at a time."""
         with naming(self.name):
             data = self._read(_READ_BYTES)
             if not data.startswith(_FIRST_NAME):
@@ -112,7 +112,7 @@ class Archive:
 
 
 def _whole_entries(data: bytes, offset: int) -> tuple[list[_Entry], int, int]:
-    """The members that lie whole in `data`, where they end, and how far the next is known to reach."""
+    """The members that are complete in `data`, where they end, and how long `data` must be for one more."""
     entries: list[_Entry] = []
     at = 0
     while (start := at + _BLOCK) <= len(data):

@@ -7,7 +7,7 @@ from .events import TYPES, Event
 
 Stage: TypeAlias = Literal["voting", "closed", "tallying", "result"]
 
-# The events that each may follow.
+# For each type of event, the types that may come just before it.
 _AFTER = {
     "Setup": (None,),
     "Ballot": ("Setup", "Ballot"),
@@ -37,7 +37,7 @@ class Order:
         return _STAGES.get(self._last, "tallying")
 
     def refusal(self, event: Event) -> str | None:
-        """Why an event is too misplaced to count. One that is early is a problem, but counts."""
+        """The reason to skip an event that comes too late, or None. One that comes too early is logged."""
         last = self._last
         if last not in _AFTER[event.type]:
             where = f"cannot follow {last}" if last else "cannot come before Setup"

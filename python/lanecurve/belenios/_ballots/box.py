@@ -1,4 +1,4 @@
-"""The ballot box: it keeps a few words for each ballot, and decides which ballots count."""
+"""The ballot box: it keeps a small record of each ballot, and decides which ballots count."""
 
 import binascii
 from collections.abc import Iterable, Iterator
@@ -59,7 +59,7 @@ class Box:
         self._reasons[event.offset] = reason
 
     def casts(self, events: Iterable[Event]) -> Iterator[Cast]:
-        """The ballots of these events, less those that can be refused at once."""
+        """The ballots of these events, except those that can be refused without parsing them."""
         for event in events:
             try:
                 member = event.payload("the ballot")
@@ -86,7 +86,7 @@ class Box:
         self._to_shuffle.append(verdicts.to_shuffle)
 
     def count(self) -> Count:
-        """Of a voter's valid ballots the last counts, where a copy of an earlier ballot is not valid."""
+        """Each voter's last valid ballot counts. A copy of an earlier ballot is not valid."""
         records = np.concatenate([*self._checked, np.array(self._refused, RECORD)])
         if self._refused:
             records = records[records["event"].argsort()]
@@ -105,7 +105,7 @@ class Box:
     def encrypted_tally(self, rules: BallotRules, count: Count, archive: Archive) -> tuple[Points, Bytes]:
         """The weighted sums of the counted ballots, and their ciphertexts to shuffle, as in `Verdicts`.
 
-        No ballot's ciphertexts were kept for the sums, so those that turned out not to count are read again.
+        The running sums hold every accepted ballot. Those that do not count are read again and subtracted.
         """
         sound = count.records["voter"] >= 0
         counts = count.categories[sound] == COUNTED

@@ -63,7 +63,7 @@ class Verdicts(NamedTuple):
 
 
 def batches(ballots: Iterable[Cast]) -> Iterator[BallotTexts]:
-    """Batches that stay in the cache, and fill the lanes unless the ballots are huge."""
+    """Batches that fit the CPU's cache. Each has a multiple of 8 ballots, unless the ballots are huge."""
     records: list[tuple[int, int, int, int, bytes, int]] = []
     contents: list[bytes] = []
     size = 0
@@ -106,7 +106,7 @@ def no_sums(rules: BallotRules) -> Points:
 
 
 def _weighted_sums(rules: BallotRules, ballots: Ballots, chosen: Integers) -> Points:
-    """Double and add, over the bits of all the weights at once: one sum when every weight is 1."""
+    """Sum weight * ciphertext by doubling and adding, with one sum for each bit of the weights."""
     alphas = np.array(rules.form.alphas, np.int64)[rules.form.added]
     firsts = np.append(alphas, alphas + 1)[:, None] * len(ballots)
     bits = np.unpackbits(rules.credentials.weights[ballots.voters[chosen]], axis=1, bitorder="little")

@@ -55,7 +55,7 @@ class Nonzero(NamedTuple):
 
 @dataclass
 class Form:
-    skeleton: bytes = b""  # a ballot with every value empty
+    skeleton: bytes = b""  # the text of a ballot in which every value is an empty string
     values: int = 0
     points: list[int] = field(default_factory=list)  # which value each point is; the credential is the first
     scalars: list[int] = field(default_factory=list)

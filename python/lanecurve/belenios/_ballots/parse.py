@@ -26,7 +26,7 @@ _BEFORE_SIGNED_HASH = b',"signature":{"hash":"'
 
 
 class Refusals:
-    """The first reason against each ballot of a batch."""
+    """For each refused ballot of a batch, the first check that it failed."""
 
     def __init__(self) -> None:
         self.reasons: dict[int, str] = {}
@@ -41,7 +41,7 @@ class Refusals:
 
 @dataclass(frozen=True)
 class Ballots:
-    """Ballots whose values are all sound. The arrays go by the value first, and then by the ballot."""
+    """Ballots whose values are all well formed. Arrays are indexed by the value, and then by the ballot."""
 
     rows: Integers  # in the batch
     voters: Integers
@@ -79,7 +79,7 @@ class _Values:
 
 
 def is_large_misfit(form: Form, text: bytes) -> bool:
-    """`_match` takes eight bytes for each quote, so large junk is kept from it.
+    """Whether a large text has the wrong number of quotes. `_match` would need eight bytes for each one.
 
     Size alone refuses nothing, since a valid ballot may have any number of leading zeros.
     """
@@ -93,7 +93,10 @@ def _words(data: Bytes, starts: Integers) -> NDArray[np.uint64]:
 
 
 def _match(form: Form, texts: Run) -> tuple[Integers, _Values]:
-    """The rows that are the skeleton with something between each value's quotes. They lie end to end."""
+    """The rows that equal the skeleton apart from their values, and where those values lie.
+
+    The texts must follow each other without gaps.
+    """
     skeleton = np.frombuffer(form.skeleton + PADDING, np.uint8)
     marks = np.flatnonzero(skeleton == _QUOTE)
     opening = np.flatnonzero(np.diff(marks) == 1)  # the quotes that start a value: no name is empty
@@ -133,7 +136,7 @@ def _hashes_without_signature(values: _Values, ballot_starts: Integers) -> Bytes
 def parse(
     election: Election, form: Form, credentials: Credentials, texts: Run, refusals: Refusals
 ) -> Ballots:
-    """Every check of a ballot but its proofs and its signature's."""
+    """Make every check of a ballot except the equations of its proofs and of its signature."""
     rows, values = _match(form, texts)
     if len(rows) < len(texts.starts):
         _refuse_misfits(texts, np.setdiff1d(np.arange(len(texts.starts)), rows), refusals)
@@ -164,8 +167,8 @@ def parse(
 
     scalars, reduced = read_scalars(values.run(form.scalars))
     check_all(reduced, form.scalars, "a scalar is not a decimal number below the group's order")
-    # The signature covers the spelling of everything but itself. If it had two, anyone could cast a voter's
-    # earlier ballot again under a new tracker.
+    # The signature covers every byte except its own. If it could be spelt in two ways, anyone could cast a
+    # voter's earlier ballot again under a new tracker.
     for number in (forms.SIGNATURE_CHALLENGE, forms.SIGNATURE_RESPONSE):
         plain = (values.data[values.starts[number]] != ord("0")) | (values.lengths[number] == 1)
         check(plain, "a scalar of the signature has a leading zero")

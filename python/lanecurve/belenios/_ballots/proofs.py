@@ -1,4 +1,4 @@
-"""The signatures and zero-knowledge proofs of many ballots. Like proofs are checked together.
+"""The signatures and zero-knowledge proofs of many ballots. Proofs of one kind are checked together.
 
 A proof sends its challenge and response. Its commitments are computed from them, and must hash to the
 challenge. They are not sent, so no batch equation can stand in for computing each.
@@ -32,7 +32,7 @@ class ProofChecker:
     def __init__(self, election: Election, key: FixedPoint, form: Form, ballots: Ballots) -> None:
         self._election, self._key, self._form, self._ballots = election, key, form, ballots
         self._alphas = np.array(form.alphas, np.int64)
-        # The specification's S0 is these two: it ties each proof to the election and to the voter.
+        # These two make up the specification's S0, which ties each proof to the election and to the voter.
         self._voter = f"|{election.fingerprint}|".encode(), spelt(ballots.encodings[0])
         self._sums: dict[tuple[Sum, int], Points] = {}
 

@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
 class Round(NamedTuple):
     name: str
-    votes: float
+    votes: str
     step: str
     tied: list[str]
 
@@ -94,7 +94,7 @@ def _numbered_answers(question: dict[str, Any], result: list[Any] | None) -> Ans
     votes = Counter(map(tuple, result)).most_common()
     rows = [(", ".join(map(str, vote)), count) for vote, count in votes[:_VOTES_SHOWN]]
     rest = f"The JSON also has {counted(len(votes) - len(rows), 'rarer vote')}." * (len(votes) > len(rows))
-    return Answers(text, _rule(question), names, rows, f"Numbers for {', '.join(names)}", rest)
+    return Answers(text, _rule(question), names, rows, f"Votes, as numbers for {', '.join(names)}", rest)
 
 
 def _rule(question: dict[str, Any]) -> str:
@@ -132,8 +132,14 @@ def _outcome(number: int, question: dict[str, Any], outcome: dict[str, Any]) -> 
     if any(own["tied"] for own in outcome["rounds"]):
         remarks.insert(0, "The count met a tie, which Belenios breaks in favour of the answer listed first.")
     rounds = [
-        Round(names[own["answer"]], own["votes"], _STEPS[own["step"]], [names[i] for i in own["tied"]])
+        Round(
+            names[own["answer"]], _votes(own["votes"]), _STEPS[own["step"]], [names[i] for i in own["tied"]]
+        )
         for own in outcome["rounds"]
     ]
     heading = f"{'Elected' if places else 'Nobody is elected'} by {method}"
     return Outcome(number, text, heading, places, remarks, rounds)
+
+
+def _votes(value: float) -> str:
+    return f"{value:,.3f}".rstrip("0").removesuffix(".")

@@ -18,7 +18,7 @@ _STAGES = {
     "result": "The result is published.",
 }
 _CATEGORIES = {
-    "counted": "is valid, and its voter's last",
+    "counted": "is valid, and is the last that its voter cast",
     "superseded": "is valid, but its voter cast a later one",
     "invalid": "failed a check",
 }
@@ -76,7 +76,7 @@ def _rounds_text(outcome: Outcome) -> str:
     rows = [("Round", "Answer", "Votes", "")]
     for number, own in enumerate(outcome.rounds, 1):
         tie = f", in a tie with {', '.join(map(shown_name, own.tied))}" if own.tied else ""
-        rows.append((str(number), shown_name(own.name), f"{own.votes:,.3f}", own.step + tie))
+        rows.append((str(number), shown_name(own.name), own.votes, own.step + tie))
     return as_text([Table("><><", rows)])
 
 

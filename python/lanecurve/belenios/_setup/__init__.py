@@ -71,7 +71,7 @@ def read_setup(event: Event, log: AuditLog) -> Setup:
 
 
 def _weaknesses(setup: Setup) -> Iterator[str]:
-    """Keys that the specification allows, but whose secret is no secret."""
+    """Notes on keys that the specification allows, although everyone knows their secret key."""
     neutral = edwards25519.IDENTITY.encode()
     if setup.election and (setup.election.key.encodings == neutral).all():
         yield "The election's key is the neutral point, so anyone can read every ballot."

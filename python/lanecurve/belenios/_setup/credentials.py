@@ -29,11 +29,11 @@ class Credentials:
 
     keys: Bytes
     weights: Bytes  # as scalars
-    listed: int  # with any that are refused
+    listed: int  # how many the list has, refused ones included
     digest: bytes
 
     def voters_of(self, encodings: Bytes) -> Integers:
-        """-1 for a credential that is not listed."""
+        """The voter of each credential, or -1 if it is not listed."""
         if not len(self.keys):
             return np.full(len(encodings), -1)
         keys, wanted = _sortable(self.keys), _sortable(encodings)

@@ -26,7 +26,7 @@ _UUID = re.compile("[1-9A-HJ-NP-Za-km-z]{14,}")
 class Homomorphic:
     text: str
     answers: list[str]
-    blank: bool  # if allowed, it is a first choice, before those of the answers
+    blank: bool  # whether a blank vote is allowed. A ballot then has a choice for it, before the answers
     least: int
     most: int
 
@@ -57,7 +57,7 @@ class Election:
 
 
 def read_election(member: Member) -> Election:
-    """Belenios adds fields that the specification lacks, such as `language`. The fingerprint covers them."""
+    """Other fields are allowed, as Belenios adds some, such as `language`. The fingerprint covers them."""
     root = Nodes.of(member.content, "the election")
     version, group, name, description, uuid, key, questions = root.some_fields(
         "version", "group", "name", "description", "uuid", "public_key", "questions"

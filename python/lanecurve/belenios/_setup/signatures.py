@@ -14,7 +14,7 @@ def compact(value: object) -> bytes:
 
 
 def spelling(key: Elements) -> str:
-    """Of a single row."""
+    """The text of one key."""
     return spelt(key.encodings).tobytes().decode()
 
 

@@ -169,7 +169,7 @@ class _Reader:
             self._check(holds, owner, "the signature over all the certificates does not hold")
 
     def _check_share(self, owner: int, index: int, key: Elements, joint: Points) -> None:
-        """A verification key is the sum of the polynomials, in the exponent, at its owner's index."""
+        """A verification key is the joint polynomial at its owner's index. The coefficients are points."""
         powers = scalars.from_ints([pow(index, k, L) for k in range(len(joint))])
         follows = edwards25519.msm_vartime(powers, joint) == key.points[0]
         self._check(follows, owner, "the verification key does not follow from the polynomials")

@@ -1,4 +1,4 @@
-"""The ciphertexts of a tally, and the documents that are nested as they are."""
+"""The ciphertexts of a tally, and how to read a document that has a value for each of them."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,10 @@ class Ciphertexts(NamedTuple):
 
 
 def by_question(document: Nodes, questions: list[Question], like: list[Ciphertexts] | None) -> list[Nodes]:
-    """Each question's values: one for each choice, or one for each ballot, as many as `like` has."""
+    """Each question's values: one for each choice, or one for each ballot if it is non-homomorphic.
+
+    `like` is the encrypted tally, if that is known. It gives the number of ballots.
+    """
     values = []
     for index, (question, node) in enumerate(
         zip(questions, document.items(len(questions)).each("question"), strict=True)

@@ -42,7 +42,7 @@ def _lagrange(index: int, indices: list[int]) -> int:
 
 
 def plaintexts(tally: list[Ciphertexts], trustees: Trustees, factors: dict[int, Points]) -> list[Points]:
-    """Each question's betas, less every quorum's factor. Any `threshold` of its trustees give the same."""
+    """Subtract every quorum's factor from the betas. Any `threshold` of its trustees give the same factor."""
     sizes = [ciphertexts.size for ciphertexts in tally]
     points = edwards25519.concatenate(ciphertexts.beta.points for ciphertexts in tally)
     for quorum in trustees.quorums:

@@ -1,4 +1,6 @@
-"""Follow the events of the tally. Each is checked against what was published before it, right or wrong."""
+"""Follow the events of the tally. Each is checked against the published step before it, so one fault is
+reported once.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar

@@ -1,4 +1,4 @@
-"""The published result, against the plaintexts. Its numbers are checked, so no logarithm is searched for."""
+"""Compare the published result with the plaintexts. It gives the numbers, so no logarithm is needed."""
 
 from typing import Any
 
