@@ -60,7 +60,7 @@ class Event(NamedTuple):
 
 
 def _stray(name: bytes) -> str:
-    return f"no event refers to the data {quoted(name)}"
+    return f"no event refers to the data whose name starts with {quoted(name[:16])}"
 
 
 def read_events(archive: Archive, log: AuditLog) -> Iterator[Event]:

@@ -5,12 +5,9 @@
 
 import binascii
 import hashlib
-import io
-import os
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -53,22 +50,31 @@ _Entry: TypeAlias = tuple[bytes, int, int, int]
 class Archive:
     """An open archive. What goes wrong in reading it is a BallotError that names it."""
 
-    def __init__(self, file: IO[bytes], name: str) -> None:
-        self.name, self.position = name, 0
-        self._file, self._digest = file, hashlib.sha256()
-        self._start = self.size = 0
-        self.descriptor: int | None = None
-        with suppress(io.UnsupportedOperation):
-            self.descriptor = file.fileno()
-        self.can_reread = file.seekable()
-        if self.can_reread:
-            self._start = file.tell()
-            self.size = file.seek(0, os.SEEK_END) - self._start
-            file.seek(self._start)
+    def __init__(
+        self,
+        name: str,
+        read: Callable[[int], bytes],
+        read_again: Callable[[int, int], bytes] | None = None,
+        size: int = 0,
+        member: str | None = None,
+    ) -> None:
+        """`read(size)` gives the next bytes. `read_again(offset, size)` gives earlier ones, if possible.
+
+        `member` is the archive's name inside a zip.
+        """
+        self.name, self.size, self.position = name, size, 0
+        self.descriptor: int | None = None  # of the file, so that no output overwrites it
+        self._read_next, self._read_again, self._member = read, read_again, member
+        self._digest = hashlib.sha256()
+
+    @property
+    def can_reread(self) -> bool:
+        return self._read_again is not None
 
     def summary(self) -> dict[str, Any]:
         """The input's entry in a report, once all of it is read."""
-        return {"file": self.name, "bytes": self.position, "sha256": self._digest.hexdigest()}
+        inside = {"member": self._member} if self._member else {}
+        return {"file": self.name, **inside, "bytes": self.position, "sha256": self._digest.hexdigest()}
 
     def members(self) -> Iterator[Member]:
         """Every member after the archive's own header. Many are checked and hashed at a time."""
@@ -76,7 +82,8 @@ class Archive:
             data = self._read(_READ_BYTES)
             if not data.startswith(_FIRST_NAME):
                 raise BallotError(
-                    "this is not a Belenios archive, an uncompressed tar that starts with BELENIOS"
+                    "this is not a Belenios archive, which is an uncompressed tar that starts with BELENIOS, "
+                    "or a server's archive.zip"
                 )
             while data and not data.startswith(bytes(_BLOCK)):
                 offset = self.position - len(data)
@@ -95,17 +102,16 @@ class Archive:
                 data = self._read(_READ_BYTES)
 
     def reread(self, offset: int, size: int, digest: bytes) -> bytes:
-        """The content of a member that `members` gave earlier."""
+        """The content of a member that `members` gave earlier. Calls must come in the archive's order."""
+        assert self._read_again is not None
         with naming(self.name):
-            self._file.seek(self._start + offset)
-            content = self._file.read(size)
-            self._file.seek(self._start + self.position)
+            content = self._read_again(offset, size)
             if hashlib.sha256(content).digest() != digest:
                 raise BallotError("the file changed during the audit")
         return content
 
     def _read(self, size: int) -> bytes:
-        data = self._file.read(size)
+        data = self._read_next(size)
         self._digest.update(data)
         self.position += len(data)
         return data
@@ -124,7 +130,9 @@ def _whole_entries(data: bytes, offset: int) -> tuple[list[_Entry], int, int]:
         limit = _LIMITS.get(name[64:]) if offset + at else MAX_EVENT_BYTES
         if limit is None or size > limit:
             flaw = f"larger than {limit:,} bytes" if limit else "neither data nor an event"
-            raise BallotError(f"the member {quoted(name.rstrip(bytes(1)))} is {flaw}")
+            raise BallotError(
+                f"at byte {offset + at:,}, the member {quoted(name.rstrip(bytes(1)))} is {flaw}"
+            )
         if (end := start + size + -size % _BLOCK) > len(data):
             return entries, at, end
         entries.append((name, start, size, int(match[3], 8)))
@@ -168,22 +176,3 @@ def _check_header(content: bytes) -> None:
         timestamp.weights()
     except Failed as failure:
         raise BallotError(str(failure)) from None
-
-
-@contextmanager
-def opened(argument: str, source: object) -> Iterator[Archive]:
-    """`source` is a path, the archive's bytes, or a binary file, which stays open."""
-    with ExitStack() as stack:
-        if isinstance(source, str | os.PathLike):
-            name = os.fsdecode(source)
-            with naming(name):
-                file: Any = stack.enter_context(open(source, "rb"))
-        elif isinstance(source, bytes | bytearray | memoryview):
-            name, file = f"<{argument}>", io.BytesIO(source)
-        elif isinstance(source, io.BufferedIOBase):
-            name, file = f"<{argument}>", source
-        else:
-            raise TypeError(f"{argument} must be a path, bytes or a binary file, got {type(source).__name__}")
-        with naming(name):
-            archive = Archive(file, name)
-        yield archive

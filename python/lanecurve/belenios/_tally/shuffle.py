@@ -31,10 +31,7 @@ def generators(count: int) -> Points:
         tried = b"".join((candidates[row] + step).to_bytes(32, "little") for row in waiting.tolist())
         encodings[waiting] = np.frombuffer(tried, np.uint8).reshape(-1, 32)
         waiting, step = waiting[~edwards25519.decode(encodings[waiting], subgroup=False).ok], step + 1
-    points: Points = edwards25519.decode(encodings, subgroup=False).value
-    for _ in range(3):
-        points += points
-    return points
+    return edwards25519.clear_cofactor(edwards25519.decode(encodings, subgroup=False).value)
 
 
 def _challenges(count: int, *text: bytes | Bytes) -> Bytes:
