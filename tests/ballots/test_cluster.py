@@ -120,7 +120,7 @@ def test_the_likely_cause_is_named_as_on_one_machine(client):
 
 def test_parquet_that_changes_between_its_reading_and_its_hashing_stops_the_run(client, monkeypatch):
     data = parquet_bytes([signed(1, "yes")] * 50, compression="none", row_group_size=7)
-    before, split = os.stat(write("a.parquet", data)), lanecurve._tables.split_row_groups
+    before, split = os.stat(write("a.parquet", data)), lanecurve._tables.split_parquet
 
     def split_and_swap(*arguments):
         runs = split(*arguments)
@@ -128,7 +128,7 @@ def test_parquet_that_changes_between_its_reading_and_its_hashing_stops_the_run(
         os.utime("a.parquet", ns=(before.st_atime_ns, before.st_mtime_ns))
         return runs
 
-    monkeypatch.setattr("lanecurve._tables.split_row_groups", split_and_swap)
+    monkeypatch.setattr("lanecurve._tables.split_parquet", split_and_swap)
     with pytest.raises(ballots.BallotError, match=r"a\.parquet: the file changed"):
         ballots.verify("a.parquet", scheduler=client)
 

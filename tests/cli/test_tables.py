@@ -259,6 +259,7 @@ def test_blank_and_spoiled_answers_leave_the_status_0(run):
         "tally", "a.csv", "--no-roll", "--questions", write("q", json.dumps(questions)), "--json"
     )
     result = {"answered": 0, "blank": 1, "spoiled": 1, "totals": {"a": 0}}
+    result |= {"spoiled_by": {"unknown_option": 1}, "outcome": None}
     assert (status, json.loads(out)["questions"]) == (0, {"choice": result})
 
 
@@ -334,9 +335,10 @@ def test_with_the_options_that_settle_doubts_no_message_stops_a_count(run, more)
     chance = random.Random(more)
     fields = ["choice", "election", "n", "chair", "site", "fees", "more"]
     odd = ["{" + ",".join(f'"{f}":{chance.choice(ODD_VALUES)}' for f in fields) + "}" for _ in range(400)]
-    honest = signed(99, '{"choice": "x", "chair": "Oak", "election": "e", "n": 1}')
+    honest = vote(99, "x", election="e", n=1, chair="Oak", site=None, fees=None, more={"works": None})
     write("b.csv", csv_text([signed(chance.randrange(40), text) for text in odd * 2] + [honest]))
-    write("q.json", json.dumps(ASKED))
+    questions = [{**question, "mistakes": "spoil"} for question in ASKED["questions"]]
+    write("q.json", json.dumps({**ASKED, "questions": questions}))
     words = f"tally b.csv --no-roll --duplicates last --replays ignore {more} --find {honest[0]}".split()
     words += ["--no-election-field"] * ("--election" not in words)
     status, out, err = run(*words, "--html", "p.html", "--rejects", "r.jsonl", "--outcomes", "o.parquet")

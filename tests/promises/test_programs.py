@@ -16,6 +16,11 @@ from lanecurve import ballots, ed25519
 # Lines of the released manuals that broke on purpose, and what holds instead. CHANGELOG.md has each.
 UPGRADES = {
     "assert not shared[~ok].any()": "assert shared[~ok].any(axis=1).all()",  # random bytes, not zeros
+    # These compare a whole result, which has gained fields.
+    'results["chair"] == {"answered": 1, "blank": 10, "spoiled": 0, "totals": {"Oak": 1, "Elm": 0}}': (
+        'results["chair"].items() >= dict(answered=1, blank=10, spoiled=0, totals=dict(Oak=1, Elm=0)).items()'
+    ),
+    '"weight": 2, "totals": {"pool": 2}}': '"weight": 2, "totals": {"pool": 2}, "blank": 0}',
 }
 
 
@@ -80,6 +85,27 @@ def test_flags_and_their_values(release):
             assert set(values) - set(new[flag]) == set(), flag
 
 
+def correct_null_choices(counts, totals):
+    """In 0.1.0's election, three voters who weigh 5 in all chose the park, and later sent a null choice.
+
+    It refused those ballots. They are blank ones, which replace the earlier votes.
+    """
+    counts["unreadable_vote"] -= 3
+    counts["superseded"] += 3
+    totals["park"] -= 5
+
+
+def corrected_rejects(rejects):
+    """In place of each null choice, its voter's ballot that used to count is rejected."""
+    keys = [line.partition(",")[0] for line in Path("ballots.csv").read_text(encoding="utf-8").splitlines()]
+    rejected = {reject["row"] for reject in rejects}
+    for reject in rejects:
+        if reject["category"] == "unreadable_vote":
+            (row,) = {row for row, key in enumerate(keys) if key == keys[reject["row"]]} - rejected
+            reject.update(row=row, line=row + 1, category="superseded")
+    return sorted(rejects, key=lambda reject: reject["row"])
+
+
 @each_release()
 @pytest.mark.parametrize("command", record.RUNS)
 def test_the_keywords_of_ballots(release, command, monkeypatch):
@@ -89,6 +115,8 @@ def test_the_keywords_of_ballots(release, command, monkeypatch):
     keywords = old["options"] | {"rules": old["rules"], "rejects": None, "report": None, "scheduler": None}
     roll = {"roll": "roll.csv"} if command == "tally" else {}
     report = getattr(ballots, command)(source="ballots.csv", **roll, **keywords)
+    if (release.name, command) == ("0.1.0", "tally"):
+        correct_null_choices(old["counts"], old["totals"])
     assert cut_to(report.to_dict(), old) == old
 
 
@@ -102,6 +130,10 @@ def test_outputs_only_gain_fields(release, command, tmp_path, monkeypatch):
     monkeypatch.chdir(release)
     new = [record.write_outputs(command, tmp_path), *files_in(tmp_path)]
     old = [recorded(release, "runs")[command], *files_in(release)]
+    if (release.name, command) == ("0.1.0", "tally"):
+        correct_null_choices(old[0]["printed"], old[0]["printed"]["totals"])
+        correct_null_choices(old[1]["counts"], old[1]["totals"])
+        old[2:] = corrected_rejects(old[2:])
     assert cut_to(new, old) == old
 
 

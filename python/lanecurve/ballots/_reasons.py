@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-MAX_ROW_BYTES = 16 << 20
+from lanecurve._tables import MAX_ROW_BYTES
+
 MAX_JSON_DEPTH = 64
 
 VERIFY_CATEGORIES = ("valid", "invalid", "malformed")
@@ -11,7 +12,7 @@ TALLY_CATEGORIES = (*FAILURES, "replayed", "superseded", "counted")
 
 
 class Role(IntEnum):
-    """What a column holds. In lower case, the name is the column's default header."""
+    """What a column holds."""
 
     PUBLIC_KEY = 0
     MESSAGE = 1
@@ -36,6 +37,7 @@ class Reason(IntEnum):
         member._value_, member.category, member.wording = code, category, wording
         return member
 
+    # The first ten have the names and the numbers of `_tables.Fault`, whose codes the readers give.
     TOO_LARGE = "malformed", f"the row is larger than {MAX_ROW_BYTES >> 20} MiB"
     SHORT_ROW = "malformed", "the row has fewer than the table's {count} fields"
     LONG_ROW = "malformed", "the row has more than the table's {count} fields"
@@ -46,6 +48,7 @@ class Reason(IntEnum):
     LINE_TOO_DEEP = "malformed", f"the line is nested more than {MAX_JSON_DEPTH} deep"
     MISSING = "malformed", "the {role} is missing"
     WRONG_TYPE = "malformed", "the {role} is a value of the wrong type, and is never converted"
+
     NOT_UTF8 = "malformed", "the {role} is not valid UTF-8"
     KEY_ENCODING = "malformed", "the public key does not decode to 32 bytes (see --key-encoding)"
     KEY_LENGTH = "malformed", "the public key does not decode to 32 bytes, but to {count} bytes"

@@ -19,9 +19,24 @@ _WORKS = ("cycle lanes", "street lights", "playgrounds", "bus shelters")
 _CANDIDATES = ("Amara", "Bruno", "Chen", "Dalia")
 _SERVICES = ("waste", "roads", "schools")
 _QUESTIONS = [
-    {"name": "What to build", "field": "choice", "type": "single", "options": CHOICES},
-    {"name": "Small works", "field": "works", "type": "approval", "options": _WORKS, "max": 2},
-    {"name": "Mayor", "field": "mayor", "type": "ranked", "options": _CANDIDATES},
+    {"name": "What to build", "field": "choice", "type": "single", "options": CHOICES, "seats": 1},
+    {
+        "name": "Small works",
+        "field": "works",
+        "type": "approval",
+        "options": _WORKS,
+        "max": 2,
+        "seats": 2,
+        "mistakes": "spoil",
+    },
+    {
+        "name": "Mayor",
+        "field": "mayor",
+        "type": "ranked",
+        "options": _CANDIDATES,
+        "seats": 1,
+        "method": "stv",
+    },
     {"name": "Services", "field": "services", "type": "score", "options": _SERVICES, "max": 5},
 ]
 

@@ -65,6 +65,7 @@ def test_the_report_records_the_run():
         "questions_file": None,
         "roll": {"inputs": [entry(roll, 1)], "keys": 1, "voters": 1, "total_weight": 1},
         "counts": report.counts,
+        "blank": 0,
         "totals": {"é, no. 0; or\t'x'": 1},
     }
 
@@ -257,7 +258,8 @@ def test_people_get_each_question_and_who_leads_in_each_group():
         "fees  Total",
         "low       2    " + "█" * 30,
         "high     -1",
-        "The sum of the scores, each times its voter's weight. Answered 1, blank 1, spoiled 1.",
+        "The sum of the scores, each times its voter's weight. Answered 1, blank 1, spoiled 1."
+        " Spoiled by: a value of the wrong type, 1.",
         "",
         "3 of 4 voters are counted. Each voter weighs 1.",
         "",

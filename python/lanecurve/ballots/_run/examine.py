@@ -1,6 +1,6 @@
 """What a run keeps of each verified batch. This runs on the thread or machine that verified the batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,13 @@ _SAMPLE_BYTES = 1 << 14
 
 @dataclass(frozen=True)
 class Findings:
-    """Positions count from the batch's first row."""
+    """What is kept of one batch. Positions count from the batch's first row."""
 
     rows: int
     valid: int
     rejects: NDArray[np.void]
     votes: list[Votes]
-    refusals: dict[int, tuple[int, bytes]]  # by reason: how many valid rows had it, and one's message
+    refusals: dict[int, tuple[int, bytes]]  # by reason: how many valid rows had it, and one such message
     outcomes: NDArray[np.void]
 
 
@@ -31,7 +31,7 @@ class Findings:
 class Examiner:
     counting: Counting | None  # None to verify only
     follows_all: bool  # whether every row's outcome is wanted
-    sought: KeyIndex | None  # else, the keys whose rows' outcomes are
+    sought: KeyIndex | None  # the keys of --find, whose rows' outcomes are wanted in any case
 
     def __call__(self, ballots: Ballots) -> Findings:
         is_valid = ballots.reasons == 0
@@ -40,7 +40,7 @@ class Examiner:
             refusals, votes = read_votes(
                 self.counting, ballots.keys, ballots.messages, is_valid, ballots.lines
             )
-            ballots.reasons = np.where(is_valid, refusals, ballots.reasons)
+            ballots = replace(ballots, reasons=np.where(is_valid, refusals, ballots.reasons))
         rows = np.flatnonzero(ballots.reasons)
         return Findings(
             len(ballots),

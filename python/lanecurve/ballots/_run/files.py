@@ -30,14 +30,14 @@ def files_of(call: Call) -> Files:
     outputs = _outputs(call)
     option_files = _option_files(call)
     earlier = [output.path for name, output in outputs.items() if _is_earlier_output(name, output)]
-    own = [*option_files, *gather("outputs", earlier)[0]]
+    own: list[Input | str] = [*option_files, *earlier]
     given: dict[str, Any] = {}
     rolls: list[Input] = []
     ballots: list[Input] = []
     skipped: list[str] = []
     if isinstance(call, Election) and call.roll is not None:
         given["roll"] = _listed(call.roll)
-        rolls, skipped = gather("roll", given["roll"], without=own)
+        rolls, skipped = gather("roll", given["roll"], one_format=True, without=own)
     if not isinstance(call, CountCall):
         given["source"] = _listed(call.source)
         any_suffix = call.format is not None
@@ -84,7 +84,7 @@ def _option_files(call: Call) -> list[Input]:
     """The files of questions and of the signer's key. They hold no ballots, and must not be overwritten."""
     values = (getattr(call, name, None) for name in ("questions", "public_key"))
     paths = [path for path in values if isinstance(path, str | os.PathLike) and os.path.isfile(path)]
-    return gather("questions", paths)[0]
+    return [gather("questions", path)[0][0] for path in paths]
 
 
 def _listed(source: Any) -> Any:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,10 +12,10 @@ from lanecurve import _columns
 from lanecurve._checks import byte_view, describe, is_missing
 from lanecurve._columns import MISSING, Run, Source, packed
 from lanecurve._jobs import cluster_map, thread_map
-from lanecurve._tables import Block, Input
+from lanecurve._tables import MAX_ROW_BYTES, Block, Input
 from lanecurve._types import Flags
 
-from .._reasons import MAX_ROW_BYTES, Reason, Role
+from .._reasons import Reason, Role
 from .._settings import CountCall
 from .._verify import Ballots, keys_of
 from .steps import Advanced, Finished, Step
@@ -83,8 +82,7 @@ class GivenRows:
 
 
 def _examined(batch: Ballots, share: float, examine: _Examine) -> Step:
-    # Examining writes to the reasons, and a cluster may run a task twice.
-    return Advanced(examine(replace(batch, reasons=batch.reasons.copy())), share)
+    return Advanced(examine(batch), share)
 
 
 def _common_length(lengths: Mapping[str, int | None]) -> int:

@@ -10,13 +10,13 @@ import numpy as np
 
 from lanecurve import _tables
 from lanecurve._jobs import cluster_map, head_start, thread_map
-from lanecurve._tables import Block, Fingerprint, Input, Meter, Witness
+from lanecurve._tables import Block, Input, Meter
 
 from .. import _verify
 from .._settings import TableSettings
 from .._verify import Ballots, Batcher
 
-_MOST_BATCHES_AT_ONCE = 8  # one thread reads, and cannot feed more; further threads help within a batch
+_MOST_BATCHES_AT_ONCE = 8  # the one reading thread cannot feed more; other threads help within a batch
 _TASK_ROWS = 1 << 16
 _TASK_BYTES = 32 << 20
 
@@ -25,7 +25,7 @@ _Outcome = TypeVar("_Outcome")
 
 @dataclass(frozen=True)
 class Advanced(Generic[_Outcome]):
-    """A batch of the current input is done, and with it about this share of the input."""
+    """A batch of the current input is done. About `share` of that input has now been read."""
 
     outcome: _Outcome
     share: float
@@ -48,7 +48,7 @@ class _Work:
     examine: Callable[[Ballots], Any]
 
 
-_Task: TypeAlias = Callable[[_Work], list[Any]]
+_Task: TypeAlias = Callable[[_Work], list[Step]]
 
 
 class Reading:
@@ -60,7 +60,7 @@ class Reading:
 
     @contextmanager
     def ahead(self) -> Iterator[None]:
-        """Read the first batches during the block, unless a pipe could keep the reader waiting."""
+        """Read the first batches while the caller reads the roll. Pipes are left alone: they may block."""
         if self._scheduler is None and all(source.size is not None for source in self.inputs):
             with head_start(self._tasks, _MOST_BATCHES_AT_ONCE) as self._tasks:
                 yield
@@ -119,27 +119,18 @@ def _batch_tasks(
 def _cluster_steps(inputs: Sequence[Input], work: _Work, scheduler: Any) -> Iterator[Step]:
     """Workers read and verify, and their steps come back in file order."""
     tasks = (task for source in inputs for task in _cluster_tasks(source, work.settings))
-    witness, finished = Witness(), 0
     with closing(cluster_map(scheduler, work, tasks)) as results:
-        for item in (item for result in results for item in result):
-            if isinstance(item, Witness):
-                witness.seen |= item.seen
-                continue
-            if isinstance(item, Fingerprint):
-                with _tables.naming(inputs[finished].name):
-                    item, witness = Finished(witness.confirm(item)), Witness()
-            finished += isinstance(item, Finished)
-            yield item
+        for result in results:
+            yield from result
 
 
 def _cluster_tasks(source: Input, settings: TableSettings) -> Iterator[_Task]:
-    schema, witness = _verify.ballot_schema(settings), Witness()
     if source.size is None or source.name.startswith(("/dev/fd/", "/dev/stdin", "/proc/")):
         yield from _sent_rows(source, settings)
-    elif runs := _tables.split_row_groups(source, schema, _TASK_ROWS, witness):
-        for done, groups in enumerate(runs, 1):
-            yield partial(_check_row_groups, source, groups, done / len(runs))
-        yield partial(_fingerprint, source, witness)
+    elif split := _tables.split_parquet(source, _verify.ballot_schema(settings), _TASK_ROWS):
+        for done, groups in enumerate(split.parts, 1):
+            ending: list[Step] = [Finished(split.sha256)] if done == len(split.parts) else []
+            yield partial(_check_part, source, groups, split.sha256, done / len(split.parts), ending)
     else:
         yield partial(_check_file, source)
 
@@ -150,7 +141,8 @@ def _sent_rows(source: Input, settings: TableSettings) -> Iterator[_Task]:
     blocks: list[Block] = []
     count = size = 0
     for block in _tables.read(source, _verify.ballot_schema(settings), meter):
-        blocks.append(block.take(np.arange(len(block))))  # a slice would be sent with all that it is cut from
+        # A copy, since pickling a slice would send the whole buffer that it is cut from.
+        blocks.append(block.take(np.arange(len(block))))
         count += len(block)
         size += sum(len(cells.data) for cells in blocks[-1].cells.values())
         if count >= _TASK_ROWS or size >= _TASK_BYTES:
@@ -163,21 +155,19 @@ def _check_file(source: Input, work: _Work) -> list[Step]:
     return list(Reading([source], work.settings).steps(work.examine))
 
 
-def _check_blocks(blocks: Iterable[Block], share: float, work: _Work) -> list[Any]:
+def _check_blocks(blocks: Iterable[Block], share: float, work: _Work) -> list[Step]:
     done: Iterator[Any] = _on_threads(work, _batch_tasks(blocks, None, Batcher(), work.settings))
     return [replace(step, share=share) for step in done]
 
 
 def _check_sent(blocks: list[Block], share: float, ending: list[Step], work: _Work) -> list[Step]:
-    copies = (block.take(np.arange(len(block))) for block in blocks)  # the task may be run again
+    # Decoding writes to a block, and the cluster may run a task twice.
+    copies = (block.take(np.arange(len(block))) for block in blocks)
     return _check_blocks(copies, share, work) + ending
 
 
-def _check_row_groups(source: Input, groups: range, share: float, work: _Work) -> list[Step | Witness]:
-    witness = Witness()
-    blocks = _tables.read_row_groups(source, _verify.ballot_schema(work.settings), groups, witness)
-    return [*_check_blocks(blocks, share, work), witness]
-
-
-def _fingerprint(source: Input, witness: Witness, work: _Work) -> list[Witness | Fingerprint]:
-    return [witness, _tables.fingerprint_of(source)]
+def _check_part(
+    source: Input, groups: range, sha256: str, share: float, ending: list[Step], work: _Work
+) -> list[Step]:
+    blocks = _tables.read_part(source, _verify.ballot_schema(work.settings), groups, sha256)
+    return _check_blocks(blocks, share, work) + ending

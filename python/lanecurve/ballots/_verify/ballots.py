@@ -1,5 +1,6 @@
 """Rows as ballots: decoded a block at a time, and gathered into batches that are verified at once."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,16 +12,18 @@ from numpy.typing import NDArray
 from lanecurve import Messages, ed25519
 from lanecurve._columns import MISSING, Run, copy_rows, end_to_end
 from lanecurve._ed25519 import CHUNK
-from lanecurve._tables import Block, Schema, WantedColumn, values_of
+from lanecurve._tables import MAX_ROW_BYTES, Block, Holds, Schema, Wanted, values_of
 from lanecurve._types import Bytes, Flags, Integers, RulesName
 
-from .._reasons import MAX_ROW_BYTES, Reason, Role
+from .._reasons import Reason, Role
 from .._settings import TableSettings
 from .spellings import keys_of, messages_of, signatures_of, ssh_signatures_of
 from .template import Template
 
 BATCH_ROWS = CHUNK  # verification costs least per row on a full chunk
 _BATCH_MESSAGE_BYTES = MAX_ROW_BYTES
+# What tells a data row from a title: any spelling of a signature has this many digits in a row.
+_DATA_ROW = re.compile(rb"[A-Za-z0-9+/_=-]{65}")
 _REASON_OF_VERDICT = np.array([0, *(Reason[v.name] for v in ed25519.Verdict if v)], np.uint8)
 
 
@@ -61,16 +64,27 @@ def ballot_schema(settings: TableSettings) -> Schema:
     """The columns of a ballot table."""
     columns = []
     if settings.public_key is None:
-        columns.append(WantedColumn(Role.PUBLIC_KEY, settings.key_column, "--key-column"))
+        columns.append(
+            Wanted(
+                Role.PUBLIC_KEY,
+                "public_key",
+                settings.key_column,
+                "--key-column",
+                holds=Holds.ENCODED,
+                advice=", or give the one signer's --public-key",
+            )
+        )
     if settings.message_template is None:
-        columns.append(WantedColumn(Role.MESSAGE, settings.message_column, "--message-column"))
+        columns.append(Wanted(Role.MESSAGE, "message", settings.message_column, "--message-column"))
     else:
         for name in Template.parse(settings.message_template, numbered=settings.no_header).names:
             chosen = int(name) if settings.no_header else name
-            columns.append(WantedColumn(Role.MESSAGE, chosen, "--message-template", in_template=True))
-    columns.append(WantedColumn(Role.SIGNATURE, settings.signature_column, "--signature-column"))
+            columns.append(Wanted(name, name, chosen, "--message-template", holds=Holds.DIGITS))
+    signature = settings.signature_column
+    columns.append(Wanted(Role.SIGNATURE, "signature", signature, "--signature-column", holds=Holds.ENCODED))
     return Schema(
         tuple(columns),
+        _DATA_ROW,
         header=not settings.no_header,
         format=settings.format,
         delimiter=settings.delimiter,

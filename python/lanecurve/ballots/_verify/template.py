@@ -7,9 +7,9 @@ import numpy as np
 
 from lanecurve._columns import MISSING, Run, copy_rows, end_to_end
 from lanecurve._jobs import BallotError, quoted
-from lanecurve._tables import Block, repeated
+from lanecurve._tables import MAX_ROW_BYTES, Block, repeated
 
-from .._reasons import MAX_ROW_BYTES, Reason
+from .._reasons import Reason
 
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[^{}]+|.", re.DOTALL)
 
