@@ -2,6 +2,7 @@
 
 import json
 import pathlib
+import re
 import shlex
 
 import numpy as np
@@ -44,7 +45,9 @@ def test_the_sample_election_has_each_fault_and_its_printed_command_publishes_it
     assert (status, list(result.values())[:9]) == (1, [n + sum(faults), *faults, n])
     assert len(result["questions"]) == 4
     assert sum(group["counted"] for group in result["groups"].values()) == n
-    assert "Head to head" in pathlib.Path(folder, "result.html").read_text(encoding="utf-8")
+    (mayor,) = result["questions"]["Mayor"]["outcome"]["elected"]
+    page = pathlib.Path(folder, "result.html").read_text(encoding="utf-8")
+    assert f"Elected: {mayor}." in re.sub("</?bdi>", "", page)
 
 
 def test_the_sample_can_be_counted_by_its_one_choice_too(run):
