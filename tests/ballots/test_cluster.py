@@ -101,16 +101,13 @@ def test_tables_and_standard_input_are_sent_to_the_workers(client, monkeypatch, 
 def test_other_peoples_files_give_one_machines_result(client):
     records = [{"n": i, "auth": {"key": key(i), "sig": signed(i, f"{i % 50}.x")[2]}} for i in range(60)]
     nested = pyarrow.Table.from_pylist(records)
-    names = [
-        write("box/kind=x/a.json.bz2", bz2.compress(json.dumps(records).encode())),
-        write("box/kind=x/b.parquet", parquet_bytes(nested, row_group_size=7)),
-        "box/kind=x/c.arrow",
-    ]
-    pyarrow.feather.write_feather(nested, names[2])
+    write("box/kind=x/a.json.bz2", bz2.compress(json.dumps(records).encode()))
+    write("box/kind=x/b.parquet", parquet_bytes(nested, row_group_size=7))
+    pyarrow.feather.write_feather(nested, "box/kind=x/c.arrow")
     options = {"key_column": "auth.key", "signature_column": "auth.sig", "message_template": "{n}.{kind}"}
-    local = ballots.verify(names, **options)
+    local = ballots.verify("box", **options)
     assert local.counts["valid"] == 150
-    assert everything(ballots.verify(names, scheduler=client, **options)) == everything(local)
+    assert everything(ballots.verify("box", scheduler=client, **options)) == everything(local)
 
 
 def test_the_likely_cause_is_named_as_on_one_machine(client):

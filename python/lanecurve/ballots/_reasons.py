@@ -51,7 +51,10 @@ class Reason(IntEnum):
 
     NOT_UTF8 = "malformed", "the {role} is not valid UTF-8"
     KEY_ENCODING = "malformed", "the public key does not decode to 32 bytes (see --key-encoding)"
-    KEY_LENGTH = "malformed", "the public key does not decode to 32 bytes, but to {count} bytes"
+    KEY_LENGTH = (
+        "malformed",
+        "the public key does not decode to 32 bytes, but to {count} bytes (see --key-encoding)",
+    )
     PYTHON_BYTES = "malformed", "the {role} is written as b'...', Python's way to show bytes: write it in hex"
     INTEGER_LIST = "malformed", "the {role} is written as a list of integers in text: write it in hex"
     SIGNATURE_ENCODING = "malformed", "the signature does not decode to 64 bytes (see --signature-encoding)"

@@ -68,7 +68,7 @@ class Ledger:
 
     def close(self) -> tuple[dict[str, int], dict[str, Any]]:
         """Count the votes. Returns the number of rows in each category, and the fields of the result."""
-        if self.box is None or self._counting is None:
+        if not (self.box and self._counting):
             return self._counts(VERIFY_CATEGORIES, valid=self.valid), {}
         count = self.box.count()
         if len(count.positions):

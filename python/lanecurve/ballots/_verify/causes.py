@@ -26,8 +26,8 @@ _ADVICE = {
     Reason.BAD_QUOTE: 'A quote inside a quoted cell must be written "", not \\"; or see --line-breaks.',
     Reason.LINE_NOT_JSON: "JSON Lines has one object on each line; for a JSON array give --format json.",
     Reason.NOT_UTF8: "Save the file as UTF-8, or spell binary messages in hex and give --message-encoding.",
-    Reason.KEY_ENCODING: "Check --key-column too.",
-    Reason.KEY_LENGTH: "Remove any prefix or checksum from the keys, or see --key-column and --key-encoding.",
+    Reason.KEY_ENCODING: "Check --key-column too, and remove any label such as ed25519: from the keys.",
+    Reason.KEY_LENGTH: "Remove any prefix or checksum from the keys, and check --key-column.",
     Reason.SIGNATURE_ENCODING: "Check --signature-column too.",
     Reason.SIGNATURE_LENGTH: "A longer one may have its message attached, as NaCl's crypto_sign gives it. "
     "Only its first 64 bytes belong in --signature-column.",
@@ -91,7 +91,7 @@ def _alternatives(sample: Block, settings: TableSettings) -> Iterator[tuple[str,
         if Role.MESSAGE in sample.binary:
             advice += ", once the message column has a text type: binary columns are taken as they are"
         yield advice, as_text, replace(settings, message_encoding=encoding)
-    for key in (None, "base58", "multibase"):
+    for key in (None, "base58", "multibase", "bech32"):
         for signature in (None,) if settings.ssh_namespace else (None, "base58", "multibase"):
             for message in _MESSAGE_ENCODINGS:
                 other = replace(

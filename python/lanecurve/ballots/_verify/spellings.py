@@ -16,7 +16,7 @@ from lanecurve._types import Bytes, Flags, Integers
 from .._reasons import REASONS, Reason, Role, explain
 from .ssh import SshFault, SshSigned, ssh_signed
 
-_TOLD_APART = ("hex", "base64", "base64url")  # at a fixed width, no text has two meanings among these
+_TOLD_APART = ("hex", "base64", "base64url")  # no text spells two different keys in two of these
 _KEY_FILE_BYTES = 1 << 16
 _FEWEST_BYTES_NAMED = 16
 _REASONS_BY_ROLE = {  # for a cell that spells no bytes, and for one that spells the wrong number
@@ -97,10 +97,10 @@ def signer_key(key: Any, encoding: str | None) -> str:
             value, ok = trusted_keys(text, encoding)
     if not ok[0]:  # the value is not shown, as it may be a secret key
         reason = REASONS.get(text.reasons[0], Reason.KEY_ENCODING)
-        cause = "" if reason is Reason.KEY_ENCODING else f": {explain(reason, text.details[0])}"
+        cause = explain(reason, text.details[0])
         raise BallotError(
             "--public-key is not an Ed25519 public key in hex, base64, OpenSSH, PEM or another known form, "
-            f"nor a file that holds one (see --key-encoding){cause}"
+            f"nor a file that holds one: {cause}"
         )
     return bytes(value[0]).hex()
 
