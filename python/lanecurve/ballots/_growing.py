@@ -3,19 +3,23 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 
 class GrowingArray:
-    """All pieces have one type. It cannot grow while what `array` gave is still in use."""
+    """Pieces are converted to `dtype`. Without one, the array takes the type of its first piece.
 
-    def __init__(self) -> None:
+    It cannot grow while what `array` gave is still in use.
+    """
+
+    def __init__(self, dtype: DTypeLike | None = None) -> None:
         self._data = bytearray()
-        self._dtype: Any = np.int64
+        self._dtype = dtype
 
     def extend(self, values: NDArray[Any]) -> None:
-        self._data += np.ascontiguousarray(values).view(np.uint8).data
+        values = np.ascontiguousarray(values, self._dtype)
+        self._data += values.view(np.uint8).data
         self._dtype = values.dtype
 
     def array(self) -> NDArray[Any]:
-        return np.frombuffer(self._data, self._dtype)
+        return np.frombuffer(self._data, np.int64 if self._dtype is None else self._dtype)

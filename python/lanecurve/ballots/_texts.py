@@ -33,19 +33,6 @@ def matches(texts: Run, pattern: str) -> Flags:
     return _numbers(found.cast("int8")).astype(bool)
 
 
-def folded(texts: Run) -> Run:
-    """UTF-8 texts without what a typist may vary: case, the width of letters, and punctuation at the ends."""
-    compute, texts = _compute(), _end_to_end(texts)
-    array = _as_array(texts).view("large_string")
-    if texts.data.max(initial=0) < 128:  # several times sooner
-        array = compute.ascii_lower(array)
-    else:
-        array = compute.utf8_lower(compute.utf8_normalize(array, "NFKC"))
-    array = compute.ascii_trim(array, " .,;:!?'\"")
-    offsets = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1)
-    return Run(np.frombuffer(array.buffers()[2] or b"", np.uint8), offsets[:-1], np.diff(offsets))
-
-
 def integers(texts: Run) -> Integers:
     """Texts of up to 18 digits, as numbers."""
     return _numbers(_as_array(texts).view("large_string").cast("int64"))

@@ -13,7 +13,7 @@ from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected
 
 import lanecurve
 from lanecurve import ballots
-from lanecurve.ballots._roll.assembly import _distinct_keys
+from lanecurve.ballots._roll.assembly import distinct_keys
 from lanecurve.ballots._roll.roll import NOT_ON_ROLL, KeyIndex, as_strings
 
 COLUMNS = ["public_key", "voter", "weight"]
@@ -36,9 +36,7 @@ def b64(voter, prefix=b""):
                 "utf-16"
             ),
         ),
-        lambda: write(
-            "r.csv", csv_text([*ENTRIES, [b64(2), " bo ", " +7"], [key(4).upper(), "", 2]], COLUMNS)
-        ),
+        lambda: write("r.csv", csv_text([*ENTRIES[:2], [b64(2), " bo ", " +7"], *ENTRIES[3:]], COLUMNS)),
         lambda: write("r.jsonl", jsonl_text(ENTRIES, COLUMNS)),
         lambda: write("r.parquet", parquet_bytes(table(ENTRIES, COLUMNS))),
         lambda: [
@@ -53,7 +51,7 @@ def b64(voter, prefix=b""):
     ],
 )
 def test_a_voter_has_one_weight_however_many_keys(roll):
-    report = ballots.tally(VOTES, roll=roll())
+    report = ballots.tally(VOTES, roll=roll(), duplicates="first")
     assert report.totals == {"a": 7, "b": 7, "c": 0}
     assert rejected(report) == [(2, "replayed"), (6, "ineligible")]
     assert report.to_dict()["roll"] | {"inputs": 0} == {
@@ -74,7 +72,7 @@ def test_a_voter_has_one_weight_however_many_keys(roll):
             f"ssh-ed25519 {b64(i, bytes.fromhex('0000000b7373682d6564323535313900000020'))} a, b\n"
             for i in (0, 2)
         ),
-        f'{{"public_key": "{key(0)}"}}\n{{"public_key": "{key(2)}", "note": 1}}\n',
+        f'{{"public_key": "{key(0)}"}}\n{{"public_key": "{key(2)}", "note": "new"}}\n',
     ],
     ids=["bare", "spellings", "one column", "openssh", "jsonl"],
 )
@@ -96,18 +94,23 @@ def test_a_list_of_keys_gives_one_vote_each(text):
 )
 def test_names_that_look_the_same_are_one_voter(other):
     roll = table([[key(0), "Zoë Lee"], [key(1), other], [key(4), "Zoe Lee"]], COLUMNS[:2])
-    assert ballots.tally(VOTES, roll=roll).totals == {"a": 2}
+    assert ballots.tally(VOTES, roll=roll, duplicates="first").totals == {"a": 2}
 
 
 @pytest.mark.parametrize("rules", ["strict", "zip215"])
 @pytest.mark.parametrize("voter", ["ann", "cy", ""])
 def test_a_long_roll_has_every_key_checked_too(monkeypatch, rules, voter):
     monkeypatch.setattr("lanecurve.ballots._run.start._KEYS_CHECKED_FIRST", 0)
-    assert ballots.tally(VOTES, roll=table(ENTRIES, COLUMNS), rules=rules).counts["counted"] == 4
+    assert (
+        ballots.tally(VOTES, roll=table(ENTRIES, COLUMNS), rules=rules, duplicates="first").counts["counted"]
+        == 4
+    )
     weak = "01" + "00" * 31
     votes = pa.concat_tables([VOTES, table([[weak, '{"choice": "a"}', weak + "00" * 32]])])
     with pytest.raises(ballots.BallotError, match="row 6: the public key has small order"):
-        ballots.tally(votes, roll=table([*ENTRIES, [weak, voter, 5]], COLUMNS), rules=rules)
+        ballots.tally(
+            votes, roll=table([*ENTRIES, [weak, voter, 5]], COLUMNS), rules=rules, duplicates="first"
+        )
 
 
 def test_keys_that_end_in_zero_bytes_are_found():
@@ -132,13 +135,16 @@ def test_totals_are_exact(weight):
     [
         (["oops", "x", 1], "does not decode"),
         ([key(9)[:32], "x", 1], "does not decode"),
-        (["", "x", 1], "does not decode"),
+        (["", "", 1], "neither a public key nor a voter"),
+        (["NULL", "x", 1], "does not decode"),
         ([key(9), "x"], "fewer"),
         ([key(9), "x", -1], "'-1' is negative"),
         *(
-            ([key(9), "x", text], "not an integer")
-            for text in ("1.5", "1.000", "1,000", "10.", "1e3", "1_0", "", "n/a", "\uff11")
+            ([key(9), "x", text], "not a number in plain digits")
+            for text in ("10.", "1e3", "1_0", "n/a", "\uff11", "-", ".", "1,000.5", "1 000")
         ),
+        *(([key(9), "x", text], "could be 1000") for text in ("1.000", "1,000")),
+        ([key(9), "x", " "], "the weight is missing"),
         ([key(9), "x", f"{2**53}.0"], "may have been rounded"),
         *(
             ([key(9), text, 1], "does not look like one voter's name")
@@ -154,7 +160,8 @@ def test_totals_are_exact(weight):
         ([b64(2), "cy", 7], "one key belongs to two voters"),
         ([key(2), "", 7], "one key belongs to two voters"),
         ([key(9), "bo", 8], "two weights"),
-        ([key(4).upper(), "", 3], "two weights"),
+        ([key(4).upper(), "", 3], "listed twice"),
+        ([b64(2), "bo", 7], "listed twice"),
     ],
 )
 def test_a_bad_or_conflicting_entry_stops_the_run(entry, message):
@@ -166,13 +173,13 @@ def test_a_bad_or_conflicting_entry_stops_the_run(entry, message):
 @pytest.mark.parametrize(
     ("roll", "message"),
     [
-        (lambda: write("r", ""), "no entries"),
+        (lambda: write("r", "\n"), "no entries"),
         (lambda: write("r", "public_key\n"), "no entries"),
         (lambda: write("r", f"{key(0)[1:]}\n{key(1)}\n"), "row 1.*bare list of keys"),
         (lambda: write("r", f"{key(0)}\npublic_key\n{key(1)}\n"), "above the header"),
         (lambda: write("r", csv_text(ENTRIES, None)), "needs a header"),
         (lambda: write("r", f'public_key,voter\n{key(0)},"a\n{key(1)},b\n{key(2)},c"\n'), "line 2.*quote"),
-        (lambda: write("r", jsonl_text([[key(0), "a", 1.5]], COLUMNS)), "'1.5' is not an integer"),
+        (lambda: write("r", jsonl_text([[key(0), "a", 1.5]], COLUMNS)), "'1.5' has 1 decimal"),
         (lambda: write("r", jsonl_text([[key(0), "a", True]], COLUMNS)), "weight"),
         (lambda: pa.table({"public_key": [key(0)], "weight": [2.0**60]}), "weight"),
         (
@@ -188,7 +195,8 @@ def test_a_roll_that_cannot_be_trusted_stops_the_run(roll, message):
 
 def test_the_roll_may_lie_in_the_folder_of_ballots():
     write("box/ballots.parquet", parquet_bytes(VOTES))
-    assert ballots.tally("box", roll=write("box/roll.csv", csv_text(ENTRIES, COLUMNS))).counts["rows"] == 6
+    roll = write("box/roll.csv", csv_text(ENTRIES, COLUMNS))
+    assert ballots.tally("box", roll=roll, duplicates="first").counts["rows"] == 6
 
 
 def test_keys_that_start_alike_are_told_apart():
@@ -204,7 +212,7 @@ def test_entries_whose_keys_start_alike_are_sorted_and_merged():
     keys[:, 1:7] = keys[:, 8:29] = 0
     keys[::3, 2] = np.arange(1, 101)
     _, firsts, of_entry = np.unique(as_strings(keys), return_index=True, return_inverse=True)
-    assert [part.tolist() for part in _distinct_keys(as_strings(keys))] == [
+    assert [part.tolist() for part in distinct_keys(as_strings(keys))] == [
         firsts.tolist(),
         firsts[of_entry].tolist(),
     ]
@@ -227,52 +235,14 @@ def test_whole_floats_are_weights():
         assert ballots.tally(TWO, roll=roll).totals == {"y": 50, "n": 900}
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_weights_on_some_entries_only_stop_the_run(order):
-    lines = [
-        json.dumps({"public_key": key(0), "weight": 50}),
-        json.dumps({"public_key": key(1), "shares": 900}),
-    ]
-    files = [write("a.csv", f"public_key,weight\n{key(0)},50\n"), write("b.txt", key(1))]
-    for roll in write("r.jsonl", "\n".join(lines[::order])), files[::order]:
-        with pytest.raises(
-            ballots.BallotError, match=r"row \d \(line \d\): the weight is missing.*--no-weights"
-        ):
-            ballots.tally(TWO, roll=roll)
-        assert ballots.tally(TWO, roll=roll, no_weights=True).totals == {"y": 1, "n": 1}
-
-
 def test_a_weight_column_of_nulls_stops_the_run():
     roll = table([[key(0), None], [key(1), None]], COLUMNS[::2])
     with pytest.raises(ballots.BallotError, match="row 1: the weight is missing"):
         ballots.tally(TWO, roll=roll)
 
 
-@pytest.mark.parametrize(
-    "name", ["voting_weight", "Weights", "Vote Weight (kg)", "wieght", "weigth", "wight"]
-)
-def test_weights_under_another_name_stop_the_run(name):
-    roll = roll_of(name, 50, 900)
-    with pytest.raises(
-        ballots.BallotError, match=r"r.csv: .* may hold weights.*--weight-column.*--no-weights"
-    ):
-        ballots.tally(TWO, roll=roll)
-    assert ballots.tally(TWO, roll=roll, weight_column=name).totals == {"y": 50, "n": 900}
-    assert ballots.tally(TWO, roll=roll, no_weights=True).totals == {"y": 1, "n": 1}
-
-
-def test_a_second_column_of_weights_needs_a_choice():
-    roll = roll_of("weight,new weight", (1, 50), (2, 900))
-    with pytest.raises(ballots.BallotError, match="'new weight' may hold weights"):
-        ballots.tally(TWO, roll=roll)
-    assert ballots.tally(TWO, roll=roll, weight_column="weight").totals == {"y": 1, "n": 2}
-    assert list(ballots.tally(TWO, roll=roll, by="new weight").groups) == ["50", "900"]
-
-
 def test_without_weights_the_summary_says_so():
-    assert "Each voter weighs 1" in str(
-        ballots.tally(TWO, roll=roll_of("height,ward,width", (1, 2, 3), (4, 5, 6)))
-    )
+    assert "weighs 1" in str(ballots.tally(TWO, roll=roll_of("ward", "N", "S")))
     assert "weighs 1" not in str(ballots.tally(TWO, roll=roll_of("weight", 0, 2)))
 
 
@@ -325,19 +295,6 @@ def test_binary_names_are_compared_as_bytes():
     ]
 
 
-@pytest.mark.parametrize(
-    ("header", "values", "warning"),
-    [
-        ("voter", ("Éa", "éa"), "voters 'Éa' and 'éa' on the roll differ only in case"),
-        ("Voter ID", ("a", "a"), "'Voter ID' is not used, so each key is a voter"),
-    ],
-)
-def test_what_may_be_one_voter_gets_a_warning(header, values, warning):
-    report = ballots.tally(TWO, roll=roll_of(header, *values))
-    assert report.counts["counted"] == 2
-    assert warning in str(report)
-
-
 def test_groups():
     entries = [
         ("a", 1, "ward 10"),
@@ -348,9 +305,9 @@ def test_groups():
     ]
     report = ballots.tally(TWO, roll=roll_of("voter,weight,Ward", *entries), by="ward")
     assert list(report.groups.items()) == [
-        ("", {"counted": 0, "weight": 0, "totals": {}}),
-        ("ward 2", {"counted": 1, "weight": 2, "totals": {"n": 2}}),
-        ("ward 10", {"counted": 1, "weight": 1, "totals": {"y": 1}}),
+        ("", {"counted": 0, "weight": 0, "blank": 0, "totals": {}}),
+        ("ward 2", {"counted": 1, "weight": 2, "blank": 0, "totals": {"n": 2}}),
+        ("ward 10", {"counted": 1, "weight": 1, "blank": 0, "totals": {"y": 1}}),
     ]
     assert report.to_dict()["roll"]["groups"]["ward 2"] == {"voters": 2, "total_weight": 6}
 
@@ -367,28 +324,8 @@ def test_too_many_totals_are_refused(monkeypatch):
         ballots.tally(TWO, roll=roll_of("ward", "N", "S"), by="ward", questions=questions)
 
 
-@pytest.mark.parametrize(
-    ("column", "one", "other", "warned"),
-    [
-        ("ward", "North", "North.", True),
-        ("ward", "North", "\uff2e\uff4f\uff52\uff54\uff48", True),
-        ("ward", "St. Mary", "St Mary", True),
-        ("ward", "Ward 1", "ward-1", True),
-        ("ward", "1-12", "11-2", False),
-        ("voter", "Ann", "ann.", True),
-        ("voter", "Ann", "\uff21nn", True),
-        ("voter", "a.b", "ab", False),
-    ],
-)
-def test_names_that_a_typist_may_have_varied_get_a_warning(column, one, other, warned):
-    roll = table([[key(1), one], [key(2), other]], ["public_key", column])
-    report = ballots.tally(table([vote(1, "a"), vote(2, "a")]), roll=roll, by={"ward": "ward"}.get(column))
-    assert report.totals == {"a": 2}
-    assert ("are counted as two" in str(report)) == warned
-
-
-def test_entries_without_a_group_get_a_warning():
-    entries = [{"public_key": key(0), "ward": "N"}, {"public_key": key(1), "wrad": "N"}]
+def test_entries_without_a_group_get_a_note():
+    entries = [{"public_key": key(0), "ward": "N"}, {"public_key": key(1)}]
     roll = write("roll.jsonl", "\n".join(map(json.dumps, entries)))
     report = ballots.tally(table([vote(1, "a")]), roll=roll, by="ward")
     assert report.groups[""]["counted"] == 1

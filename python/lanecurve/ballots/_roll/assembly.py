@@ -1,85 +1,113 @@
-"""From the entries of a roll to its voters. Entries that are at odds stop the run."""
+"""From the entries of a roll to its voters. Entries that contradict each other stop the run."""
 
-import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve import Messages, hashes
 from lanecurve._columns import Run, run_of
 from lanecurve._jobs import BallotError, quoted, thread_map
 from lanecurve._types import Flags, Integers
 
 from .._row_index import RowIndex
-from .._texts import bytes_of, distinct, folded
-from .cells import doubtful_names, no_name
-from .roll import Groups, KeyIndex, Roll, as_strings, bad_entry, key_heads
+from .._settings import RollSettings
+from .._texts import bytes_of, distinct
+from .faults import bad_entry, conflict
+from .likeness import Likeness, first_alike, has_equal_neighbour, likeness_of, repeats
+from .names import join_lines, may_stand_for_empty, no_name
+from .roll import Groups, KeyIndex, Roll, key_heads
+from .weights import NO_WEIGHT
 
-NO_WEIGHT = -1
 _NO_NAME = -1
-_PUNCTUATION = re.compile(r"[ _.,'\u2019-](?![0-9])|(?<![0-9])[ _.,'\u2019-]")  # but not between digits
 
 
 class Entries(NamedTuple):
-    """The roll's rows, as columns."""
+    """The roll's rows, as columns. An entry is known by its position in them."""
 
-    keys: NDArray[np.bytes_]
+    has_key: Flags
+    keys: NDArray[np.bytes_]  # only of the entries that have one
     names: Run
-    likeness: NDArray[np.uint64]  # of each name that is not empty
+    likeness: Likeness  # of the names
     weights: NDArray[Any] | None  # NO_WEIGHT where one is missing; None if there is no such column
     group_names: list[str]
     groups: NDArray[np.int32]  # indices into those
+    rows: RowIndex
     lines: Integers
 
+    def place(self, entry: int) -> str:
+        return self.rows.name(entry, self.lines[entry])
 
-def likeness(names: Run) -> NDArray[np.uint64]:
-    """A short hash of each folded name. Only the few names that share one need to be compared."""
-    if not len(names.starts):
-        return np.empty(0, np.uint64)
-    return key_heads(as_strings(hashes.sha256(Messages._of(folded(names)))))
+    def name(self, entry: int) -> bytes:
+        return bytes_of(self.names.part([entry]))[0]
+
+    def refuse(self, is_wrong: Flags, others: Integers, fault: str) -> None:
+        """Stop at the first wrong entry, naming also the one in `others` that it conflicts with."""
+        if is_wrong.any():
+            entry = int(is_wrong.argmax())
+            raise conflict(self.place(others[entry]), self.place(entry), fault)
 
 
-def assemble(entries: Entries, rows: RowIndex, by: str | None, notes: list[str]) -> Roll:
-    def place(entry: int) -> str:
-        return rows.name(entry, entries.lines[entry])
-
-    def refuse(conflict: Flags, others: Integers, fault: str) -> None:
-        for entry in np.flatnonzero(conflict)[:1].tolist():
-            places = f"{place(others[entry])} and {place(entry)}"
-            raise BallotError(f"the roll's entries at {places} conflict: {fault}")
-
-    sorts = [lambda entries: _distinct_keys(entries.keys), _same_name]
-    (firsts, same_key), (same_name, alike) = thread_map(entries, sorts)
-    refuse(same_name != same_name[same_key], same_key, "one key belongs to two voters")
+def assemble(entries: Entries, settings: RollSettings) -> Roll:
+    """A voter is numbered by the first entry that has their name or, if they have none, their key."""
+    sorts: list[Callable[[Entries], Any]] = [_sorted_keys, _same_name]
+    (keys, key_entries, same_key), (same_name, twins) = thread_map(entries, sorts)
+    entries.refuse(same_name != same_name[same_key], same_key, "one key belongs to two voters")
     voters = np.where(same_name == _NO_NAME, same_key, same_name)
-    shared = np.flatnonzero(voters != same_key)
-    for entry in shared[doubtful_names(entries.names.part(shared))][:1].tolist():
-        raise bad_entry(place(entry), no_name(bytes_of(entries.names.part([entry]))[0]))
-    twins = entries.names.part(alike)
-    notes = [*notes, *_twin_warning(twins, folded(twins), "voters")]
-    del same_key, same_name
+    _check_shared_names(entries, np.flatnonzero(voters != same_key))
+    if twins and not settings.exact_names:
+        raise _nearly_one(entries, "voters", twins, [entries.name(entry) for entry in twins])
+    del same_name
 
-    weights = _weights(entries, place)
-    refuse(weights != weights[voters], voters, "one voter has two weights")
+    weights = np.broadcast_to(np.int64(1), len(voters))
+    if entries.weights is not None:
+        weights = _summable_weights(entries, entries.weights)
+        _check_totals(entries, weights)
+        _check_repeats(entries, same_key, voters)
+        entries.refuse(weights != weights[voters], voters, "one voter has two weights")
     groups = None
-    if by is not None:
-        refuse(entries.groups != entries.groups[voters], voters, f"one voter has two values of {quoted(by)}")
-        groups = _sorted_groups(entries)
-        notes += _group_warnings(groups, by, place)
-    index, weighted = KeyIndex(entries.keys[firsts], voters[firsts]), entries.weights is not None
-    return Roll(index, firsts, entries.names, weights, weighted, groups, rows, entries.lines, notes)
+    if settings.by is not None:
+        fault = f"one voter has two values of {quoted(settings.by)}"
+        entries.refuse(entries.groups != entries.groups[voters], voters, fault)
+        groups = _sorted_groups(entries, settings.exact_names)
+
+    index = KeyIndex(keys, voters[key_entries])
+    everyone = np.flatnonzero(voters == np.arange(len(voters)))
+    return Roll(
+        index=index,
+        entries=key_entries,
+        voters=everyone,
+        names=entries.names,
+        weights=weights,
+        weighted=entries.weights is not None,
+        groups=groups,
+        rows=entries.rows,
+        lines=entries.lines,
+        notes=[*_note_on_keyless(entries, everyone, index), *_note_on_nameless_group(entries, settings.by)],
+    )
 
 
-def _distinct_keys(keys: NDArray[np.bytes_]) -> tuple[Integers, Integers]:
-    """The first entry of each key, in the keys' order, and for each entry the first that has its key."""
+def _sorted_keys(entries: Entries) -> tuple[NDArray[np.bytes_], Integers, Integers]:
+    """The distinct keys in order, the first entry of each, and for each entry the first that has its key.
+
+    An entry without a key is its own first.
+    """
+    firsts, same_key = distinct_keys(entries.keys)
+    if entries.has_key.all():
+        return entries.keys[firsts], firsts, same_key
+    keyed, same_entry = np.flatnonzero(entries.has_key), np.arange(len(entries.has_key))
+    same_entry[keyed] = keyed[same_key]
+    return entries.keys[firsts], keyed[firsts], same_entry
+
+
+def distinct_keys(keys: NDArray[np.bytes_]) -> tuple[Integers, Integers]:
+    """Where each key first stands, in the keys' order; and for each row, the first that has its key."""
     heads = key_heads(keys)
     order = heads.argsort()
-    alike = _with_an_equal(heads, order)
+    places = np.flatnonzero(has_equal_neighbour(heads[order]))
     same_key = np.arange(len(keys))
-    if alike.any():  # sorting strings is slow, so it is left to those that start alike
-        places = np.flatnonzero(alike)
+    if len(places):  # sorting whole keys is slow, so it is left to those that start alike
         rivals = np.sort(order[places])
         order[places] = rivals[keys[rivals].argsort(kind="stable")]
         _, first, of_rival = np.unique(keys[rivals], return_index=True, return_inverse=True)
@@ -88,62 +116,101 @@ def _distinct_keys(keys: NDArray[np.bytes_]) -> tuple[Integers, Integers]:
     return order, same_key
 
 
-def _with_an_equal(values: NDArray[np.uint64], order: Integers) -> Flags:
-    """Which of the values, in the `order` that sorts them, equal a neighbour."""
-    values = values[order]
-    equal = np.zeros(len(values) + 1, bool)
-    equal[1:-1] = values[1:] == values[:-1]
-    return equal[1:] | equal[:-1]
-
-
-def _same_name(entries: Entries) -> tuple[Integers, Integers]:
-    """For each entry the first that has its name; and one entry of each name that may have a near twin."""
-    named = np.flatnonzero(entries.names.lengths)
-    same_name = np.full(len(entries.keys), _NO_NAME)
-    same_name[named] = named
-    order = entries.likeness.argsort()
-    rivals = np.sort(named[order[_with_an_equal(entries.likeness, order)]])
+def _same_name(entries: Entries) -> tuple[Integers, tuple[int, int] | None]:
+    """For each entry the first that has its name; and two entries whose names are nearly one, if any."""
+    same_name = np.where(entries.names.lengths > 0, np.arange(len(entries.lines)), _NO_NAME)
+    alike = repeats(entries.likeness)
+    is_rival = np.zeros(len(same_name), bool)
+    is_rival[alike.rows] = True
+    rivals = np.flatnonzero(is_rival)  # only these names need to be compared in full
     firsts, codes = distinct(entries.names.part(rivals))
     same_name[rivals] = rivals[firsts][codes]
-    return same_name, rivals[firsts]
+    is_first = same_name[alike.rows] == alike.rows
+    return same_name, first_alike(Likeness(alike.rows[is_first], alike.hashes[is_first]))
 
 
-def _twin_warning(spellings: Run, plain: Run, kind: str) -> list[str]:
-    """Name two `spellings` with one `plain` form. Some identifiers are so by design, so the run goes on."""
-    firsts, codes = distinct(plain)
-    for second in np.flatnonzero(firsts[codes] != np.arange(len(codes)))[:1].tolist():
-        one, other = map(quoted, bytes_of(spellings.part([firsts[codes[second]], second])))
-        return [
-            f"The {kind} {one} and {other} on the roll differ only in case, width or punctuation, "
-            "and are counted as two."
-        ]
-    return []
+def _check_shared_names(entries: Entries, shared: Integers) -> None:
+    """`shared` are the entries whose name an earlier entry has under another key."""
+    doubtful = shared[may_stand_for_empty(entries.names.part(shared))]
+    if len(doubtful):
+        raise bad_entry(entries.place(doubtful[0]), no_name(entries.name(doubtful[0])))
 
 
-def _group_warnings(groups: Groups, by: str, place: Callable[[int], str]) -> list[str]:
-    """Groups are few, so punctuation inside their names can be ignored too."""
-    bare = [_PUNCTUATION.sub("", name).encode() for name in groups.names]
-    notes = _twin_warning(run_of([name.encode() for name in groups.names]), folded(run_of(bare)), "groups")
-    if "" in groups.names:
-        blanks = np.flatnonzero(groups.codes == groups.names.index(""))
-        notes.append(
-            f"{quoted(by)} is empty in {len(blanks):,} of the roll's entries, the first at "
-            f"{place(blanks[0])}. They form a group without a name."
-        )
-    return notes
+def _nearly_one(entries: Entries, kind: str, pair: tuple[int, int], names: list[bytes]) -> BallotError:
+    one, other = (
+        f"{quoted(name)} at {entries.place(entry)}" for name, entry in zip(names, pair, strict=True)
+    )
+    return BallotError(
+        f"the roll's {kind} {one} and {other} differ only in case, width, punctuation or leading zeros: "
+        "spell them alike if they are one, or give --exact-names if they are two"
+    )
 
 
-def _weights(entries: Entries, place: Callable[[int], str]) -> NDArray[Any]:
-    weights = entries.weights
-    if weights is None:
-        return np.broadcast_to(np.int64(1), len(entries.keys))
-    for entry in np.flatnonzero(weights == NO_WEIGHT)[:1].tolist():
-        raise bad_entry(place(entry), "the weight is missing; give every entry one, or give --no-weights")
+def _summable_weights(entries: Entries, weights: NDArray[Any]) -> NDArray[Any]:
+    """As Python's integers if a total could overflow int64. Stops at a missing weight."""
+    is_missing = weights == NO_WEIGHT
+    if is_missing.any():
+        fault = "the weight is missing; give every entry one, or give --no-weights"
+        raise bad_entry(entries.place(int(is_missing.argmax())), fault)
     return weights.astype(object if int(weights.max()) * len(weights) >= 1 << 63 else np.int64, copy=False)
 
 
-def _sorted_groups(entries: Entries) -> Groups:
-    """The order puts "ward 2" before "ward 10"."""
+def _check_totals(entries: Entries, weights: NDArray[Any]) -> None:
+    """Stop at an entry without a key that weighs as much as all the others, in its file or in the roll."""
+    if entries.has_key.all():
+        return
+    edges = np.cumsum([0, *(file["rows"] for file in entries.rows.inputs())]).tolist()
+    for start, end in [*pairwise(edges), (0, len(weights))]:
+        some = weights[start:end]
+        is_total = ~entries.has_key[start:end] & (some == some.sum() - some)
+        if len(some) > 2 and is_total.any():
+            entry = start + int(is_total.argmax())
+            raise bad_entry(
+                entries.place(entry),
+                f"{quoted(entries.name(entry))} has no key and weighs as much as all the other entries, "
+                "so it may be a spreadsheet's total: delete the row or, if it is a member, give it a new "
+                "public key",
+            )
+
+
+def _check_repeats(entries: Entries, same_key: Integers, voters: Integers) -> None:
+    """With weights, an entry that is listed twice may be a copy, or a second holding that should add up."""
+    advice = "and the weights may be meant to add up; keep one entry, with the whole weight"
+    entries.refuse(same_key != np.arange(len(voters)), same_key, f"one key is listed twice, {advice}")
+    keyless = np.flatnonzero(~entries.has_key)
+    if pair := first_alike(Likeness(keyless, voters[keyless].astype(np.uint64))):
+        one, other = map(entries.place, pair)
+        raise conflict(one, other, f"one voter without a key is listed twice, {advice}")
+
+
+def _sorted_groups(entries: Entries, exact_names: bool) -> Groups:
+    """The order puts "ward 2" before "ward 10". Stops at two names that are nearly one."""
     names = entries.group_names
+    lines = join_lines(run_of([name.encode() for name in names]))
+    if not exact_names and (twins := first_alike(likeness_of(lines, exact=False))):
+        one, other = (int((entries.groups == group).argmax()) for group in twins)
+        raise _nearly_one(entries, "groups", (one, other), [names[group].encode() for group in twins])
     order = sorted(range(len(names)), key=lambda i: (names[i].rstrip("0123456789"), len(names[i]), names[i]))
     return Groups([names[i] for i in order], np.argsort(order)[entries.groups])
+
+
+def _note_on_keyless(entries: Entries, voters: Integers, index: KeyIndex) -> list[str]:
+    if entries.has_key.all():
+        return []
+    keyless = voters[np.isin(voters, index.voters, invert=True)]
+    if not len(keyless):
+        return []
+    return [
+        f"The roll has no key for {len(keyless):,} of its voters, the first at {entries.place(keyless[0])}. "
+        "They cannot vote, but count for turnout and the quorum."
+    ]
+
+
+def _note_on_nameless_group(entries: Entries, by: str | None) -> list[str]:
+    if by is None or "" not in entries.group_names:
+        return []
+    blanks = np.flatnonzero(entries.groups == entries.group_names.index(""))
+    return [
+        f"{quoted(by)} is empty in {len(blanks):,} of the roll's entries, the first at "
+        f"{entries.place(blanks[0])}. They form a group without a name."
+    ]

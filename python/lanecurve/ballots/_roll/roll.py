@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanecurve import options
-from lanecurve._columns import Run
-from lanecurve._jobs import BallotError, quoted
+from lanecurve._columns import Run, run_of
+from lanecurve._jobs import quoted
 from lanecurve._types import Bytes, Flags, Integers
 from lanecurve.ed25519 import Verdict, diagnose
 
 from .._row_index import RowIndex
 from .._texts import bytes_of, indices_in
-from .cells import tidy_name
+from .faults import bad_entry
+from .names import join_lines, split_lines, tidied
 
 NOT_ON_ROLL = -1
 
@@ -46,8 +47,9 @@ class KeyIndex:
         at = np.empty_like(order)
         at[order] = np.minimum(self._heads.searchsorted(heads[order]), last)
         found = _equal(self.keys[at], wanted)
+        # Where only the first eight bytes match, a later key may start alike. Search by the whole key.
         alike = np.flatnonzero(~found)
-        alike = alike[self._heads[at[alike]] == heads[alike]]  # a later key may share the head
+        alike = alike[self._heads[at[alike]] == heads[alike]]
         at[alike] = np.minimum(self.keys.searchsorted(wanted[alike]), last)
         found[alike] = _equal(self.keys[at[alike]], wanted[alike])
         return np.where(found, at, NOT_ON_ROLL)
@@ -67,19 +69,19 @@ class Groups:
 
 @dataclass(frozen=True)
 class Roll:
+    """An entry is a row of the roll. A voter has the name, the weight and the group of their first entry."""
+
     index: KeyIndex
     entries: Integers  # the first entry of each of the index's keys
+    voters: Integers  # all of them, those without a key included
     names: Run  # for each entry, in UTF-8; empty for a key that is its own voter
-    weights: NDArray[Any]  # for each entry; Python's integers where a total could pass 63 bits
+    # For each entry, in units of the last decimal. Python's integers where a total could overflow int64.
+    weights: NDArray[Any]
     weighted: bool  # False if the roll gave no weights, so that all are 1
     groups: Groups | None
     rows: RowIndex
     lines: Integers
-    notes: list[str]
-
-    @functools.cached_property
-    def voters(self) -> Integers:
-        return np.flatnonzero(np.bincount(self.index.voters))
+    notes: list[str]  # worth saying, though they cannot change the count
 
     @functools.cached_property
     def total_weight(self) -> int:
@@ -113,7 +115,8 @@ class Roll:
 
     def keys_of(self, names: Sequence[str]) -> list[list[bytes]]:
         """The keys of the voter who has each name, if there is one."""
-        tidy = [tidy_name(name).encode(errors="replace") for name in names]
+        typed = run_of([name.encode(errors="replace") for name in names])
+        tidy = bytes_of(split_lines(tidied(join_lines(typed))))
         owned: dict[bytes, list[bytes]] = {name: [] for name in tidy if name}
         known = list(owned)
         owners = indices_in(known, self.names)[self.index.voters]
@@ -122,6 +125,7 @@ class Roll:
         return [owned.get(name, []) for name in tidy]
 
     def describe(self, voter: int) -> str:
+        """A voter as a message names them."""
         name = bytes_of(self.names.part([voter]))[0]
         return f"voter {quoted(name)}" if name else describe_key(self.index.keys[self.index.voters == voter])
 
@@ -148,17 +152,13 @@ class Roll:
             raise bad_entry(self.rows.name(entries.min(), self.lines[entries.min()]), fault)
 
 
-def bad_entry(place: str, fault: str) -> BallotError:
-    return BallotError(f"bad entry on the roll at {place}: {fault}")
-
-
 def as_strings(rows: Bytes) -> NDArray[np.bytes_]:
-    """Rows as items that sort and compare. At one width, NumPy's zero padding loses nothing."""
+    """Rows as byte strings, which NumPy can sort. It ignores zeros at their ends: harmless at one width."""
     return np.ascontiguousarray(rows).view(f"S{rows.shape[1]}")[:, 0]
 
 
 def key_heads(keys: NDArray[np.bytes_]) -> NDArray[np.uint64]:
-    """The first eight bytes of each key, as integers that sort as the keys do, and compare sooner."""
+    """The first eight bytes of each key, as integers. They sort as the keys do, but much faster."""
     return keys.view(">u8")[::4].astype(np.uint64)
 
 
