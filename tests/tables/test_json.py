@@ -51,6 +51,15 @@ def test_a_huge_element_costs_only_itself(small_blocks, monkeypatch):
     assert "larger than" in report.rejects[2]["reason"]
 
 
+@pytest.mark.parametrize("lowest", [0, -128])
+def test_keys_and_signatures_may_be_arrays_of_bytes(lowest):
+    k, s = ([(byte - lowest) % 256 + lowest for byte in bytes.fromhex(text)] for text in (K, S))
+    odd = [[k[0] + 512, *k[1:]], [float(k[0]), *k[1:]], [k], [], k[1:]]
+    rows = [[k, M, s], [K, M, s], *([key, M, s] for key in odd), [k, list(M.encode()), s]]
+    report = ballots.verify(write("a.jsonl", jsonl_text(rows)))
+    assert rejected(report) == [(row, "malformed") for row in range(3, 9)]
+
+
 def test_an_empty_array_has_no_rows():
     assert ballots.verify([write("a.json", " [ ]\n"), write("b.json", GOOD)]).counts["rows"] == 1
 

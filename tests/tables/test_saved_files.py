@@ -4,6 +4,7 @@ import base64
 import csv
 import gzip
 import json
+import re
 
 import pytest
 from support.elections import (
@@ -191,6 +192,22 @@ def test_options_settle_how_a_file_is_read(content, options):
 def test_what_cannot_be_read_names_the_cause_and_the_option(content, options, message):
     with pytest.raises(ballots.BallotError, match=message):
         ballots.verify(write("ballots", content), **options)
+
+
+SEED = bytes(range(140, 172))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [f"{key(0)},{SEED.hex()}", f"{key(0)}\n{key(1)};{SEED.hex()}", str(list(SEED)), b"a," + SEED],
+    ids=range(4),
+)
+def test_no_error_shows_what_could_be_a_secret_key(content):
+    votes, name = write("a.csv", CLEAN), write("secret", content)
+    for run in (lambda: ballots.verify(name), lambda: ballots.tally(votes, roll=name)):
+        with pytest.raises(ballots.BallotError) as caught:
+            run()
+        assert not re.search(f"{SEED.hex()[20:28]}|141|x8d|\ufffd", str(caught.value))
 
 
 def test_one_signer_in_every_spelling():

@@ -3,15 +3,18 @@
 import hashlib
 import io
 import os
+import re
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 from support.elections import MIXED_COUNTS, csv_text, mixed, parquet_bytes, signed, write
 
 import lanecurve
 from lanecurve import ballots
+from lanecurve._tables import Schema, TableError, Wanted, gather, read_part, split_parquet, values_of
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,20 @@ def test_closed_standard_input_is_an_error(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     with pytest.raises(ballots.BallotError, match="standard input is closed"):
         ballots.verify("-")
+
+
+def test_the_parts_of_a_parquet_file_need_the_copy_that_was_hashed():
+    rows = [signed(1, f"yes {i}") for i in range(20)]
+    data = parquet_bytes(rows, compression="none", row_group_size=3)
+    source = gather("source", write("a.parquet", data))[0][0]
+    schema = Schema((Wanted(0, "message"),), re.compile(b"yes"))
+    split = split_parquet(source, schema, 5)
+    assert (split.sha256, len(split.parts)) == (hashlib.sha256(data).hexdigest(), 4)
+    blocks = [block for part in split.parts for block in read_part(source, schema, part, split.sha256)]
+    assert [cell.decode() for block in blocks for cell in values_of(block.cells[0])] == [r[1] for r in rows]
+    other = replace(source, path=write("copy.parquet", data.replace(b"yes 19", b"no! 19")))
+    with pytest.raises(TableError, match="a worker has another copy"):
+        list(read_part(other, schema, split.parts[0], split.sha256))
 
 
 def test_parquet_that_changes_before_it_is_hashed_stops_the_run(small_blocks):
