@@ -3,8 +3,8 @@
 
 #include "text/csv_record.h"
 
-/* Read the record that begins at `*r`, under the first reading that suits it. `*mixed_end` is the place up
- * to which both CR and LF end lines. It keeps any byte from being read more than a few times. */
+/* Read the record that begins at `*r`, and read it again if it turns out not to be spaced or to mix CR and
+ * LF. Both then end lines up to `*mixed_end`, so that no byte is read more than a few times. */
 static ending read_row(record *r, const source *s, bool one_line, size_t *mixed_end) {
     const lc_csv_dialect *d = s->dialect;
     record start = {.at = r->at, .written = r->written};
@@ -32,7 +32,7 @@ static bool is_in_doubt(const record *r, ending how, const lc_csv_dialect *d) {
     return r->cursor.is_suspect || how == BROKEN || (how == ENDED && r->cursor.field != d->width);
 }
 
-/* Whether the record just read has the table's width, and room for a key and a signature in their cells. */
+/* Whether the record just read has the table's width, and `encoded` cells that are long enough. */
 static bool is_whole_row(const record *r, ending how, const source *s) {
     const lc_csv_dialect *d = s->dialect;
     const lc_csv_rows *rows = s->rows;
@@ -71,7 +71,7 @@ static void watch_for_leftovers(lc_csv_state *state, const record *r, ending how
     }
 }
 
-/* Add a row, whose cells were set as it was read. Returns whether it keeps them. */
+/* Add a row, whose cells were set as it was read. Returns whether it is whole; if not, it has no cells. */
 static bool add_row(lc_csv_rows *rows, int64_t line, uint8_t outcome) {
     for (size_t column = 0; column < rows->column_count && outcome != LC_CSV_WHOLE; column++) {
         rows->starts[column * rows->capacity + rows->count] = 0;

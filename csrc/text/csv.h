@@ -12,7 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LC_CSV_LOOKAHEAD = 8 }; /* so many last bytes of a text that is not final are left for the next call */
+/* Unless a text is final, so many bytes at its end wait for the next call. */
+enum { LC_CSV_LOOKAHEAD = 8 };
 
 /* Whether a quoted cell may hold a line break. */
 enum {
@@ -24,7 +25,7 @@ enum {
 /* What became of a row. Only a whole one has cells. */
 enum { LC_CSV_BAD_QUOTE, LC_CSV_SHORT, LC_CSV_LONG, LC_CSV_TOO_LARGE, LC_CSV_WHOLE };
 
-/* Why a scan stopped for good. */
+/* Why a scan stopped and cannot go on. LC_CSV_GOING means that it has not. */
 enum { LC_CSV_GOING, LC_CSV_IN_DOUBT, LC_CSV_BROKEN, LC_CSV_HUGE_AND_MIXED };
 
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
     size_t width;           /* at least 1 */
     size_t row_limit;       /* in bytes, without the line end */
     const int64_t *columns; /* for each of `width` fields: its column of the output, or -1 */
-    const bool *encoded;    /* for each field: whether it holds a key or a signature */
+    const bool *encoded;    /* for each field: whether it holds a long run of hex or base64 digits */
 } lc_csv_dialect;
 
 /* Where the scan of one record stands. Private to the scanner. */
@@ -70,8 +71,8 @@ typedef struct {
 } lc_csv_rows;
 
 /* Scan rows until the text or the capacity runs out. Rows whose cells are all blank are passed over. Unless
- * the text is `final`, call again with what was not consumed and more. It consumes something, or stops, if
- * the text is final and not empty, or longer than row_limit + 2 * LC_CSV_LOOKAHEAD. */
+ * the text is `final`, call again with what was not consumed and more. It is sure to consume something, or to
+ * stop, if the text is final and not empty, or longer than row_limit + 2 * LC_CSV_LOOKAHEAD. */
 void lc_csv_scan(lc_csv_rows *rows, lc_csv_state *state, const lc_csv_dialect *dialect, const uint8_t *text,
                  size_t size, bool final);
 

@@ -1,12 +1,12 @@
 /* Two stray quotes can join several rows into one well-formed record, and no grammar can tell that from a
- * cell that a sender filled with rows. This finds such records, so that the user can be asked. */
+ * cell whose text looks like rows. This finds such records, so that the user can be asked. */
 #ifndef LC_TEXT_CSV_DOUBT_H
 #define LC_TEXT_CSV_DOUBT_H
 
 #include "common.h"
 #include "text/csv.h"
 
-enum { SHORTEST_ENCODED = 32 }; /* no spelling of a key or a signature has fewer digits in a row */
+enum { SHORTEST_ENCODED = 32 }; /* the least run of digits in a field that is `encoded` */
 
 /* The size of the delimiter if the `size` bytes at `text` begin with it, or else 0. */
 INLINE size_t delimiter_at(const lc_csv_dialect *d, const uint8_t *text, size_t size) {
@@ -22,7 +22,7 @@ INLINE bool is_encoded_digit(uint8_t c) {
            c == '_';
 }
 
-/* Whether a cell has no quote, and as many digits in a row as a key or a signature. */
+/* Whether a cell has no quote, and a run of digits that is long enough for an `encoded` field. */
 static bool could_be_encoded(const uint8_t *text, size_t size) {
     size_t digits = 0;
     bool found = false;
@@ -34,12 +34,12 @@ static bool could_be_encoded(const uint8_t *text, size_t size) {
     return found;
 }
 
-/* Whether the text between the quotes of `field`, taken as plain lines, has one that fits the table and has a
- * key or a signature in its place. The first line goes on from `field`, and the last is only begun. */
+/* Whether the text between the quotes of `field`, taken as plain lines, has one that fits the table and has
+ * such a run in an `encoded` field. The first line goes on from `field`, and the last is only begun. */
 static bool hides_row(const lc_csv_dialect *d, const uint8_t *text, size_t size, size_t field) {
     size_t place = field, start = 0;
     bool has_encoded = false;
-    if (d->width == 1) return false; /* what is joined there is no key, and is refused as one */
+    if (d->width == 1) return false; /* joined values do not decode, so the caller refuses them */
     for (size_t at = 0; at < size;) {
         bool ends_line = text[at] == '\n' || text[at] == '\r';
         size_t mark = ends_line ? 1 : delimiter_at(d, text + at, size - at);

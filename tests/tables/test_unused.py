@@ -96,6 +96,13 @@ def test_columns_without_a_heading_of_their_own_go_by_their_number():
     assert [cells(name, label)[SIZE] for label in ("column 1", "n (column 4)")] == [["1"], ["3"]]
 
 
+def test_the_keys_of_a_map_are_nested_fields():
+    maps = pa.array([[("n", 5)], None], pa.map_(pa.string(), pa.int64()))
+    table = pa.table({"id": ["k", "l"], "a": maps})
+    for source in (table, write("a.parquet", parquet_bytes(table))):
+        assert (cells(source)["a.n"], cells(source, "a.n")[SIZE]) == (["5", None], ["5", None])
+
+
 def test_folders_are_unused_columns_too():
     write("r/n=5/a.csv", "id\nk\n")
     write("r/n=7/a.csv", "id\nl\n")
@@ -163,8 +170,9 @@ def test_a_float32_gives_its_shortest_digits():
     assert cells(pa.table({"id": ["k"], "size": pa.array([1.1], pa.float32())}))[SIZE] == ["1.1"]
 
 
-def test_too_many_different_fields_stop_the_run_with_the_way_out():
-    source = NESTING["jsonl"]([{"id": "k", "n": 1, "seen": {str(row): 1}} for row in range(1000)])
+@pytest.mark.parametrize("form", ["jsonl", "pandas"])
+def test_too_many_different_fields_stop_the_run_with_the_way_out(form):
+    source = NESTING[form]([{"id": "k", "n": 1, "seen": {str(row): 1}} for row in range(1000)])
     with pytest.raises(TableError, match=r"limit of 1,000 different unused fields.*--size"):
         cells(source)
     assert cells(source, "n")[SIZE] == ["1"] * 1000

@@ -53,7 +53,7 @@ class CsvScanner:
 
     @property
     def stop(self) -> tuple[int, int]:
-        """Why the scan has stopped for good, or 0, and the line to blame."""
+        """Why the scan cannot go on (0 if it can), and the line to blame."""
         return self._state.stop, self._state.row_line
 
     def scan(self, text: Bytes, final: bool, capacity: int) -> CsvRows:

@@ -150,7 +150,7 @@ def _check_not_managed(folder: Path, upwards: bool) -> None:
     for pattern in _MANAGERS:
         if mark := next(folder.glob(pattern), None):
             raise TableError(
-                f"{mark.relative_to(folder)} shows that another program manages this table, and may keep "
+                f"{mark} shows that another program manages this table, and may keep "
                 "files that are not part of it: export the table with that program, or name the files"
             )
     if upwards and ("=" in folder.name or folder.name == "data"):

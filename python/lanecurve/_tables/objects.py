@@ -36,7 +36,7 @@ def block_of(columns: dict[Wanted, Cells]) -> Block:
     block = Block.of({c.key: cells.run for c, cells in columns.items()}, frozenset(c.key for c in binary))
     textual = [cells.textual for column, cells in binary.items() if column.holds != Holds.ENCODED]
     if textual and all(flags is not None for flags in textual):
-        block.textual = np.array(textual).all(axis=0)
+        block.textual = np.logical_and.reduce(np.array(textual))
     too_large = _sizes(block.cells.values()) > MAX_ROW_BYTES
     block.refuse(too_large, Fault.TOO_LARGE)
     for column, cells in columns.items():

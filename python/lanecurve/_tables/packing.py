@@ -1,8 +1,6 @@
 """Undo compression as a stream. One that is cut off, or is followed by anything else, is an error."""
 
-import gzip
 import importlib
-import io
 import itertools
 import sys
 import zipfile
@@ -59,22 +57,19 @@ def peeked(chunks: Iterable[bytes]) -> tuple[bytes, Iterator[bytes]]:
 
 def decompressed(kind: str, chunks: Iterator[bytes], meter: Meter) -> Iterator[bytes]:
     """`kind` is "gzip", "zstd", "bzip2" or "xz"."""
-    if kind == "gzip":
-        file: Any = gzip.GzipFile(fileobj=io.BufferedReader(_ChunkFile(chunks)))
-        unpacked, errors = chunks_of(file), []
-    else:
-        start, error = _decompressor(kind)
-        unpacked, errors = _frames(start, chunks), [error]
+    start, error = _decompressor(kind)
     total = 0
-    with _damage_named("compressed file", *errors):
-        for chunk in unpacked:
+    with _damage_named("compressed file", error):
+        for chunk in _frames(start, chunks):
             total += len(chunk)
             check_unpacked(total, meter.size)
             yield chunk
 
 
 def _decompressor(kind: str) -> tuple[Callable[[], Any], type[Exception]]:
-    """How to start a frame, and the error for a bad one. Python may be built without any of these."""
+    """How to start a frame, and the error for a bad one. Python may be built without bz2 or lzma."""
+    if kind == "gzip":
+        return lambda: zlib.decompressobj(16 + zlib.MAX_WBITS), zlib.error  # 16 asks for gzip's header
     if kind == "bzip2":
         return importlib.import_module("bz2").BZ2Decompressor, OSError
     if kind == "xz":
@@ -91,10 +86,14 @@ def _frames(start: Callable[[], Any], chunks: Iterator[bytes]) -> Iterator[bytes
     for chunk in chunks:
         for at in range(0, len(chunk), _FEED_BYTES):
             data = chunk[at : at + _FEED_BYTES]
-            while (data := data if frame else data.lstrip(b"\0")) or (frame and not frame.needs_input):
+            while data or not getattr(frame, "needs_input", True):
+                if not frame and not (data := data.lstrip(b"\0")):  # zeros may pad the frames
+                    break
                 frame = frame or start()
                 yield frame.decompress(data, blocks.BLOCK_BYTES)
-                frame, data = (None, frame.unused_data) if frame.eof else (frame, b"")
+                # zlib hands back the input that it has not used yet; the others keep it.
+                data = frame.unused_data if frame.eof else getattr(frame, "unconsumed_tail", b"")
+                frame = None if frame.eof else frame
     if frame:
         raise EOFError("it ends inside a frame")
 
@@ -133,21 +132,3 @@ def member_chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, stored: int
     check_unpacked(member.file_size, stored)  # zipfile gives no more than the stated size
     with _damage_named("zip archive", *_ZIP_ERRORS), archive.open(member) as file:
         yield from chunks_of(file)
-
-
-class _ChunkFile(io.RawIOBase):
-    """Chunks as the file object that `gzip` wants."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if not self._rest:
-            self._rest = memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size

@@ -15,14 +15,16 @@ from .blocks import Block, CellKey
 from .errors import TableError
 
 LONGEST_NAME = 1000  # of a column, in bytes; a longer one is cut
+MOST_FIELDS = 1000  # different unused names in JSON or in dicts, where each row may bring new ones
 _NAMES_SHOWN = 12
 
 
 @functools.lru_cache(1024)
 def fold_name(name: str) -> str:
     """What the spellings of one heading share: case, spaces, hyphens and underscores do not count."""
-    visible = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
-    return re.sub(r'[\s_"-]+', "", visible.casefold())
+    if not name.isprintable():  # nor do invisible marks
+        name = "".join(c for c in name if unicodedata.category(c) != "Cf")
+    return re.sub(r'[\s_"-]+', "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def labels_of(names: Sequence[str]) -> list[str]:
@@ -173,5 +175,13 @@ class Schema:
     @property
     def unused_advice(self) -> str:
         """The way out of an error that only an unused column causes."""
-        options = [column.option for column in self.columns if column.key in self.unused_without]
-        return f"remove what is not needed, or name the columns with {' and '.join(filter(None, options))}"
+        columns = [column for column in self.columns if column.key in self.unused_without]
+        options = " and ".join(f"{column.option}{column.advice}" for column in columns)
+        return f"remove what is not needed, or name the columns with {options}"
+
+    def check_field_count(self, count: int) -> None:
+        if count > MOST_FIELDS:
+            raise TableError(
+                f"the rows have more than the limit of {MOST_FIELDS:,} different unused fields: "
+                f"{self.unused_advice}"
+            )

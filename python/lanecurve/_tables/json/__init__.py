@@ -1,4 +1,7 @@
-"""Read JSON Lines, or one JSON array of objects. `splitting` finds the rows, and `fields` their cells."""
+"""Read JSON Lines, or one JSON array of objects. `splitting` finds the rows, and `fields` their cells.
+
+The scanner is our own because msgspec accepts a repeated field, and pyarrow gives up at one bad line.
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +20,7 @@ from .splitting import LineSplitter, pieces_of
 
 __all__ = ["read_json"]
 
-# An array of objects, unless it is a first line among others; or a brace on a line of its own above a field.
+# The start of an array of objects that does not end on its first line, or of an object that is indented.
 _ONE_DOCUMENT = re.compile(rb'\s*(?:\[\s*\{(?![^\r\n]*\][ \t]*[\r\n]+\s*\S)|\{[ \t]*[\r\n]\s*")')
 _ARRAY_END = re.compile(rb"\}\s*\][\s`]*\Z")
 _TAIL_BYTES = 256
@@ -41,7 +44,7 @@ def read_json(head: bytes, chunks: Iterator[bytes], schema: Schema, may_be_array
 
 
 def _unless_array(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """An array that has lost its opening bracket would pass for lines that are all damaged."""
+    """Stop at an array that has lost its opening bracket, rather than refuse each of its lines."""
     tail = b""
     for chunk in chunks:
         tail = (tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
@@ -61,6 +64,7 @@ def _read_lines(head: bytes, chunks: Iterator[bytes], reader: FieldReader) -> It
         )
         line += len(pieces)
         failed = np.flatnonzero(block.reasons == Fault.LINE_NOT_JSON)
+        # A blank line is no row. Only one that is not JSON, and starts with white space, can be blank.
         failed = failed[pieces.texts.data[pieces.texts.starts[failed]] <= ord(" ")]
         blank = failed[_are_blank(pieces.texts.part(failed))]
         if len(blank) < len(block):
@@ -77,24 +81,23 @@ def _are_blank(texts: Run) -> Flags:
 
 def _read_array(chunks: Iterator[bytes], reader: FieldReader) -> Iterator[Block]:
     """No line end shows where the next row begins, so anything that breaks the grammar stops the run."""
-    splitter, count, is_closed = json.ArraySplitter(), -1, False
+    splitter, count, is_open, is_closed = json.ArraySplitter(), 0, False, False
     for pieces in pieces_of(chunks, lambda chunk: splitter.feed(chunk) + 1, numbered=True):
-        # The first piece is the opening bracket. Each of the others ends in a comma or the closing one.
-        first, count = int(count < 0), max(count, 0)
-        closing = np.flatnonzero(pieces.last_bytes[first:] != ord(",")) + first
-        end = first if is_closed else int(closing[0]) + 1 if len(closing) else len(pieces)
-        if not is_closed and len(closing) and (pieces.is_tail or pieces.last_bytes[end - 1] != ord("]")):
-            raise _damaged(pieces.lines[end - 1], "is cut off or damaged")
-        if pieces.is_tail and not is_closed:
-            raise _damaged(pieces.lines[0], "is cut off or damaged")
-        if end < len(pieces) and not (
-            pieces.is_tail and _are_blank(pieces.texts)[0] and not pieces.too_large[0]
-        ):
+        # The first piece is the opening bracket. Each of the others ends in a comma or the closing bracket.
+        first = end = 0 if is_open else 1
+        is_open = True
+        if not is_closed:
+            closing = np.flatnonzero(pieces.last_bytes[first:] != ord(",")) + first
+            is_closed = len(closing) > 0
+            end = int(closing[0]) + 1 if is_closed else len(pieces)
+            if pieces.is_tail or (is_closed and pieces.last_bytes[end - 1] != ord("]")):
+                raise _damaged(pieces.lines[end - 1], "is cut off or damaged")
+        is_blank_tail = pieces.is_tail and _are_blank(pieces.texts)[0] and not pieces.too_large[0]
+        if end < len(pieces) and not is_blank_tail:
             raise _damaged(pieces.lines[end], "is followed by more text; for JSON Lines, give --format jsonl")
-        is_closed = is_closed or len(closing) > 0
         rows = slice(first, end)
         texts = pieces.texts.part(rows)
-        texts = texts._replace(lengths=np.maximum(texts.lengths - 1, 0))
+        texts = texts._replace(lengths=np.maximum(texts.lengths - 1, 0))  # without the comma or the bracket
         is_empty_array = is_closed and not count and end - first == 1 and _are_blank(texts)[0]
         if end > first and not (is_empty_array and not pieces.too_large[first]):
             block = reader.read(texts, pieces.lines[rows], pieces.too_large[rows])
@@ -106,12 +109,12 @@ def _read_array(chunks: Iterator[bytes], reader: FieldReader) -> Iterator[Block]
 
 
 def _check_grammar(block: Block, texts: Run) -> None:
-    """An element that is no object, or has too long an integer, costs only itself."""
+    """Stop at an element that is not JSON. One that is no object, or has too long an integer, is JSON."""
     failed = np.flatnonzero(block.reasons == Fault.LINE_NOT_JSON)
     shortened = [re.sub(rb"([0-9]{99})[0-9]+", rb"\1", text or b"") for text in values_of(texts.part(failed))]
     faults = json.scan(run_of(shortened), objects_only=False, allow_nan=True).faults
-    for row in failed[faults == json.Fault.NOT_JSON][:1]:
-        raise _damaged(block.lines[row], "has an element that is not JSON")
+    if len(broken := failed[faults == json.Fault.NOT_JSON]):
+        raise _damaged(block.lines[broken[0]], "has an element that is not JSON")
 
 
 def _damaged(line: int, what: str) -> TableError:

@@ -12,7 +12,6 @@ from lanecurve._text import json
 from lanecurve._types import Flags, Integers
 
 from ..blocks import Block, Fault, overlaid
-from ..errors import TableError
 from ..wanted import LONGEST_NAME, Holds, Schema, Wanted, fold_name
 
 _Kind = json.Kind
@@ -35,7 +34,7 @@ _TAKEN_AS_WRITTEN = {
     Holds.ANYTHING: _SCALARS,
 }
 _MOST_FOLLOWED = 32  # names that the scanner is told of; a row with another has its names read one by one
-_MOST_NAMES = 1000  # that are remembered for an error to show, or given as unused columns
+_MOST_NAMES = 1000  # that are counted, and remembered for an error to show
 _NAMES_AT_ONCE = 1 << 14  # as Python objects, since one row can have millions
 _LONGEST_BYTE_LIST = 1024
 
@@ -134,11 +133,7 @@ class FieldReader:
         columns: dict[str, _Column] = defaultdict(lambda: _Column(_absent(texts)))
         for field in _leaves(fields, self._dotted):
             self._unused_names.add(field.name)
-            if len(self._unused_names) > _MOST_NAMES:
-                raise TableError(
-                    f"the rows have more than the limit of {_MOST_NAMES:,} different unused fields: "
-                    f"{self._schema.unused_advice}"
-                )
+            self._schema.check_field_count(len(self._unused_names))
             columns[field.name].add(field)
         return {name: _as_text(column.values, Holds.ANYTHING) for name, column in columns.items()}
 

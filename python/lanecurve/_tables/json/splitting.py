@@ -18,13 +18,13 @@ _MOST_PIECES = 1 << 15  # at a time, since each wanted field takes some bytes fo
 
 @dataclass
 class Pieces:
-    """Each has the mark that ends it, unless it is the tail that follows the last mark."""
+    """Lines, or elements of an array, each with the line end, comma or bracket that ends it."""
 
     texts: Run  # empty where too large
     too_large: Flags
     last_bytes: Bytes
     lines: Integers  # of each piece's first byte that is not white space, if they were asked for
-    is_tail: bool
+    is_tail: bool  # the one piece is what follows the last such end
 
     def __len__(self) -> int:
         return len(self.too_large)
@@ -33,7 +33,7 @@ class Pieces:
 def pieces_of(
     chunks: Iterator[bytes], ends_in: Callable[[bytes], Integers], numbered: bool = False
 ) -> Iterator[Pieces]:
-    """`ends_in` is given each chunk, and says at which offsets in it pieces end."""
+    """`ends_in` gives the offsets in a chunk at which pieces end. With `numbered`, lines are counted."""
     held: list[bytes] = []  # the start of a piece
     size, line, dropped_lines = 0, 1, 0
     for chunk in chunks:
@@ -82,7 +82,10 @@ def _past_white_space(data: Bytes, starts: Integers, ends: Integers) -> Integers
 
 
 class LineSplitter:
-    """Lines end at LF. CR is white space in JSON, so it ends one only where it cannot be inside an object."""
+    """Lines end at LF. A lone CR is white space in JSON, so it ends a line only between } and {.
+
+    A file that has no LF at all has CR as its line end.
+    """
 
     def __init__(self, head: bytes) -> None:
         self._newline = ord("\r") if b"\r" in head.rstrip() and b"\n" not in head.rstrip() else ord("\n")

@@ -76,7 +76,8 @@ class Columns:
         if self._schema.wants_unused(block):
             used = [column.name for column, path in self.paths.items() if path.fields]
             for outer, place in self.unused.items():
-                for name, values in _leaves(outer, values_at[place], used):
+                for count, (name, values) in enumerate(_leaves(outer, values_at[place], used), 1):
+                    self._schema.check_field_count(count)
                     block.unused.setdefault(name, cells_of(values, unused_column(name)).run)
         return in_parts(block)
 
@@ -84,6 +85,7 @@ class Columns:
 def field_at(values: Values, column: Wanted, path: Path) -> Values:
     """The field that `path` names inside a table's column. It is null where a struct around it is."""
     for depth, name in enumerate(path.fields, 1):
+        values = _maps_as_dicts(values)
         if isinstance(values, list):
             values = _in_dicts(values, name)
         elif not pa.types.is_null(values.type):
@@ -95,6 +97,12 @@ def field_at(values: Values, column: Wanted, path: Path) -> Values:
     return values
 
 
+def _maps_as_dicts(values: Values) -> Values:
+    if isinstance(values, list) or not pa.types.is_map(values.type):
+        return values
+    return [dict(pairs or ()) for pairs in values.to_pylist()]
+
+
 def _in_dicts(values: list[Any], name: Any) -> list[Any]:
     return [value.get(name) if isinstance(value, Mapping) else None for value in values]
 
@@ -103,6 +111,7 @@ def _leaves(name: str, values: Values, used: list[str]) -> Iterator[tuple[str, V
     """A column, or its fields at any depth under their dotted names, except the `used` ones."""
     if name in used:
         return
+    values = _maps_as_dicts(values)
     if isinstance(values, list):
         yield name, values
         for field in {field: None for value in values if isinstance(value, Mapping) for field in value}:

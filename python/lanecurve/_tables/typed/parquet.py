@@ -69,9 +69,10 @@ def _paths_to_read(table: Any, columns: Columns) -> list[str]:
         raise TableError(f"several columns are named {quoted(repeats[0])}: rename all but one")
     for column, path in columns.paths.items():
         if path.place < len(names):
-            field_at(pa.nulls(0, table.field(path.place).type), column, path)  # stops if it is not there
-            if names[path.place] not in paths:
-                paths.add(".".join([names[path.place], *path.fields]))
+            field = table.field(path.place)
+            field_at(pa.nulls(0, field.type), column, path)  # stops if it is not there
+            is_whole = field.name in paths or "map<" in str(field.type)  # a map's keys are not paths
+            paths.add(field.name if is_whole else ".".join([field.name, *path.fields]))
     return sorted(paths)
 
 
