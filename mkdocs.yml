@@ -40,34 +40,42 @@ plugins:
             inherited_members: true
 
 nav:
-  - Start: index.md
-  - Arrays:
-      - interface.md
+  - Get started:
+      - index.md
+      - install.md
+      - migrating.md
+      - changelog.md
+  - Verify and sign in bulk:
       - inputs.md
       - keys.md
       - dataframes.md
-      - recipes.md
-      - migrating.md
       - verification.md
-      - key-exchange.md
-      - groups.md
-      - hashes.md
-  - Elections:
+      - recipes.md
+  - Count an election:
+      - ssh-vote.md
       - ballots.md
       - tally.md
+      - roll.md
       - questions.md
       - cluster.md
+  - Audit an election:
       - belenios.md
       - encrypted-ballots.md
-  - Evidence:
+      - count.md
+  - Build a protocol:
+      - groups.md
+      - hashes.md
+      - key-exchange.md
+  - Decide whether to trust it:
       - threat-model.md
       - security.md
-      - backends.md
+      - platforms.md
       - performance.md
-  - Look-up:
+  - Look something up:
+      - interface.md
       - reference.md
+      - backends.md
       - glossary.md
-      - upgrading.md
-  - Working on it:
+  - Change the code:
       - architecture.md
       - contributing.md

@@ -16,7 +16,7 @@ DISTINCT_ROWS = CHUNK
 
 
 def as_array(value: Any) -> Any:
-    """Encode points, and take the value from a checked result. Failed rows are zeros, so they still show."""
+    """Encode points, and take the value from a checked result. Failed rows are random, so they still show."""
     if isinstance(value, tuple):
         return value[0]
     return value.encode() if hasattr(value, "encode") else value
