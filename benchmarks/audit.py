@@ -7,16 +7,19 @@ round of each counts, in processor time.
 """
 
 import argparse
-import hashlib
 import re
+import tempfile
 import time
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
 import lanecurve
+from lanecurve import ed25519, scalars
+from lanecurve.reference.scalars import hash_to_scalar  # three calls of hashlib
 
 PAGE = Path(__file__).parent.parent / "docs" / "encrypted-ballots.md"
 IDENTITY = (1).to_bytes(32, "little")
@@ -25,40 +28,42 @@ BASE = sodium.crypto_scalarmult_ed25519_base_noclamp((1).to_bytes(32, "little"))
 add, mul = sodium.crypto_core_ed25519_add, sodium.crypto_scalarmult_ed25519_noclamp
 
 
-def example(block=0):
-    """The functions that one of the page's blocks of code defines."""
+def example():
+    """The functions that the page defines, in its first two blocks of code."""
     namespace = {}
-    exec(
-        re.findall(r"^```python\n(.*?)^```", PAGE.read_text(encoding="utf-8"), re.S | re.M)[block], namespace
-    )
+    for block in re.findall(r"^```python\n(.*?)^```", PAGE.read_text(encoding="utf-8"), re.S | re.M)[:2]:
+        exec(block, namespace)
     return SimpleNamespace(**namespace)
 
 
-def proof_holds(page, key, voter, alpha, beta, c0, r0, c1, r1):
+def is_valid(page, key, ballot):
     """libsodium tests the subgroup in every product, so the points need no test of their own."""
-    if any(sodium.crypto_core_ed25519_scalar_reduce(s + bytes(32)) != s for s in (c0, r0, c1, r1)):
+    voter, alpha, beta, u0, v0, u1, v1, c0, r0, r1 = (ballot[at : at + 32] for at in range(0, 320, 32))
+    if any(sodium.crypto_core_ed25519_scalar_reduce(s + bytes(32)) != s for s in (c0, r0, r1)):
         return False
-    statement = b"b" + key + alpha + beta
+    challenge = hash_to_scalar(key + ballot[:224], dst=page.ELECTION + b"ballot")
+    c1 = sodium.crypto_core_ed25519_scalar_sub(challenge, c0)
     try:
-        for c, r, masked in (c0, r0, beta), (c1, r1, sodium.crypto_core_ed25519_sub(beta, BASE)):
-            statement += add(sodium.crypto_scalarmult_ed25519_base_noclamp(r), mul(c, alpha))
-            statement += add(mul(r, key), mul(c, masked))
+        sodium.crypto_sign_open(ballot[320:] + ballot[:320], voter)
+        branches = (u0, v0, c0, r0, beta), (u1, v1, c1, r1, sodium.crypto_core_ed25519_sub(beta, BASE))
+        return all(
+            u == add(sodium.crypto_scalarmult_ed25519_base_noclamp(r), mul(c, alpha))
+            and v == add(mul(r, key), mul(c, masked))
+            for u, v, c, r, masked in branches
+        )
     except CryptoError:  # also for a zero scalar or the identity, which no random ballot has
         return False
-    challenge = sodium.crypto_core_ed25519_scalar_reduce(
-        hashlib.sha512(page.ELECTION + statement + voter).digest()
-    )
-    return challenge == sodium.crypto_core_ed25519_scalar_add(c0, c1)
 
 
-def pynacl_audit(page, key, voters, ballots):
-    bad, total = [], [IDENTITY, IDENTITY]
-    for voter, ballot in zip(voters, ballots, strict=True):
-        if proof_holds(page, key, voter, *ballot):
-            total = [add(total[0], ballot[0]), add(total[1], ballot[1])]
-        else:
-            bad.append(voter)
-    return bad, total
+def pynacl_audit(page, path, key, roll):
+    """As the page's `audit`, for a file whose lines are all hex."""
+    counted, total, waiting = [], [IDENTITY, IDENTITY], set(map(bytes, roll))
+    for line, ballot in enumerate(map(bytes.fromhex, Path(path).read_text(encoding="ascii").splitlines())):
+        if len(ballot) == 384 and ballot[:32] in waiting and is_valid(page, key, ballot):
+            waiting.remove(ballot[:32])
+            counted.append(line)
+            total = [add(total[0], ballot[32:64]), add(total[1], ballot[64:96])]
+    return counted, total
 
 
 def seconds(function, *arguments):
@@ -67,7 +72,7 @@ def seconds(function, *arguments):
     return time.process_time() - start
 
 
-def main():
+def main(folder):
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--ballots", type=int, default=100_000)
     parser.add_argument("--peer-ballots", type=int, default=1000)
@@ -78,15 +83,20 @@ def main():
         parser.error("it takes at least 5 ballots and 1 round")
 
     page = example()
-    key, voters, ballots = page.election(count)
-    peer = page, key.encode().tobytes(), voters[:few], [list(map(bytes, ballot)) for ballot in ballots[:few]]
-    bad, total = page.audit(key, voters[:few], ballots[:few])
-    if pynacl_audit(*peer) != (bad, [point.encode().tobytes() for point in total]):
+    key, (secret_keys, roll) = scalars.random(1)[0] * page.B, ed25519.generate(count)
+    votes = np.random.default_rng().integers(0, 2, count)
+    votes[1] = 2  # a ballot whose proof fails
+    lines, whole, part = page.cast(key, secret_keys, votes), folder / "all.txt", folder / "few.txt"
+    whole.write_text("\n".join(lines), encoding="ascii")
+    part.write_text("\n".join(lines[:few]), encoding="ascii")
+    peer = page, part, key.encode().tobytes(), roll[:few]
+    counted, total = page.audit(part, key, roll)
+    if pynacl_audit(*peer) != (counted.tolist(), [point.encode().tobytes() for point in total]):
         raise SystemExit("the two audits disagree")
 
     with lanecurve.options(threads=1):
         rounds = [
-            (seconds(page.audit, key, voters, ballots) / count, seconds(pynacl_audit, *peer) / few)
+            (seconds(page.audit, whole, key, roll) / count, seconds(pynacl_audit, *peer) / few)
             for _ in range(options.rounds)
         ]
     ours, theirs = map(min, zip(*rounds, strict=True))
@@ -96,4 +106,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

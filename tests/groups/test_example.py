@@ -1,4 +1,4 @@
-"""The audit of docs/encrypted-ballots.md, beyond what the page itself asserts."""
+"""The tally script of docs/encrypted-ballots.md, beyond what the page itself asserts."""
 
 import runpy
 from pathlib import Path
@@ -6,35 +6,68 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lanecurve import ed25519, edwards25519, scalars
+
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "audit.py"))
 
 
-@pytest.fixture
-def page():
-    return BENCHMARK["example"]()
+class Election:
+    def __init__(self, folder, size, group=edwards25519):
+        self.page, self.path = BENCHMARK["example"](), folder / "ballots.txt"
+        self.names = self.page.audit.__globals__
+        self.names.update(group=group, B=group.BASE)
+        self.secret, (self.secret_keys, self.roll) = scalars.random(1)[0], ed25519.generate(size)
+        self.key, self.votes = self.secret * group.BASE, np.arange(size) % 3 % 2
+        lines = self.page.cast(self.key, self.secret_keys, self.votes)
+        self.ballots = np.frombuffer(bytearray.fromhex("".join(lines)), np.uint8).reshape(size, 12, 32)
+
+    def audit(self, key=None):
+        """Every voter signs first, so that only the proof can refuse a changed ballot."""
+        rows = self.ballots.reshape(-1, 384)
+        rows[:, 320:] = ed25519.sign(self.secret_keys, rows[:, :320])
+        self.path.write_text("\n".join(row.tobytes().hex() for row in rows))
+        return self.page.audit(self.path, self.key if key is None else key, self.roll)
 
 
-def test_it_agrees_with_pynacl_on_a_change_to_any_field(page):
-    key, voters, ballots = page.election(14)
-    for field in range(6):
-        ballots[6 + field, field] = ballots[5, field]
-    bad, total = page.audit(key, voters, ballots)
-    assert bad == voters[1:5] + voters[6:12]
-    rows = [list(map(bytes, ballot)) for ballot in ballots]
-    peer = BENCHMARK["pynacl_audit"](page, key.encode().tobytes(), voters, rows)
-    assert peer == (bad, [point.encode().tobytes() for point in total])
+@pytest.mark.parametrize("change", ["another ballot's", "undecodable"])
+def test_it_agrees_with_pynacl_on_a_change_to_any_field(tmp_path, change):
+    held = Election(tmp_path, 14)
+    for field in range(10):
+        held.ballots[2 + field, field] = 255 if change == "undecodable" else held.ballots[0, field]
+    counted, total = held.audit()
+    assert counted.tolist() == [0, 1, 12, 13]
+    peer = BENCHMARK["pynacl_audit"](held.page, held.path, held.key.encode().tobytes(), held.roll)
+    assert peer == (counted.tolist(), [point.encode().tobytes() for point in total])
 
 
-def test_a_proof_is_bound_to_its_election(page, group):
-    names = page.audit.__globals__
-    names["group"] = group
-    key, voters, ballots = page.election(6)
-    assert page.audit(key + group.BASE, voters, ballots)[0] == voters
-    assert page.audit(key, voters, np.full_like(ballots, 255))[0] == voters
-    names["ELECTION"] = bytes(64)
-    assert page.audit(key, voters, ballots)[0] == voters
+def test_a_proof_is_bound_to_its_voter_and_election(tmp_path, group):
+    held = Election(tmp_path, 6, group)
+    held.ballots[2, 1:] = held.ballots[1, 1:]
+    assert held.audit()[0].tolist() == [0, 1, 3, 4, 5]
+    assert held.audit(held.key + group.BASE)[0].tolist() == []
+    held.names["ELECTION"] = b"another"
+    assert held.audit()[0].tolist() == []
+
+
+def test_a_false_decryption_is_refused(tmp_path, group):
+    held = Election(tmp_path, 6, group)
+    counted, total = held.audit()
+    decryption = held.page.decrypt(held.secret, total)
+    assert held.page.yes_votes(held.key, counted, total, decryption) == 2
+    for place, part in enumerate(decryption):
+        moved = part + 1 if place == 3 else (group.decode(part) - group.BASE).encode()
+        for wrong in (moved, b"\xff" * 32):
+            with pytest.raises(ValueError, match="does not hold"):
+                held.page.yes_votes(
+                    held.key, counted, total, [*decryption[:place], wrong, *decryption[place + 1 :]]
+                )
 
 
 @pytest.mark.slow
-def test_at_full_size(page):
-    assert page.election(100_000)[2].shape == (100_000, 6, 32)  # it asserts the verdicts and the total
+def test_at_full_size(tmp_path):
+    held = Election(tmp_path, 100_000)
+    held.ballots[::9999, 8, 0] ^= 1
+    counted, total = held.audit()
+    assert np.array_equal(counted, np.flatnonzero(np.arange(100_000) % 9999))
+    yes = held.page.yes_votes(held.key, counted, total, held.page.decrypt(held.secret, total))
+    assert yes == held.votes[counted].sum()

@@ -181,7 +181,6 @@ class ScalarArray(ScalarRows):
     else:
         astype = _rearranging(np.ndarray.astype)
         compress = _rearranging(np.ndarray.compress)
-        diagonal = _rearranging(np.ndarray.diagonal)
         flatten = _rearranging(np.ndarray.flatten)
         ravel = _rearranging(np.ndarray.ravel)
         repeat = _rearranging(np.ndarray.repeat)
@@ -194,6 +193,9 @@ class ScalarArray(ScalarRows):
         def view(self, *args, **kwargs):
             """Another type of item or array reads the bytes, so only a bare view keeps the class."""
             return np.asarray(self).view(*args, **kwargs) if args or kwargs else super().view()
+
+        def diagonal(self, *args, **kwargs):
+            return np.diagonal(self, *args, **kwargs)
 
         def dot(self, *args, **kwargs):
             return np.dot(self, *args, **kwargs)
