@@ -52,6 +52,15 @@ def test_a_verifying_kernel_that_writes_nothing_accepts_no_row(backend, paths, s
         assert not ed25519.verify(*columns, method=method).any()
 
 
+@pytest.mark.parametrize("kernel", ["group.msm_terms", "equation.sums_vartime", "equation.holds_vartime"])
+def test_nor_does_a_kernel_of_relations(kernel, monkeypatch):
+    a, points = scalars.random(130), scalars.random(130) * ristretto255.BASE
+    claims = a * points, [(a, points)]
+    assert ristretto255.equals_vartime(*claims).all()
+    with idle(monkeypatch, kernel), idle(monkeypatch, "ristretto255.equal"):
+        assert not ristretto255.equals_vartime(*claims).any()
+
+
 @pytest.mark.parametrize("returned", [True, False])
 def test_nor_does_the_kernel_for_a_few_rows(returned, monkeypatch):
     monkeypatch.setattr(single, "_PER_THREAD", threading.local())
@@ -163,6 +172,14 @@ WRONG_CALLS = {
     "too few weights": lambda w: sums(w, weights=1),
     "too many bits": lambda w: sums(w, bits=129),
     "a range past the rows": lambda w: sums(w, ranges=((0,), (3,))),
+    "a short column of a relation": lambda w: _native.equation.relation_terms(
+        w, 3, rows(3, 128), [_native.points.Product(rows(3, 32), rows(2, 128))], True, None
+    ),
+    "no sums to test": lambda w: _native.equation.holds(w, *[np.zeros((1, 0, 128), np.uint8)] * 2),
+    "a long tag": lambda w: _native.points.expand_messages(
+        w, Spans(rows(1, 8)[0], ints(0), ints(8), None), bytes(256), 64
+    ),
+    "runs past the scalars": lambda w: _native.scalars.sum_scalars(w, rows(2, 32), ints(3)),
     "an empty range": lambda w: sums(w, ranges=((1,), (1,))),
     "a few short keys": lambda w: single.direct(w.backend).verify(
         (b"k", bytes(64), b"", [0]), b"", 0, None, b"", 9

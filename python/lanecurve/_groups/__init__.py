@@ -1,4 +1,4 @@
-"""Scalars, points and key exchange: the work behind `scalars`, the two groups, `x25519` and `kummer`.
+"""The work behind `scalars`, the two groups, `hashes`, `x25519` and `kummer`.
 
     scalars.py, integers.py   arithmetic modulo L, and scalars from text and from Python's integers
     scalar_arrays.py          how `Scalars` behaves in NumPy: its operators, comparisons and indexing
@@ -11,10 +11,12 @@
     operands.py               arguments, checked and ready for the kernels, and their failed rows
     constants.py              L, and the rows of the identity and the base point
     key_exchange.py           X25519 and Kummer
+    digests.py, boxes.py      hashes and derived keys; opening NaCl's boxes
 
 What is exported here takes a caller's arguments as they came, and returns the caller's result.
 """
 
+from . import boxes, digests
 from .group import Group
 from .integers import scalars_from_ints, scalars_to_ints
 from .key_exchange import (
@@ -46,9 +48,11 @@ __all__ = [
     "Points",
     "ScalarArray",
     "box_keys",
+    "boxes",
     "clear_cofactor",
     "combine_scalars",
     "decode_scalars",
+    "digests",
     "encode_shared_products_vartime",
     "encode_to_group",
     "exchange",

@@ -26,6 +26,8 @@ _LABEL_BITS = 32  # a total for each label below 2^32 would already take 512 GiB
 class Operand:
     """A column of rows of one width, under the name of its argument."""
 
+    kind = "value"
+
     def __init__(self, name: str, count: int | None, failed: Flags | None) -> None:
         self.name = name
         self.count = count  # None for a single value, which has one row
@@ -40,8 +42,7 @@ class Operand:
         if self.failed is None:
             return
         if self.count is None:
-            kind = "point" if isinstance(self, PointOperand) else "value"
-            raise ValueError(f"cannot {action} {self.name}, a {kind} that comes from a failed decoding")
+            raise ValueError(f"cannot {action} {self.name}, a {self.kind} that comes from a failed decoding")
         rows = np.flatnonzero(self.failed)
         named = ", ".join(map(str, rows[:_ROWS_NAMED].tolist()))
         rest = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
@@ -54,6 +55,8 @@ class Operand:
 
 class PointOperand(Operand):
     """The rows of a `Points`. The arrays never change."""
+
+    kind = "point"
 
     def __init__(self, name: str, count: int | None, rows: Bytes, failed: Flags | None) -> None:
         super().__init__(name, count, failed)
@@ -85,8 +88,7 @@ class ScalarOperand(BytesOperand):
     """Scalars. One that has not failed must be below L."""
 
     def __init__(self, name: str, value: object, *, secret: bool) -> None:
-        first = value[0] if type(value) in (list, tuple) and value else value  # type: ignore[index]
-        if isinstance(first, int | np.integer) or _holds_integers(value):
+        if _holds_integers(value):
             raise TypeError(
                 f"{name} must be 32 bytes a row, got an integer: scalars.from_ints converts those"
             )
@@ -97,7 +99,7 @@ class ScalarOperand(BytesOperand):
         rows = super().rows(chunk).copy()
         reduced = _native.scalars.are_reduced(chunk, rows)
         # Reducing it silently would give every proof a second valid encoding.
-        if chunk.size and not reduced.all():
+        if chunk.size and np.count_nonzero(reduced) < len(reduced):
             row = chunk.start + int(reduced.argmin())
             where = self.name if self.count is None else f"{self.name}: row {row}"
             raise ValueError(
@@ -108,12 +110,10 @@ class ScalarOperand(BytesOperand):
 
 
 def _holds_integers(value: object) -> bool:
-    return (
-        isinstance(value, np.ndarray)
-        and value.ndim < 2
-        and value.dtype.kind in "biu"
-        and value.dtype != np.uint8
-    )
+    if isinstance(value, np.ndarray):
+        return value.ndim < 2 and value.dtype.kind in "biu" and value.dtype != np.uint8
+    first = value[0] if isinstance(value, list | tuple) and len(value) else value
+    return isinstance(first, int | np.integer)
 
 
 def split_failed(name: str, value: object) -> tuple[object, Flags | None]:
@@ -129,7 +129,7 @@ def split_failed(name: str, value: object) -> tuple[object, Flags | None]:
 
 
 def flags_if_any(failed: Flags) -> Flags | None:
-    return failed.reshape(-1) if failed.any() else None
+    return failed.reshape(-1) if np.count_nonzero(failed) else None  # quicker than .any() on a few rows
 
 
 def _with_zeros(name: str, value: object, failed: Flags, usual_width: int) -> object:

@@ -1,6 +1,5 @@
 """Products row by row, with a table for any single point that has enough rows to repay one."""
 
-import functools
 import itertools
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -64,9 +63,11 @@ def with_table(worker: Worker, product: Product, rows: int) -> Product:
 
 def add_products(worker: Worker, products: list[Product]) -> Bytes:
     """Return the sum of any number of products in each row, in variable time."""
-    pairs = itertools.zip_longest(products[::2], products[1::2])
-    sums = [_native.points.double_mul(worker, left, right, "window") for left, right in pairs]
-    return functools.reduce(functools.partial(_native.points.add_points, worker), sums or [IDENTITY_ROW])
+    total = None
+    for left, right in itertools.zip_longest(products[::2], products[1::2]):
+        pair = _native.points.double_mul(worker, left, right, "window")
+        total = pair if total is None else _native.points.add_points(worker, total, pair)
+    return IDENTITY_ROW if total is None else total
 
 
 class Term(NamedTuple):

@@ -84,7 +84,7 @@ def _rearranged(cls: type["ScalarArray"], function: Callable[..., Any], args: An
 
 
 def _rearranging(method: Callable[..., Any]) -> Any:
-    @functools.wraps(method)
+    @functools.wraps(method, assigned=["__name__"])
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         return _rearranged(type(args[0]), method, args, kwargs)
 
