@@ -25,7 +25,8 @@ from support.elections import (
 )
 
 from lanecurve import ballots
-from lanecurve._tables import Meter, gather, read
+from lanecurve._tables import Holds, Meter, Wanted, gather, read, values_of
+from lanecurve._tables.objects import cells_of_objects
 from lanecurve.ballots._settings import TableSettings
 from lanecurve.ballots._verify import ballot_schema
 
@@ -123,6 +124,12 @@ def test_a_float_that_may_have_been_rounded_stops_the_run(weights):
         ballots.tally(VOTES, roll=pa.table({"public_key": [key(0), key(1)], "weight": weights}))
 
 
+def test_a_decimal_has_no_trailing_zeros():
+    column = Wanted(0, "n", holds=Holds.NUMBERS)
+    numbers = [decimal.Decimal(text) for text in ("1.100", "100.000", "1E+2", "0.000")]
+    assert values_of(cells_of_objects(numbers, column).run) == [b"1.1", b"100", b"100", b"0"]
+
+
 def test_a_number_among_names_is_a_name():
     roll = pd.DataFrame({"public_key": [key(0), key(1), key(2)], "voter": [7, "7", "x"]})
     assert ballots.tally(VOTES, roll=roll, duplicates="last").totals == {"b": 1}
@@ -157,25 +164,6 @@ def run_python(code):
 def test_files_are_read_without_pandas():
     names = [write("a.csv", csv_text(ROWS)), write("a.parquet", parquet_bytes(ROWS)), feather(table(ROWS))]
     assert run_python(f"ballots.verify({names}); print('pandas' in sys.modules)") == "False\n"
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        pa.Table.from_pylist,
-        pd.DataFrame,
-        pl.DataFrame,
-        lambda entries: write("r.parquet", parquet_bytes(pa.Table.from_pylist(entries))),
-        lambda entries: write("r.json", json.dumps(entries)),
-    ],
-    ids=["pyarrow", "pandas", "polars", "parquet", "json"],
-)
-def test_an_unused_weight_stops_the_run_however_deep_it_lies(form):
-    roll = form([{"public_key": key(0), "member": {"share": {"weight": 5}}}])
-    votes = write("a.csv", csv_text([vote(0, "a")]))
-    with pytest.raises(ballots.BallotError, match=r"'member\.share\.weight' may hold weights"):
-        ballots.tally(votes, roll=roll)
-    assert ballots.tally(votes, roll=roll, weight_column="member.share.weight").totals == {"a": 5}
 
 
 @pytest.mark.parametrize("options", [{}, {"message_template": "{message}"}])

@@ -10,7 +10,6 @@ from .blocks import MAX_ROW_BYTES, Block, Fault, overlaid, repeated, values_of
 from .errors import TableError, naming
 from .formats import read, read_part, split_parquet
 from .inputs import Input, gather, identity
-from .old import Fingerprint, WantedColumn, Witness, fingerprint_of, read_row_groups, split_row_groups
 from .packing import member_chunks, open_zip
 from .stored import Meter
 from .wanted import BareList, Holds, Schema, Wanted, fold_name
@@ -20,16 +19,12 @@ __all__ = [
     "BareList",
     "Block",
     "Fault",
-    "Fingerprint",
     "Holds",
     "Input",
     "Meter",
     "Schema",
     "TableError",
     "Wanted",
-    "WantedColumn",
-    "Witness",
-    "fingerprint_of",
     "fold_name",
     "gather",
     "identity",
@@ -39,9 +34,7 @@ __all__ = [
     "overlaid",
     "read",
     "read_part",
-    "read_row_groups",
     "repeated",
     "split_parquet",
-    "split_row_groups",
     "values_of",
 ]

@@ -93,7 +93,8 @@ def _text(value: Any, column: Wanted, float_bits: int) -> bytes | None:
         value = decimal.Decimal(repr(float(value) + 0.0))  # adding 0.0 turns -0.0 into 0.0
     if not isinstance(value, decimal.Decimal) or column.holds < Holds.DIGITS:
         return None
-    return format(value.to_integral_value() if value == value.to_integral_value() else value, "f").encode()
+    digits = format(value, "f")
+    return (digits.rstrip("0").rstrip(".") if "." in digits else digits).encode()
 
 
 def _list_as_bytes(value: Any) -> bytes | None:

@@ -116,7 +116,7 @@ class Schema:
     """The columns to read, and what the user said about the files. None leaves a choice to the file."""
 
     columns: tuple[Wanted, ...]
-    data_row: re.Pattern[bytes] = re.compile(rb"[A-Za-z0-9+/_=-]{65}")  # TRANSITION
+    data_row: re.Pattern[bytes]  # is found in any data row and in no title; it must have a fixed length
     header: bool = True
     bare: BareList | None = None
     format: str | None = None
@@ -126,14 +126,6 @@ class Schema:
     trusted: bool = False  # no row may be lost, so any doubt stops the run
     # Blocks that have no value in one of these columns also give the cells of every unused column, as text.
     unused_without: frozenset[CellKey] = frozenset()
-
-    def __post_init__(self) -> None:  # TRANSITION
-        if self.bare is True:
-            from .key_list import KEY_LIST
-
-            object.__setattr__(self, "bare", KEY_LIST)
-            object.__setattr__(self, "data_row", re.compile(rb"[A-Za-z0-9+/_=-]{43}"))
-            object.__setattr__(self, "unused_without", frozenset({3, 4}))
 
     @property
     def required(self) -> list[Wanted]:

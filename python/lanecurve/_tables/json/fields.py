@@ -85,9 +85,8 @@ class FieldReader:
         columns = {c: _Column(nested.get(c.name) or _absent(texts)) for c in self._schema.columns}
         unused = []
         for field in self._top_fields(scanned):
-            meanings = [
-                c for c in columns if fold_name(field.name) in self._folded and c.matches([field.name])
-            ]
+            may_be_wanted = fold_name(field.name) in self._folded
+            meanings = [column for column in columns if column.matches([field.name])] if may_be_wanted else []
             for column in meanings:
                 columns[column].add(field, field.name == column.chosen)
             if self._schema.unused_without and not meanings:
