@@ -54,7 +54,7 @@ INLINE void base_add_vartime(ge *r, const lc_public_base *base, const sc k[LANES
 }
 
 #ifdef QUADS
-/* Every lane of r = k B, with the windows dealt out to the lanes. */
+/* Every lane of r = k B, for one scalar whose windows are divided among the lanes. */
 OUTLINE void base_mul_alone_vartime(ge *r, const lc_public_base *base, const sc *k) {
     ge_identity(r);
     for (unsigned first = 0; first < SC_WINDOWS(PUBLIC_WIDTH); first += LANES) {
@@ -81,8 +81,8 @@ INLINE void base_clamped_scalar(sc *r, const uint8_t bytes[32]) {
     sc_reduce(r, (uint64_t[8]){a.word[0], a.word[1], a.word[2], a.word[3]});
 }
 
-/* Deals each scalar's digits out to `split` lanes: 1, 2 or 4. They all read the window of the first lane's
- * digit, so the sum in the group's lane l is short of l windows of doublings. */
+/* Divides each scalar's digits among `split` lanes: 1, 2 or 4. These lanes all read the same window, so the
+ * sum in the l-th of them, from 0, must still be doubled l times the window's width. */
 OUTLINE void base_add_digits(ge *r, const lc_secret_base *base, const sc *k, size_t count, unsigned split) {
     const size_t ways = vectors_for(count * split);
     uint64_t size[SECRET_WINDOWS][LANES] = {{0}}, negative[SECRET_WINDOWS][LANES] = {{0}};

@@ -14,7 +14,7 @@
 #define SECRET_WORDS FE_LIMBS
 typedef uint32_t secret_word;
 #else
-/* Picking twice from a window saves more in additions than it costs, up to a width of 6. */
+/* A wider window needs two picks but fewer additions, which is quicker up to a width of 6. */
 #define SECRET_WAYS 1
 #define SECRET_WIDTH (PICK_BITS < 5 ? PICK_BITS + 2 : PICK_BITS + 1)
 #define SECRET_WORDS 5
@@ -38,7 +38,8 @@ INLINE void base_window_put(secret_window *window, size_t entry, const fe_row ro
 }
 
 #ifdef LC_CHECKED
-/* Gives a picked entry the magnitudes that ge_niels_from_halves gives, and this one for t2d. */
+/* For the checked build: sets a picked entry's magnitudes as ge_niels_from_halves does, but t2d's as given.
+ */
 INLINE void base_set_mags(ge_niels *r, uint64_t t2d) {
     uint64_t mag = FE_SUMS_CARRY ? 1 : FE_MUL_FITS(3, 3) ? 3 : 2;
     fe_set_mag(&r->plus, mag);

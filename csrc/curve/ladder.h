@@ -95,7 +95,7 @@ OUTLINE void ladder_mul(ge *r, const vec k[4], const ge *p, const fe *inverse) {
     fe_swap_if(&z[0], &z[1], previous);
     ladder_recover(r, x, z, &u, &v_over_c);
 
-    /* Mend the lanes where the formulas above divide by zero; a later case overrides an earlier one. Where
+    /* Correct the lanes where the formulas above divide by zero; a later case overrides an earlier one. Where
      * x = 0, p has order 1 or 2, the ladder's result is meaningless, and k p is p or the identity. */
     const vec k_is_odd = previous, x_is_zero = fe_is_zero(&p->x);
     ge other = *p;

@@ -9,11 +9,12 @@
 #include "curve/edwards_rows.h"
 #include "scalar/digits.h"
 
-/* For each window. More would cost more to fold than they save, even with LC_MOST_TERMS points. */
+/* The most buckets of a window. More would cost more to fold than they save, even with LC_MOST_TERMS points.
+ */
 #define PIPPENGER_MAX_BUCKETS 2048
 #define PIPPENGER_MIN_WIDTH 2
 #define PIPPENGER_MAX_WINDOWS (SC_WINDOWS(PIPPENGER_MIN_WIDTH) + LANES)
-#define PIPPENGER_SIZES 128 /* of the buckets that one lane may add up alone */
+#define PIPPENGER_SIZES 128 /* one lane adds up a bucket alone only if it has fewer points */
 
 /* A link to a list: twice the index of its first point, plus 1 if that point is subtracted. */
 typedef uint16_t pippenger_link;
@@ -82,7 +83,7 @@ OUTLINE void pippenger_list_window(pippenger_list *list, pippenger_link *next, c
     }
 }
 
-/* A place in one bucket's list. Past the end, links still lead to some point. */
+/* A place in one bucket's list. Past the end, links still lead to a valid point, which is not used. */
 typedef struct {
     const pippenger_link *next;
     size_t link, size;

@@ -1,4 +1,4 @@
-/* Verdicts for a few rows in one call, since the steps of a chunk would cost the caller more than the rows.
+/* Verdicts for a few rows in one call. Calling each step from Python would take longer than the rows do.
  */
 #ifndef LC_SCHEME_ED25519_FEW_H
 #define LC_SCHEME_ED25519_FEW_H

@@ -43,7 +43,8 @@ static size_t ed25519_group_keys_vartime(int64_t *order, int64_t *key_index, con
         w->key_of_row[i] = (uint16_t)(*link - 1);
         w->place[*link - 1]++;
     }
-    for (size_t key = 0; key < keys; key++) { /* from each key's number of rows to the place of its first */
+    for (size_t key = 0; key < keys;
+         key++) { /* each key's number of rows becomes the place of its first row */
         const size_t repeats = w->place[key];
         w->place[key] = (uint16_t)placed;
         placed += repeats;

@@ -87,7 +87,7 @@ class Checked(NamedTuple):
         return f"Checked(value={_outline(self.value)}, ok=<{passed}>)"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self))  # a notebook must not take the tuple apart
+        printer.text(repr(self))  # or a notebook would print the tuple's items, which may be secret
 
 
 def _taken(column: Any, rows: Integers, count: int) -> Any:

@@ -182,9 +182,9 @@ def verify(
 ) -> _np.bool_ | _types.Flags:
     """Return a verdict for each row, bool (n,).
 
-    Test the result with `.all()`, and mind that this is true of no rows; `require_valid` does both. A bad row
-    gives False and affects no other. A wrong call raises TypeError or ValueError: an array of another type or
-    width, columns of unequal lengths, an unknown option.
+    Test the result with `.all()`, which is also True if there are no rows; `require_valid` refuses that too.
+    A bad row gives False and affects no other. A wrong call raises TypeError or ValueError: an array of
+    another type or width, columns of unequal lengths, an unknown option.
 
     `rules` is "strict" (the verdicts of libsodium 1.0.16 to 1.0.22), "openssl", "rfc8032" or "zip215"; they
     differ only on signatures that no honest signer makes. `method` is "each", which is deterministic, or
@@ -227,7 +227,9 @@ def require_valid(
     rows = _np.flatnonzero(verdicts)
     if rows.size or not verdicts.size:
         error = _types.InvalidSignature(rows, verdicts[rows])
-        for row in rows[verdicts[rows] == Verdict.MALFORMED][:1].tolist():
+        malformed = rows[verdicts[rows] == Verdict.MALFORMED]
+        if malformed.size:
+            row = int(malformed[0])
             hint = _columns.malformed_hint("public_keys", public_keys, row, 32)
             error.args = (f"{error}{hint or _columns.malformed_hint('signatures', signatures, row, 64)}",)
         raise error

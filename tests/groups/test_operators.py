@@ -95,7 +95,16 @@ def test_dividing_by_zero_fails_that_row():
             "np.einsum('ij->j', a)",
             "np.add.outer(a, a)",
         ),
-        *("a + 1.0", "a * np.arange(32)", "a * list(range(32))", "a + None", "a + 'text'", "from_ints(a[0])"),
+        *(
+            "np.std(a)",
+            "type(a)(a)",
+            "a + 1.0",
+            "a * np.arange(32)",
+            "a * list(range(32))",
+            "a + None",
+            "a + 'text'",
+            "from_ints(a[0])",
+        ),
     ],
 )
 def test_other_arithmetic_raises(square, code):
@@ -139,7 +148,13 @@ WHOLE_ROWS = [
         "np.tile(a[0], (3, 1))",
     ),
     *("np.broadcast_to(a[0], (3, 32))", "np.split(a, 2)[1]", "np.delete(a, 0, axis=0)", "np.atleast_2d(a)"),
-    *("np.unique(a, axis=0)", "np.flip(a, 0)", "np.append(a, a, axis=0)", "np.stack([a, a], axis=1)[:, 0]"),
+    *(
+        "np.unique(a, axis=0)",
+        "np.flip(a, 0)",
+        "np.block([[a], [a]])",
+        "np.append(a, a, axis=0)",
+        "np.stack([a, a], axis=1)[:, 0]",
+    ),
     *(
         "copy.copy(a)",
         "copy.deepcopy(a)",
@@ -159,6 +174,7 @@ PARTS = [
     ),
     *(
         "a.T",
+        "a.mT" if hasattr(np.ndarray, "mT") else "a.transpose()",
         "a.swapaxes(0, 1)",
         "a.diagonal()",
         "a.ravel()",

@@ -32,7 +32,7 @@ class Collector:
         places += self._size
         rows, size = self._rows + len(lengths), self._size + total
         if size > len(self._data):
-            # Expect the other rows to be like these, within bounds. Unwritten pages cost nothing.
+            # Guess the final size from the rows so far. Too much is harmless: unwritten pages use no memory.
             expected = size * len(self._starts) // rows * 9 // 8
             capacity = (
                 size if rows == len(self._starts) else max(min(expected, 32 * size), 2 * len(self._data))

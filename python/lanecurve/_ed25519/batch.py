@@ -28,8 +28,8 @@ class Batch(NamedTuple):
     """Rows whose equal keys are neighbours. Every key has at least one row."""
 
     places: Integers  # where each row's verdict goes
-    rows: Bytes  # hashed
-    key_index: Integers  # from 0, rising by 0 or 1
+    rows: Bytes  # copies of the keys and signatures, with their challenges
+    key_index: Integers  # of each row's key in `keys`; it starts at 0 and rises by 0 or 1
     keys: Bytes  # decoded
     commitments: Bytes | None = None  # each row's R, decoded once some method has needed it
 

@@ -10,11 +10,11 @@ from .rules import UNDECIDED
 
 _HALVED_STEP = 1024
 _TABLED_STEP = 4096
-_TABLE_MEMORY = 2 << 20  # holds the widest table; keys take turns in it
+_TABLE_MEMORY = 2 << 20  # for the tables that are built at a time; it holds one of the widest
 
 
 def verify_each(job: Job, batch: Batch) -> None:
-    if batch.size - len(batch.keys) + 1 < thresholds.TABLE_ROWS[0]:  # no key can have enough rows
+    if batch.size - len(batch.keys) + 1 < thresholds.TABLE_ROWS[0]:  # no key has rows enough for a table
         verify_halved(job, batch)
         return
     widths = thresholds.table_widths(batch.repeats())[batch.key_index]
@@ -60,7 +60,7 @@ def _decide_differing(job: Job, batch: Batch) -> None:
     """Decide rows whose R is not the encoding of SB - hA."""
     if job.rules.cofactored:  # R may be off by torsion, or spelt another way
         verify_halved(job, batch)
-    else:  # these rules refuse other spellings, so only the reason is open
+    else:  # these rules refuse other spellings, so the row is bad and only its reason is unknown
         screened(job, batch)
 
 

@@ -14,7 +14,7 @@ from .prepared import PreparedKeys
 
 MOST_ROWS = _native.constant("LC_FEW_ROWS")
 
-_MOST_REPEATS = 24  # a key with more rows repays its table, and the steps of a chunk too
+_MOST_REPEATS = 24  # a key with more rows is quicker in a chunk, where it gets a table
 # Looking a NumPy scalar up takes a tenth of the time of making one.
 _CODES = tuple(np.arange(len(Verdict), dtype=np.uint8))
 
@@ -42,7 +42,7 @@ def verify_one(
 def verify_few(
     rows: _native.direct.FewRows, domain: bytes, rules: int, is_auto: bool, prepared: PreparedKeys | None
 ) -> Bytes | None:
-    """The verdicts, or None if the rows are better off in a chunk."""
+    """The verdicts, or None if a chunk would be quicker."""
     backend, count = current_backend(), len(rows[3])
     if prepared is not None:
         return single.direct(backend).verify(

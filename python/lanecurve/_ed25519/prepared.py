@@ -35,7 +35,7 @@ class PreparedKeys:
             object.__setattr__(self, name, value)
 
     def _tables_for(self, backend: _native.Backend) -> _native.ed25519.KeyTables:
-        # No lock, which a fork could leave held: threads that race build the same tables.
+        # Threads that race build the same tables, so no lock is needed. A fork could leave one held.
         if backend.name not in self._tables:
             with pinned_worker(backend) as worker:
                 points = _native.ed25519.decode_signed(

@@ -21,6 +21,5 @@ RULE_SETS = {
     "zip215": _rules("COFACTORED"),
 }
 
-UNDECIDED = _native.constant(
-    "LC_UNDECIDED"
-)  # a kernel's word for a row that is neither refused nor accepted yet
+# What a kernel gives for a row that is neither refused nor accepted yet.
+UNDECIDED = _native.constant("LC_UNDECIDED")

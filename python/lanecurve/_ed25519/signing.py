@@ -12,7 +12,7 @@ _in_chunks = chunked(2048, rows_per_thread=1536)
 
 
 def _check_halves(secrets: Column, rows: Bytes, derived: Bytes, start: int) -> None:
-    """Signing under two different public halves would reveal the secret, so a wrong one is never used."""
+    """Refuse a 64-byte secret with the wrong public key: signing under two keys would reveal the secret."""
     if secrets.width == 64:
         wrong = (rows[:, 32:] != derived).any(axis=1)
         if wrong.any():

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._types import FAILED_MARK, Bytes, Flags
 
-_ROWS_PER_DRAW = 1 << 16  # Ctrl-C is heard between two draws
+_ROWS_PER_DRAW = 1 << 16  # so that a long call still answers Ctrl-C
 
 
 def random_rows(count: int, width: int) -> Bytes:

@@ -1,6 +1,6 @@
 """Running a function over the chunks of a call, on threads, with progress and Ctrl-C.
 
-Threads last for one call, so none is left to trouble a fork. The calling thread works too.
+Threads end with their call, so a later fork finds none running. The calling thread works too.
 """
 
 import collections
@@ -73,7 +73,7 @@ def result(count: int | None, rows: _Array) -> _Array:
 
 @contextlib.contextmanager
 def pinned_worker(backend: Backend | None = None) -> Iterator[Worker]:
-    """A worker to build tables with. Calls inside the block keep its back end, which alone can read them."""
+    """A worker to build tables with. Calls inside the block use its back end, as no other can read them."""
     backend = backend or settings.current_backend()
     with settings.scope(backend), buffers.borrowed() as own:
         yield Worker(backend, own)
@@ -132,7 +132,7 @@ class _Call:
             return
         with contextlib.ExitStack() as stack:
             futures = []
-            # No thread can be had once the interpreter is shutting down. The caller then does every chunk.
+            # No thread can start once the interpreter is shutting down. The caller then does every chunk.
             with contextlib.suppress(RuntimeError):
                 pool = concurrent.futures.ThreadPoolExecutor(self._threads - 1, "lanecurve")
                 stack.enter_context(pool)

@@ -9,13 +9,16 @@ import numpy as np
 
 from .._types import Integers
 
-# A table of each width repays a point that has so many rows.
+# From TABLE_ROWS[i] rows on, a point is quickest with a table of width TABLE_WIDTHS[i + 1].
 TABLE_WIDTHS = np.array([0, 4, 5, 6, 7, 8, 9, 10], np.int64)
 TABLE_ROWS = (11, 59, 182, 432, 905, 2910, 5150)
 
 
 class BreakEven(NamedTuple):
-    """One equation beats row by row from `fewest_rows`. Bad rows need more, to repay the search for them."""
+    """The rows from which one equation is quicker than computing each row.
+
+    It takes `fewest_rows` if all are good. Searching for bad rows takes time, and so raises that number.
+    """
 
     fewest_rows: int
     rows_for_a_search: int

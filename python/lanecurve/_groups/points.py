@@ -78,7 +78,7 @@ class Points:
     """The base of each group's `Points`. A row is an lc_point, which is the same on every back end."""
 
     __slots__ = ("_count", "_poisoned", "_rows")
-    __array_ufunc__ = None  # or NumPy would apply its operators row by row
+    __array_ufunc__ = None  # makes NumPy leave `array * points` to our own operators
 
     _group: ClassVar[_native.points.Group]  # names the module, and the lc_codec of a back end
 
@@ -248,7 +248,7 @@ class Points:
         return f"<{self._group}.Points: {size}{poison}>"
 
     def __getstate__(self) -> tuple[int, int | None, bytes, bytes]:
-        """Store encodings: loading can check them, and coordinates would reveal how a point was computed."""
+        """Store encodings, which loading can check. Coordinates would reveal how a point was computed."""
         encodings = self._encodings()
         poisoned = np.zeros(len(encodings), np.bool_) if self._poisoned is None else self._poisoned
         encodings[poisoned] = 0xFF

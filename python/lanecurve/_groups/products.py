@@ -1,4 +1,4 @@
-"""Products row by row, with a table for any single point that has enough rows to repay one."""
+"""Products row by row, with a table for any single point that has enough rows to make one worthwhile."""
 
 import itertools
 from typing import Literal, NamedTuple, TypeAlias, get_args
@@ -48,13 +48,13 @@ def times_eight(worker: Worker, points: Bytes) -> Bytes:
 
 
 def _public_table(worker: Worker, point: Bytes, rows: int) -> _native.points.Table | None:
-    """Build a table for a point that so many rows multiply, unless they are too few to repay one."""
+    """Build a table for a point that so many rows multiply, unless it would cost more than it saves."""
     width = int(thresholds.table_widths(rows))
     return _native.points.public_table(worker, point, width) if width else None
 
 
 def with_table(worker: Worker, product: Product, rows: int) -> Product:
-    """Return the product with a table in place of a single point, if so many rows repay one."""
+    """Return the product with a table in place of a single point, if that is quicker for so many rows."""
     if product.points is None or len(product.points) != 1:
         return product
     table = _public_table(worker, product.points, rows)
@@ -79,7 +79,7 @@ class Term(NamedTuple):
 
     @classmethod
     def of(cls, scalars: ScalarOperand, points: PointOperand) -> "Term":
-        """BASE itself has a table already."""
+        """Leave out the points if they are BASE, whose table the kernels already have."""
         return cls(scalars, None if points.all_rows is BASE_ROW and points.failed is None else points)
 
     @property
@@ -87,7 +87,7 @@ class Term(NamedTuple):
         return self.points is not None and self.points.count is not None
 
     def tabled(self, worker: Worker, count: int | None) -> "Term":
-        """Return the term with a table in place of a single point, if `count` rows repay one."""
+        """Return the term with a table in place of a single point, if that is quicker for `count` rows."""
         if self.points is None or self.has_column_of_points:
             return self
         table = _public_table(worker, self.points.all_rows, count or 1)

@@ -16,7 +16,7 @@ from .products import Term
 
 _MOST_POINTS = _native.constant("LC_MOST_TERMS")  # on the right side of a chunk, which bounds its memory
 _SMALLEST_CHUNK = 1024
-_ROWS_AT_ONCE = 512  # when each row is computed: their points stay in a cache, and Ctrl-C is heard
+_ROWS_AT_ONCE = 512  # when each row is computed: their points stay in a cache, and Ctrl-C works
 
 HISTORY = equation.History()
 

@@ -36,12 +36,14 @@ _LOOKING |= {np.logical_and, np.logical_or, np.logical_not, np.isnan, np.isinf, 
 _LOOKING |= {np.maximum, np.minimum}
 
 _WHOLE_ARRAY_COMPARISONS = {np.array_equal, np.array_equiv, np.allclose}
-_OTHER_ARITHMETIC = {np.sum, np.prod, np.cumsum, np.cumprod, np.diff, np.mean, np.average}
-_OTHER_ARITHMETIC |= {np.dot, np.vdot, np.inner, np.outer, np.tensordot, np.einsum}
+# By name, since older versions of NumPy lack some.
+_OTHER_ARITHMETIC = {"sum", "nansum", "cumsum", "cumulative_sum", "prod", "cumprod", "cumulative_prod"}
+_OTHER_ARITHMETIC |= {"diff", "mean", "average", "median", "std", "var", "trace", "convolve", "correlate"}
+_OTHER_ARITHMETIC |= {"dot", "vdot", "inner", "outer", "tensordot", "einsum", "kron", "polyval"}
 _REARRANGING = {np.concatenate, np.stack, np.vstack, np.hstack, np.append, np.insert, np.delete, np.where}
 _REARRANGING |= {np.take, np.compress, np.repeat, np.tile, np.roll, np.flip, np.flipud, np.unique, np.copy}
 _REARRANGING |= {np.reshape, np.squeeze, np.expand_dims, np.atleast_2d, np.broadcast_to, np.swapaxes}
-_REARRANGING |= {np.moveaxis, np.transpose, np.split, np.array_split}
+_REARRANGING |= {np.moveaxis, np.transpose, np.split, np.array_split, np.block, np.resize}
 
 _BYTE_NUMBERS = np.arange(32, dtype=np.uint8)
 
@@ -111,6 +113,9 @@ def _compared(ufunc: np.ufunc, left: Any, right: Any, **options: Any) -> Any:
 class ScalarArray(ScalarRows):
     """The base of `scalars.Scalars`, which documents it."""
 
+    def __new__(cls: type[S], *arguments: object) -> S:
+        raise TypeError("Scalars cannot be made directly: use scalars.decode, from_ints or random")
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method == "__call__" and ufunc in (np.equal, np.not_equal):
             return _compared(ufunc, *inputs, **options)
@@ -137,7 +142,7 @@ class ScalarArray(ScalarRows):
         if function in _REARRANGING:
             return _rearranged(type(self), function, args, kwargs)
         whole = [value for value in (*args, *kwargs.values()) if holds_scalars(value)]
-        if function in _OTHER_ARITHMETIC and whole:
+        if function.__name__ in _OTHER_ARITHMETIC and whole:
             _refuse(f"np.{function.__name__}")
         if function in _WHOLE_ARRAY_COMPARISONS and not all(value.ok.all() for value in whole):
             return False
@@ -189,6 +194,7 @@ class ScalarArray(ScalarRows):
         take = _rearranging(np.ndarray.take)
         transpose = _rearranging(np.ndarray.transpose)
         T = property(transpose)
+        mT = property(lambda self: self.swapaxes(-1, -2))
 
         def view(self, *args, **kwargs):
             """Another type of item or array reads the bytes, so only a bare view keeps the class."""

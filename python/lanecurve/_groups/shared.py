@@ -1,4 +1,4 @@
-"""Several public products of each point, which share its doublings: what proofs with branches need."""
+"""Several products of each point by public scalars, as the branches of a proof need."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,7 +23,7 @@ class FixedPoint:
         self._tables: dict[str, _native.points.Table] = {}
 
     def _table(self, worker: Worker) -> _native.points.Table:
-        # No lock: threads that race build the same bytes.
+        # Threads that race build the same bytes, so no lock is needed.
         if worker.backend.name not in self._tables:
             operand = self._point._operand("P", self._point)
             operand.refuse_failed("multiply")
@@ -55,10 +55,11 @@ def _multiply(
 def encode_shared_products_vartime(
     scalars: Bytes, points: Points, plus: Sequence[tuple[Bytes, FixedPoint | None]]
 ) -> Bytes:
-    """At [u, i], the encoding of scalars[u, i] times point i, plus each [u, i] of `plus` times its point.
+    """Multiply each of n points several times, add other products, and return the encodings (uses, n, 32).
 
-    All scalars are (uses, n, 32), and None stands for the base point. A vector of zeros in `plus` costs
-    nothing. With two uses, a product takes about three quarters of the time of `double_mul_base_vartime`.
+    Result [u, i] is scalars[u, i] times point i, plus a[u, i] times P for each (a, P) in `plus`. A P of None
+    is the base point. Stretches of zeros in `plus` cost nothing. The uses of a point share its doublings, so
+    with two uses a product takes about three quarters of the time of `double_mul_base_vartime`.
     """
     operand, uses = points._operand("P", points), len(scalars)
     operand.refuse_failed("multiply")
