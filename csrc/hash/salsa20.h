@@ -59,6 +59,7 @@ typedef struct {
 OUTLINE void salsa20_flush(salsa20_queue *q) {
     vec_u32 mixed[16];
     salsa20_states end;
+    if (!q->waiting) return;
     salsa20_rounds(mixed, q->start.word);
     UNROLLED(int i = 0; i < 16; i++)
         end.word[i] = q->hsalsa20 ? mixed[HSALSA20_OUTPUT_AT[i % 8]] : mixed[i] + q->start.word[i];

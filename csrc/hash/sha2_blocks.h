@@ -39,7 +39,7 @@ INLINE void sha2_open_column(sha2_cursor *c, int part, const sha2_head *column, 
 /* Puts the cursor at the start of a row. */
 INLINE void sha2_open(sha2_cursor *c, const sha2_input *in, size_t row, size_t block_size) {
     c->message_start = 0;
-    for (int i = 0; i < SHA2_HEADS; i++) {
+    UNROLLED(int i = 0; i < SHA2_HEADS; i++) {
         sha2_open_column(c, i, &in->head[i], row);
         c->message_start += c->size[i];
     }

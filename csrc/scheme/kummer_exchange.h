@@ -63,9 +63,9 @@ OUTLINE void kummer_put(kummer_scratch *s, size_t i, const kummer_point *p) {
     for (int c = 0; c < 3; c++) f127_mul(&s->numerator[i].at[c], &x, &products.at[c + 1]);
 }
 
-/* Writes the block's `count` results, and then their flags. Any substitutes replace the refused results. */
-OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, kummer_scratch *s, size_t count,
-                           const uint8_t *substitutes) {
+/* Writes the block's `count` results, and then their flags. Unless `bare`, a refused row keeps the random
+ * bytes that it holds. */
+OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, bool bare, kummer_scratch *s, size_t count) {
     f127_invert_many(s->denominator, s->prefix, vectors_for(count));
     for (size_t first = 0, i = 0; first < count; first += LANES, i++) {
         vec words[6];
@@ -75,7 +75,7 @@ OUTLINE void kummer_encode(uint8_t *rows, uint8_t *ok, kummer_scratch *s, size_t
             f127_to_words(words + 2 * c, &ratio);
         }
         vec good = s->accepted[i] & ~kummer_is_weak(words);
-        substitute_refused(words, 48, good, substitutes, first, count);
+        if (!bare) keep_random_if_refused(words, good, rows, 48, first, count);
         v_write_rows(rows, 48, first, count, words, 6);
         v_write_flags(ok, first, count, good);
     }
@@ -100,12 +100,13 @@ OUTLINE void kummer_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         }
         kummer_put(s, first / LANES, &product);
     }
-    kummer_encode(out + 48 * start, ok + start, s, count, substitutes_from(in, start, 48));
+    kummer_encode(out + 48 * start, ok + start, !in->seed, s, count);
 }
 
 static void kummer_mult(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count, void *scratch) {
     kummer_scratch *s = scratch;
     memset(ok, 0, count);
+    if (in->seed) fill_with_random(out, 48, count, in->seed);
     for (size_t first = 0; first < count; first += BLOCK_ROWS)
         kummer_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), s);
     size_t used = vectors_for(min_size(count, BLOCK_ROWS));

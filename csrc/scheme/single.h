@@ -29,18 +29,16 @@ static uint64_t single_sign(uint8_t signature[64], const uint8_t *secret, size_t
 }
 
 static uint8_t single_x25519(uint8_t out[32], const uint8_t secret[32], const uint8_t peer[32],
-                             const uint8_t substitute[32], void *scratch) {
+                             const uint8_t *seed, void *scratch) {
     uint8_t ok;
-    x25519_mult(out, &ok, &(lc_exchanges){.scalars = secret, .points = peer, .substitutes = substitute}, 1,
-                scratch);
+    x25519_mult(out, &ok, &(lc_exchanges){.scalars = secret, .points = peer, .seed = seed}, 1, scratch);
     return ok;
 }
 
 static uint8_t single_kummer(uint8_t out[48], const uint8_t secret[32], const uint8_t peer[48],
-                             const uint8_t substitute[48], void *scratch) {
+                             const uint8_t *seed, void *scratch) {
     uint8_t ok;
-    kummer_mult(out, &ok, &(lc_exchanges){.scalars = secret, .points = peer, .substitutes = substitute}, 1,
-                scratch);
+    kummer_mult(out, &ok, &(lc_exchanges){.scalars = secret, .points = peer, .seed = seed}, 1, scratch);
     return ok;
 }
 

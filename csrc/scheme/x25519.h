@@ -18,10 +18,10 @@ typedef struct {
 } x25519_scratch;
 
 /* Writes X/Z for the block's `count` rows and then, unless ok is NULL, whether each is nonzero. With
- * `as_box_keys`, a result goes through HSalsa20 first. Any substitutes replace the results that were zero. No
- * Z may be zero. */
+ * `as_box_keys`, a result goes through HSalsa20 first. Unless `bare`, a row whose result is zero keeps the
+ * random bytes that it holds. No Z may be zero. */
 OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count, bool as_box_keys,
-                           const uint8_t *substitutes) {
+                           bool bare) {
     fe_invert_many(b->z, b->prefix, vectors_for(count));
     for (size_t first = 0; first < count; first += LANES) {
         fe u;
@@ -30,7 +30,7 @@ OUTLINE void x25519_encode(uint8_t *rows, uint8_t *ok, ge_block *b, size_t count
         fe_to_words(words, &u);
         const vec nonzero = ~v_is_zero(words[0] | words[1] | words[2] | words[3]);
         if (as_box_keys) hsalsa20_of_zeros(words);
-        substitute_refused(words, 32, nonzero, substitutes, first, count);
+        if (!bare) keep_random_if_refused(words, nonzero, rows, 32, first, count);
         v_write_rows(rows, 32, first, count, words, 4);
         if (ok) v_write_flags(ok, first, count, nonzero);
     }
@@ -48,7 +48,7 @@ OUTLINE void x25519_public_block(uint8_t *keys, const uint8_t *secrets, size_t s
         fe_sub(&b->z[i], &b->z[i], &b->y[i]);
         fe_carry(&b->z[i]);
     }
-    x25519_encode(keys, NULL, b, count, false, NULL);
+    x25519_encode(keys, NULL, b, count, false, true);
 }
 
 /* Multiplies up to a block of rows from `start`. */
@@ -71,7 +71,7 @@ OUTLINE void x25519_mult_block(uint8_t *out, uint8_t *ok, const lc_exchanges *in
         fe_select(x, infinite, &zero, x);
         fe_select(z, infinite, &one, z);
     }
-    x25519_encode(out + 32 * start, ok + start, b, count, as_box_keys, substitutes_from(in, start, 32));
+    x25519_encode(out + 32 * start, ok + start, b, count, as_box_keys, !in->seed);
 }
 
 static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t stride, size_t count,
@@ -91,6 +91,7 @@ static void x25519_public_keys(uint8_t *keys, const uint8_t *secrets, size_t str
 INLINE void x25519_mult_rows(uint8_t *out, uint8_t *ok, const lc_exchanges *in, size_t count,
                              bool as_box_keys, void *scratch) {
     memset(ok, 0, count);
+    if (in->seed) fill_with_random(out, 32, count, in->seed);
     for (size_t first = 0; first < count; first += BLOCK_ROWS)
         x25519_mult_block(out, ok, in, first, min_size(count - first, BLOCK_ROWS), as_box_keys, scratch);
     ge_block_wipe(scratch, vectors_for(min_size(count, BLOCK_ROWS)));

@@ -39,7 +39,7 @@ static void x25519_from_ed25519_public_keys(uint8_t *out, uint8_t *ok, const uin
         const size_t rows = min_size(count - start, BLOCK_ROWS);
         for (size_t first = 0; first < rows; first += FE_CHAINS * LANES)
             x25519_map_keys(scratch, keys + stride * start, stride, first, rows);
-        x25519_encode(out + 32 * start, ok + start, scratch, rows, false, NULL);
+        x25519_encode(out + 32 * start, ok + start, scratch, rows, false, true);
     }
 }
 

@@ -1,5 +1,7 @@
 """A refused peer's row holds fresh random bytes, so a caller who forgets `ok` gives nothing away."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -59,6 +61,30 @@ def test_single_calls(scheme, name, backend):
     results = [getattr(scheme, name)(SECRET, peer) for peer in bad_peers(good)[:3] * 22]
     assert not any(result.ok for result in results)
     assert_random([result.value for result in results], len(good))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_process_repeats_no_bytes_of_its_parent(scheme, name):
+    zeros = bytes(len(scheme.public_key(SECRET)))
+
+    def refused():
+        return getattr(scheme, name)(SECRET, zeros).value.tobytes()
+
+    for _ in range(2):  # at least once, seeds are left over when the process forks
+        refused()
+        reading, writing = os.pipe()
+        if (child := os.fork()) == 0:
+            try:
+                os.write(writing, refused())
+            finally:
+                os._exit(0)
+        os.close(writing)
+        os.waitpid(child, 0)
+        with open(reading, "rb") as pipe:
+            theirs = pipe.read()
+        assert len(theirs) == len(zeros)
+        assert theirs != refused()
 
 
 def test_the_reference(scheme, name):

@@ -4,7 +4,6 @@ Each function gives None if its inputs are anything else, or are wrong. The gene
 so it alone makes the errors.
 """
 
-import os
 import threading
 from typing import Any, Literal
 
@@ -81,8 +80,9 @@ def public_key(scheme: Literal["ed25519", "x25519"], secret_key: object) -> Byte
 
 
 def exchange(scheme: Exchange, secret_key: object, public_key: object) -> Checked | None:
-    secret, peer = plain(secret_key, 32), plain(public_key, exchange_width(scheme))
-    if secret is None or peer is None:
+    secret = secret_key if type(secret_key) is bytes else plain(secret_key, 32)
+    peer = public_key if type(public_key) is bytes else plain(public_key, exchange_width(scheme))
+    if secret is None or peer is None or (found := _direct().exchange(scheme, secret, peer)) is None:
         return None
-    shared, ok = _direct().exchange(scheme, secret, peer, os.urandom(len(peer)))
-    return Checked(shared, _FLAGS[ok])
+    shared, ok = found
+    return tuple.__new__(Checked, (shared, _FLAGS[ok]))  # Checked(...) would add a call in Python

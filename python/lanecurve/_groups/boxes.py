@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import _columns, _native
 from .._columns import MISSING, Column, MessageColumn, Run, Spans
-from .._engine import Chunk, Worker, chunked, random_rows
+from .._engine import Chunk, Worker, chunked
 from .._messages import Messages
 from .._types import Bytes, Checked, Flags, Integers
 from .digests import long_values
@@ -103,8 +103,7 @@ def _open_chunk(
 def _open_rows(worker: Worker, secrets: Bytes, addressed: _Addressed) -> tuple[Bytes, Integers, Flags]:
     """Return the texts end to end, with zeros for a box that fails, and each one's size and flag."""
     senders, nonces, boxes = addressed
-    substitutes = random_rows(max(len(secrets), len(senders)), _KEY_BYTES)
-    keys, accepted = _native.exchange.box_keys(worker, secrets, senders, substitutes)
+    keys, accepted = _native.exchange.box_keys(worker, secrets, senders)
     tags, ciphertexts = _split(boxes, _TAG_BYTES)
     texts, authentic = _native.hashes.open_secretboxes(worker, keys, nonces, tags, ciphertexts)
     return texts, ciphertexts.lengths, authentic & accepted & (boxes.lengths >= _TAG_BYTES)

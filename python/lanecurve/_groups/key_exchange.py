@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import _columns, _native
 from .._columns import Column
-from .._engine import Chunk, chunked, random_rows, result, single
+from .._engine import Chunk, chunked, result, single
 from .._native.exchange import Exchange, exchange_width
 from .._types import Bytes, Checked, Flags
 
@@ -15,7 +15,7 @@ def secret_column(name: str, value: object) -> Column:
     return _columns.trusted(name, value, (32,), secret=True)
 
 
-def rows_of(chunk: Chunk, column: Column) -> Bytes:
+def _rows(chunk: Chunk, column: Column) -> Bytes:
     """The chunk's rows. A missing or malformed one becomes zeros, which every kernel refuses as a key."""
     rows = column.rows(chunk.start, chunk.stop)
     return rows.data if rows.present is None else np.where(rows.present[:, None], rows.data, np.uint8(0))
@@ -31,14 +31,7 @@ def exchange(scheme: Exchange, secret_keys: object, public_keys: object) -> Chec
     own = secret_column("secret_keys", secret_keys)
     peers = _columns.untrusted("public_keys", public_keys, exchange_width(scheme))
     count = _columns.common_count(own, peers)
-    return _checked(count, *_shared_secrets(count, scheme, own, peers))
-
-
-@chunked(_CHUNK)
-def _shared_secrets(chunk: Chunk, scheme: Exchange, own: Column, peers: Column) -> tuple[Bytes, Flags]:
-    """A refused row gets random bytes, so a caller who forgets `ok` derives no key that anyone knows."""
-    substitutes = random_rows(chunk.size, peers.width)
-    return _native.exchange.exchange(chunk, scheme, rows_of(chunk, own), rows_of(chunk, peers), substitutes)
+    return _checked(count, *_multiply(count, scheme, own, peers, bare=False))
 
 
 def scalar_mult(scheme: Exchange, scalars: object, points: object, name: str = "scalars") -> Bytes:
@@ -46,12 +39,14 @@ def scalar_mult(scheme: Exchange, scalars: object, points: object, name: str = "
     own = secret_column(name, scalars)
     others = _columns.trusted("points", points, (exchange_width(scheme),))
     count = _columns.common_count(own, others)
-    return result(count, _products(count, scheme, own, others))
+    return result(count, _multiply(count, scheme, own, others, bare=True)[0])
 
 
 @chunked(_CHUNK)
-def _products(chunk: Chunk, scheme: Exchange, scalars: Column, points: Column) -> Bytes:
-    return _native.exchange.exchange(chunk, scheme, rows_of(chunk, scalars), rows_of(chunk, points), None)[0]
+def _multiply(
+    chunk: Chunk, scheme: Exchange, own: Column, points: Column, *, bare: bool
+) -> tuple[Bytes, Flags]:
+    return _native.exchange.exchange(chunk, scheme, _rows(chunk, own), _rows(chunk, points), bare=bare)
 
 
 def box_keys(secret_keys: object, public_keys: object) -> Checked:
@@ -63,8 +58,7 @@ def box_keys(secret_keys: object, public_keys: object) -> Checked:
 
 @chunked(_CHUNK)
 def _box_keys(chunk: Chunk, own: Column, peers: Column) -> tuple[Bytes, Flags]:
-    substitutes = random_rows(chunk.size, 32)
-    return _native.exchange.box_keys(chunk, rows_of(chunk, own), rows_of(chunk, peers), substitutes)
+    return _native.exchange.box_keys(chunk, _rows(chunk, own), _rows(chunk, peers))
 
 
 def x25519_public_keys(secret_keys: object) -> Bytes:
@@ -76,7 +70,7 @@ def x25519_public_keys(secret_keys: object) -> Bytes:
 
 @chunked(_CHUNK, rows_per_thread=1536)
 def _public_keys(chunk: Chunk, secret_keys: Column) -> Bytes:
-    return _native.exchange.x25519_public_keys(chunk, rows_of(chunk, secret_keys))
+    return _native.exchange.x25519_public_keys(chunk, _rows(chunk, secret_keys))
 
 
 def x25519_from_ed25519_public_keys(keys: object) -> Checked:
@@ -86,7 +80,7 @@ def x25519_from_ed25519_public_keys(keys: object) -> Checked:
 
 @chunked(_CHUNK)
 def _convert_keys(chunk: Chunk, keys: Column) -> tuple[Bytes, Flags]:
-    return _native.exchange.x25519_from_ed25519_public_keys(chunk, rows_of(chunk, keys))
+    return _native.exchange.x25519_from_ed25519_public_keys(chunk, _rows(chunk, keys))
 
 
 def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
@@ -96,4 +90,4 @@ def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
 
 @chunked(16384, rows_per_thread=8192)
 def _expand_seeds(chunk: Chunk, secrets: Column) -> Bytes:
-    return _native.exchange.x25519_from_ed25519_secret_keys(chunk, rows_of(chunk, secrets))
+    return _native.exchange.x25519_from_ed25519_secret_keys(chunk, _rows(chunk, secrets))

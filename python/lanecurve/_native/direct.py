@@ -8,7 +8,7 @@ import numpy as np
 from .._types import Bytes
 from .buffers import aligned
 from .ed25519 import KeyTables
-from .exchange import Exchange, exchange_width
+from .exchange import Exchange, exchange_width, fresh_seed
 from .extension import Backend, constant, core, from_buffer, pointer_to
 from .structs import new_verdicts, require
 
@@ -28,7 +28,10 @@ class Direct:
         self._most_rows = constant("LC_FEW_ROWS")
         self._failed = new_verdicts(self._most_rows)
         self._new_verdict = functools.partial(core().ffi.new, "uint8_t *", constant("LC_MISMATCH"))
-        self._exchange = {"x25519": kernels.x25519, "kummer": kernels.kummer}
+        self._exchange = {
+            scheme: (getattr(kernels, scheme), np.zeros(exchange_width(scheme), np.uint8))
+            for scheme in ("x25519", "kummer")
+        }
         self._public_keys = {
             "ed25519": backend._c.ed25519.public_keys,
             "x25519": backend._c.exchange.x25519_public_keys,
@@ -105,9 +108,10 @@ class Direct:
         self._public_keys[scheme](self._pointer(key), secret, 0, 1, self._base_for_secrets(), self._scratch)
         return key
 
-    def exchange(self, scheme: Exchange, secret: bytes, peer: bytes, substitute: bytes) -> tuple[Bytes, int]:
-        """The product and 1, or else the substitute and 0."""
-        width = exchange_width(scheme)
-        require(len(secret) == 32 and len(peer) == len(substitute) == width, "a secret and a public key")
-        shared = np.zeros(width, np.uint8)
-        return shared, self._exchange[scheme](self._pointer(shared), secret, peer, substitute, self._scratch)
+    def exchange(self, scheme: Exchange, secret: bytes, peer: bytes) -> tuple[Bytes, int] | None:
+        """The product and 1, or random bytes and 0. None if a key has the wrong length."""
+        kernel, zeros = self._exchange[scheme]
+        if len(secret) != 32 or len(peer) != len(zeros):
+            return None
+        shared = zeros.copy()
+        return shared, kernel(self._pointer(shared), secret, peer, fresh_seed(), self._scratch)

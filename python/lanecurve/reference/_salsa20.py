@@ -39,7 +39,7 @@ def hsalsa20(key: bytes, nonce: bytes) -> bytes:
     return struct.pack("<8I", *(matrix[i][i] for i in range(4)), *matrix[1][2:], *matrix[2][:2])
 
 
-def _block(key: bytes, nonce: bytes, number: int) -> bytes:
+def block(key: bytes, nonce: bytes, number: int) -> bytes:
     """64 bytes of Salsa20's stream, from a key of 32 and a nonce of 8."""
     start = _start(key, nonce + number.to_bytes(8, "little"))
     mixed = _mixed(start)
@@ -49,4 +49,4 @@ def _block(key: bytes, nonce: bytes, number: int) -> bytes:
 def xsalsa20(key: bytes, nonce: bytes, length: int) -> bytes:
     """`length` bytes of stream, from a key of 32 and a nonce of 24."""
     stream_key = hsalsa20(key, nonce[:16])
-    return b"".join(_block(stream_key, nonce[16:], number) for number in range((length + 63) // 64))[:length]
+    return b"".join(block(stream_key, nonce[16:], number) for number in range((length + 63) // 64))[:length]

@@ -7,11 +7,12 @@ import nacl.bindings
 from support import oracles
 from support.ed25519_cases import P
 
-from lanecurve.reference import kummer, x25519
+from lanecurve.reference import _salsa20, kummer, x25519
 
 from .groups import POINTS, PRIME, encode
 from .program import Output, mingled
 
+SEED = bytes(range(48))
 P127 = 2**127 - 1
 # The u of a point of order 8.
 ORDER_8 = 325606250916557431795983626356110631294008115727848805560023387167927233504
@@ -43,9 +44,15 @@ def x25519_checked(scalar, point):
     return shared, any(shared)
 
 
-def written(checked, substitute):
+@functools.cache
+def random_block(row):
+    """Block `row` of the Salsa20 stream of SEED."""
+    return _salsa20.block(SEED[:32], bytes(8), row)
+
+
+def written(checked, row=0, count=1):
     value, ok = checked
-    return value if ok else substitute
+    return value if ok else (SEED if count == 1 else random_block(row))[: len(value)]
 
 
 def write_exchanges(p, entry, rows, product, exchange):
@@ -53,15 +60,12 @@ def write_exchanges(p, entry, rows, product, exchange):
     exchange = functools.cache(exchange)
 
     def call(batch, *, bare=False, single=None):
-        rng = random.Random(len(batch))
-        substitutes = [rng.randbytes(len(point)) for _, point in batch]
-        fields = {"substitutes": None if bare else b"".join(substitutes)}
+        fields = {"seed": None if bare else SEED}
         for name, values in zip(("scalar", "point"), zip(*batch, strict=True), strict=True):
             fields[f"{name}s"] = values[0] if name == single else b"".join(values)
             fields[f"{name}_stride"] = 0 if name == single else len(values[0])
         values = b"".join(
-            product(*row) if bare else written(exchange(*row), substitute)
-            for row, substitute in zip(batch, substitutes, strict=True)
+            product(*row) if bare else written(exchange(*row), i, len(batch)) for i, row in enumerate(batch)
         )
         flags = bytes(exchange(*row)[1] for row in batch)
         p.call(
@@ -70,6 +74,7 @@ def write_exchanges(p, entry, rows, product, exchange):
 
     for batch in p.batches(rows):
         call(batch)
+    call(rows[1:2])  # a refused row alone
     if product:
         call(rows, bare=True)
     call([(rows[0][0], point) for _, point in rows[:11]], single="scalar")

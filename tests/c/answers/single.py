@@ -10,7 +10,7 @@ from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer
 
 from .ed25519 import LENGTHS, POLL, RULES
-from .exchange import kummer_rows, written, x25519_checked, x25519_rows
+from .exchange import SEED, kummer_rows, written, x25519_checked, x25519_rows
 from .program import Output
 
 
@@ -45,5 +45,4 @@ def write(p):
     ):
         for row in rows[:7] + rows[7::3]:
             value, ok = exchange(*row)
-            substitute = bytes(range(1, len(value) + 1))
-            p.call(entry, Output(written((value, ok), substitute)), *row, substitute, "scratch", returns=ok)
+            p.call(entry, Output(written((value, ok))), *row, SEED, "scratch", returns=ok)

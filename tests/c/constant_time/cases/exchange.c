@@ -13,8 +13,8 @@ static void x25519_public_keys(const ct_call *c) {
 static void mult(const ct_call *c, mult_kernel *kernel, size_t width, bool bare) {
     const uint8_t *points =
         width == LC_KUMMER_BYTES ? ct_secret_kummer_points(c->count) : ct_secret(width * c->count);
-    const uint8_t *substitutes = bare ? NULL : ct_secret(width * c->count);
-    const lc_exchanges in = {ct_secret(32 * c->count), points, 32, width, substitutes};
+    const lc_exchanges in = {ct_secret(32 * c->count), points, 32, width,
+                             bare ? NULL : ct_secret(LC_SEED_BYTES)};
     uint8_t *out = ct_output(width * c->count), *ok = ct_output(c->count);
     kernel(out, ok, &in, c->count, c->scratch);
     ct_expect_secret(out, width * c->count);

@@ -13,14 +13,15 @@ static void single_sign(const ct_call *c) {
 static void single_x25519(const ct_call *c) {
     if (c->count > 1) return;
     uint8_t *shared = ct_output(32);
-    c->backend->single.x25519(shared, ct_secret(32), ct_secret(32), ct_secret(32), c->scratch);
+    c->backend->single.x25519(shared, ct_secret(32), ct_secret(32), ct_secret(LC_SEED_BYTES), c->scratch);
     ct_expect_secret(shared, 32);
 }
 
 static void single_kummer(const ct_call *c) {
     if (c->count > 1) return;
     uint8_t *shared = ct_output(48);
-    c->backend->single.kummer(shared, ct_secret(32), ct_secret_kummer_points(1), ct_secret(48), c->scratch);
+    c->backend->single.kummer(shared, ct_secret(32), ct_secret_kummer_points(1), ct_secret(LC_SEED_BYTES),
+                              c->scratch);
     ct_expect_secret(shared, 48);
 }
 
