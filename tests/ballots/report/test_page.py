@@ -5,12 +5,14 @@ import html.parser
 import json
 import os
 import pathlib
+import pickle
 import shlex
 import subprocess
 
 import pytest
 from support.election_model import ASKED, OPTIONS, ROLL_COLUMNS, random_election
 from support.elections import csv_text, jsonl_text, key, signed, table, vote, write
+from support.profiles import held, ranked
 
 from lanecurve import ballots, encode
 from lanecurve.cli import main
@@ -76,13 +78,17 @@ def test_no_text_becomes_markup_and_nothing_is_fetched(with_questions):
     roll = write(f"{tag.format('r')}.csv", csv_text([[key(1), HOSTILE]], ["public_key", HOSTILE]))
     message = json.dumps({"election": HOSTILE, "choice": HOSTILE + "\ud800", "q": [HOSTILE]})
     question = {"name": HOSTILE, "field": "q", "type": "ranked", "options": [HOSTILE, "\ud800"]}
-    write(f"box/{tag.format('i')}.txt", "")
+    question |= {"text": HOSTILE, "seats": 1, "method": "stv"}
+    motion = {"name": "m", "field": "choice", "type": "single", "options": [1, 2, HOSTILE]}
+    motion |= {"motion": {"for": 1, "against": 2}}
+    write(f"box/.{tag.format('i')}.txt", "")
     write(f"box/{tag.format('b')}.csv", csv_text([signed(1, message), ["x"]]))
-    questions = {"format_version": 1, "questions": [question]} if with_questions else None
+    questions = {"format_version": 1, "questions": [question, motion]} if with_questions else None
     report = ballots.tally(
         "box", roll=roll, by=HOSTILE, election=HOSTILE, questions=questions, html="page.html"
     )
     assert report.counts["counted"] == 1
+    assert "\x1b" not in str(report)
     for source in read("page.html"), report._repr_html_():
         page = Page(source)
         assert page.tags <= set(TAGS.split())
@@ -94,7 +100,9 @@ def test_no_text_becomes_markup_and_nothing_is_fetched(with_questions):
 
 def test_the_page_names_no_voter():
     roll = table([[key(1), "Ann Smith"], [key(2), "ann smith"]], ["public_key", "voter"])
-    report = ballots.tally(table([vote(1, "a")]), roll=roll, find="Ann Smith", html="page.html")
+    report = ballots.tally(
+        table([vote(1, "a")]), roll=roll, find="Ann Smith", exact_names=True, html="page.html"
+    )
     assert "Smith" in report._repr_html_()
     assert "Smith" not in read("page.html")
     assert key(1) not in read("page.html")
@@ -184,3 +192,108 @@ def test_weights_are_not_passed_off_as_ballots(weights, opening):
     roll = table([[key(i), weight] for i, weight in enumerate(weights)], ["public_key", "weight"])
     report = ballots.tally(table([signed(0, '{"chair": "Oak"}')]), roll=roll, questions=CHAIR)
     assert f"{opening}, blank 0, spoiled 0." in Page(report._repr_html_()).text
+
+
+def both_forms(report):
+    """The words of the page from its title on, and those of the summary."""
+    page = Page(report._repr_html_()).text.split("Election result")[1]
+    return " ".join(page.split()), " ".join(str(report).split())
+
+
+MOTION = {"type": "single", "options": ["abstain", "no", "yes"], "text": "That we\nmove."}
+MOTION |= {"motion": {"for": "yes", "against": "no", "at_least": "2/3"}}
+
+
+def test_a_motion_leads_in_words_and_its_shares_leave_out_abstentions():
+    report = held(MOTION, [("yes", 40), ("no", 20), ("abstain", 30)], absent=10, quorum="1/2")
+    for text in both_forms(report):
+        assert text.startswith("The quorum is met: a weight of 90 of 100 took part, and at least 1/2 was")
+        assert "That we move. The motion passed, with 40 for and 20 against. It needed at least 2/3" in text
+        assert "Abstentions: abstain 30." in text
+    assert ["yes", "40", "66.7%"] in Page(report._repr_html_()).rows
+
+
+def test_without_a_quorum_nothing_is_said_to_pass():
+    for text in both_forms(held(MOTION, [("yes", 1)], absent=10, quorum="1/2")):
+        assert text.startswith("The quorum is not met, so nothing is decided")
+        assert "passed" not in text
+
+
+def test_the_rounds_of_stv_come_before_the_first_preferences():
+    report = ranked("stv", "ABC", 2, [("AC", 60), ("B", 25), ("C", 15)])
+    for text in both_forms(report):
+        assert text.startswith("q Elected: A, C.")
+        assert "The quota is 34." in text
+        assert text.index("Surplus transferred: A. Elected: C.") < text.index("60.0%")
+        assert "The calling script checked the signatures" in text
+    rows = Page(report._repr_html_()).rows
+    assert ["C", "15.00000", "40.99980"] in rows
+    assert ["Non-transferable", "0.00000", "0.00020"] in rows
+
+
+@pytest.mark.parametrize(
+    ("method", "seats", "profile", "words"),
+    [
+        ("most", 2, {"A": 2, "B": 1, "C": 1}, "A. 1 seat is not filled. A lot must choose among the tied"),
+        ("schulze", 2, {"A": 1, "B": 1, "C": 1, "D": 1}, "2 seats are not filled. A lot must choose"),
+        ("stv", 1, {"A": 1, "B": 1}, "which of the tied options is excluded: A, B."),
+        ("stv", 1, {"A": 1, "B": 1}, "Tied, but a lot could not change the outcome: C, D. Excluded: C."),
+        ("stv", 3, {"AC": 9, "BD": 9}, "whose surplus is transferred first: A, B."),
+    ],
+)
+def test_a_tie_is_told(method, seats, profile, words):
+    assert all(
+        words in text
+        for text in both_forms(ranked(method, "ABCDE"[: 4 + (seats > 2)], seats, profile.items()))
+    )
+
+
+def test_weights_show_their_decimals():
+    scores = {"type": "score", "options": ["A", "B"], "min": -1, "max": 1}
+    report = held(scores, [({"A": 1}, "1234.5"), ({"B": -1}, "0.05")], absent="1", weight_decimals=2)
+    assert Page(report._repr_html_()).rows[1:3] == [["A", "1,234.50"], ["B", "-0.05"]]
+    assert all("A weight of 1,234.55 was cast, of 1,235.55" in text for text in both_forms(report))
+    question = {"type": "ranked", "options": list("ABC"), "seats": 2, "method": "stv"}
+    report = held(question, [(["A", "C"], "0.6"), (["B"], "0.25"), (["C"], "0.15")], weight_decimals=2)
+    assert all("The quota is 0.34." in text and "0.4099980" in text for text in both_forms(report))
+
+
+def wards(choices, **options):
+    """A ward of one voter, one of six, one of seven and one where nobody votes."""
+    names = ["Isle"] + ["North"] * 6 + ["South"] * 7 + ["West"]
+    roll = table(
+        [[key(i), 1 + (i == 0), name] for i, name in enumerate(names)], ["public_key", "weight", "ward"]
+    )
+    return ballots.tally(table([vote(i, c) for i, c in enumerate(choices)]), roll=roll, by="ward", **options)
+
+
+@pytest.mark.parametrize("questions", [None, [{"name": "choice", "type": "single", "options": list("abc")}]])
+def test_the_page_is_the_same_however_the_pool_shares_its_votes(questions):
+    options = {"questions": questions and {"format_version": 1, "questions": questions}}
+    one, other = (
+        wards([*pool, *"c" * 7], **options) for pool in (["a", *"bb", *[None] * 4], ["b", *"aa", *[None] * 4])
+    )
+    assert one.pooled == ["Isle", "North"]
+    assert one.groups["Isle"] != other.groups["Isle"]
+    assert one._repr_html_() == other._repr_html_()
+    rows = Page(one._repr_html_()).rows
+    assert ["Isle + North", "7", "7", "100.0%", "8"] in rows
+    assert ["West", "1", "0", "0.0%", "0"] in rows
+    assert ["a", "2", "50.0%"] in rows
+
+
+def test_too_few_ballots_in_all_show_in_no_group():
+    report = wards("ab")
+    assert (report.pooled, Page(report._repr_html_()).rows.count(["Choice", "Total", "Share"])) == (
+        ["Isle", "North"],
+        1,
+    )
+    assert wards("ab", smallest_group=1).pooled == []
+
+
+def test_a_report_from_before_pooling_is_pooled_too():
+    report = pickle.loads(pickle.dumps(wards("abbbbbbccccccc")))
+    del report._result["pooled"], report._result["blank"], report._run["options"]["smallest_group"]
+    for group in report.groups.values():
+        del group["blank"]
+    assert ["Isle + North", "7", "7", "100.0%", "8"] in Page(report._repr_html_()).rows

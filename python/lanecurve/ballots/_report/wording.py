@@ -10,6 +10,7 @@ from .._count import nfc
 Document = Mapping[str, Any]  # a report as --report writes it, or a part of one
 
 _TIED_SHOWN = 50
+_LOT_SHOWN = 6  # of a lot that does not matter
 
 
 class Amount(int):
@@ -113,7 +114,7 @@ def outcome_sentences(document: Document, asked: Document) -> Iterator[Sentence]
             lot = "The count stops until a lot decides whose surplus is transferred first"
         else:
             lot = "The count stops until a lot decides which of the tied options is excluded"
-        yield _listing(f"{opening}. {lot}", tied)
+        yield _listing(f"{opening}. {lot}", tied, _TIED_SHOWN)
 
 
 def _motion_words(document: Document, motion: Document, result: Document) -> str:
@@ -129,7 +130,7 @@ def _motion_words(document: Document, motion: Document, result: Document) -> str
 def round_sentences(stage: Document) -> Iterator[Sentence]:
     """What happened in one round of an STV count."""
     if stage["lot"]:
-        yield _listing("The outcome is the same whichever way a lot falls between these", stage["lot"])
+        yield _listing("Tied, but a lot could not change the outcome", stage["lot"], _LOT_SHOWN)
     if stage["surplus_of"] is not None:
         yield Sentence("Surplus transferred:", [stage["surplus_of"]])
     elif stage["excluded"] is not None:
@@ -140,6 +141,6 @@ def round_sentences(stage: Document) -> Iterator[Sentence]:
         yield Sentence("Elected:", stage["elected"])
 
 
-def _listing(words: str, names: Sequence[str]) -> Sentence:
-    cut = f" (the first {_TIED_SHOWN} of {len(names):,})" if len(names) > _TIED_SHOWN else ""
-    return Sentence(f"{words}{cut}:", names[:_TIED_SHOWN])
+def _listing(words: str, names: Sequence[str], most: int) -> Sentence:
+    cut = f" (the first {most} of {len(names):,})" if len(names) > most else ""
+    return Sentence(f"{words}{cut}:", names[:most])
