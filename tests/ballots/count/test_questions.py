@@ -322,6 +322,7 @@ def test_the_file_is_recorded_with_its_hash_and_is_no_ballot(encoding):
         (asked(SINGLE | {"field": None}), "field: expected string, got null"),
         (asked(SINGLE | {"type": "Single"}), "type must be one of single, approval, ranked, score"),
         (asked(SINGLE | {"type": "\ud800"}), "lone surrogate"),
+        (asked(SINGLE | {"type": "unknown field - at `$.x`"}), "type must be one of"),
         (asked(SINGLE | {"feild": "x"}), "the field 'feild' is not one of name, type"),
         (asked(SINGLE | {"a` - at `$.b": "x"}), "is not one of name, type"),
         (asked(SINGLE | {"max": 1}), "the field 'max' is only for questions of type approval, ranked, score"),

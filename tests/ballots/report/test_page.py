@@ -101,7 +101,7 @@ def test_no_text_becomes_markup_and_nothing_is_fetched(with_questions):
 def test_the_page_names_no_voter():
     roll = table([[key(1), "Ann Smith"], [key(2), "ann smith"]], ["public_key", "voter"])
     report = ballots.tally(
-        table([vote(1, "a")]), roll=roll, find="Ann Smith", exact_names=True, html="page.html"
+        table([vote(1, "a")]), roll=roll, find=["Ann Smith", "Al Smith"], exact_names=True, html="page.html"
     )
     assert "Smith" in report._repr_html_()
     assert "Smith" not in read("page.html")
@@ -196,7 +196,7 @@ def test_weights_are_not_passed_off_as_ballots(weights, opening):
 
 def both_forms(report):
     """The words of the page from its title on, and those of the summary."""
-    page = Page(report._repr_html_()).text.split("Election result")[1]
+    page = Page(report._repr_html_().replace("</p>", "</p> ")).text.split("Election result")[1]
     return " ".join(page.split()), " ".join(str(report).split())
 
 
@@ -238,6 +238,7 @@ def test_the_rounds_of_stv_come_before_the_first_preferences():
         ("schulze", 2, {"A": 1, "B": 1, "C": 1, "D": 1}, "2 seats are not filled. A lot must choose"),
         ("stv", 1, {"A": 1, "B": 1}, "which of the tied options is excluded: A, B."),
         ("stv", 1, {"A": 1, "B": 1}, "Tied, but a lot could not change the outcome: C, D. Excluded: C."),
+        ("stv", 1, {"A": 2, "B": 1, "C": 1}, "Elected below the quota, as no other option is left: A."),
         ("stv", 3, {"AC": 9, "BD": 9}, "whose surplus is transferred first: A, B."),
     ],
 )

@@ -100,13 +100,14 @@ def _converted(value: Any, part: type[_Part]) -> _Part:
 
 def _reworded(message: str, part: type[Struct]) -> str:
     """msgspec's message with the field first, JSON's names for the types, and what would be right."""
-    problem, _, place = message.partition(" - at `$.")
-    place = place.rstrip("`")
     fields = {field.encode_name: field.type for field in msgspec.structs.fields(part)}
-    if "unknown field" in problem:
-        return f"the field {quoted(problem.split('`')[1])} is not one of {', '.join(fields)}"
-    if "missing required field" in problem:
-        return f"the field {quoted(problem.split('`')[1])} is missing"
+    if match := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
+        return f"the field {quoted(match[1])} is not one of {', '.join(fields)}"
+    if match := re.fullmatch(r"Object missing required field `(.*)`", message):
+        return f"the field {quoted(match[1])} is missing"
+    problem, place = message, ""
+    if match := re.fullmatch(r"(.*) - at `\$\.(.*)`", message, re.DOTALL):
+        problem, place = match.groups()
     if problem.startswith("Invalid enum value"):
         allowed = re.findall(r"'(\w+)'", str(fields[place]))
         return f"{place} must be one of {', '.join(allowed)}"

@@ -9,6 +9,7 @@ from .._settings import VoteSettings
 from .sections import Bars, bars_of
 from .wording import Amount, Document, amount
 
+_POOL_NAMES_SHOWN = 50
 _GROUPS_ON_PAGE = 5000
 _GROUP_BARS_ON_PAGE = 20_000
 
@@ -34,8 +35,10 @@ def page_groups(document: Document, longest: int) -> dict[str, object]:
         group = _added([groups[name] for name in names])
         voters = sum(document["roll"]["groups"][name]["voters"] for name in names)
         bars = list(bars_of(document, group, longest)) if group["counted"] >= smallest else []
-        names = [name or "(none)" for name in names]
-        return ShownGroup(names, voters, group["counted"], amount(document, group["weight"]), bars)
+        labels = [name or "(none)" for name in names[:_POOL_NAMES_SHOWN]]
+        if len(names) > len(labels):
+            labels.append(f"{len(names) - len(labels):,} more")
+        return ShownGroup(labels, voters, group["counted"], amount(document, group["weight"]), bars)
 
     rows = [shown([name]) for name in apart[:_GROUPS_ON_PAGE]] + ([shown(pooled)] if pooled else [])
     left_out = [f"{len(apart) - _GROUPS_ON_PAGE:,} more groups"] if len(apart) > _GROUPS_ON_PAGE else []

@@ -83,7 +83,8 @@ def sections_of(document: Document, longest: int) -> Iterator[Section]:
         result = document["questions"][asked["name"]]
         outcome = result.get("outcome") or {}
         method = _METHODS.get(asked.get("method"), "") if outcome else ""
-        section = Section(bars, asked.get("text", ""), list(outcome_sentences(document, asked)), method)
+        text = " ".join(asked.get("text", "").split())
+        section = Section(bars, text, list(outcome_sentences(document, asked)), method)
         if "rounds" in outcome:
             yield _with_rounds(section, document, outcome)
         elif "pairwise" in result:
@@ -126,7 +127,8 @@ def _question_bars(document: Document, asked: Document, result: Document) -> Bar
         totals, whole, meaning = sides, sum(sides.values()), "Shares are of the votes for and against."
     elif asked.get("equal_ranks"):
         whole, meaning = sum(totals.values()), "First preferences. A shared first place adds to no total."
-    return Bars(asked["name"], "Option", list(totals.items()), whole, meaning, footer)
+    heading = "First preference" if asked["type"] == "ranked" else "Option"
+    return Bars(asked["name"], heading, list(totals.items()), whole, meaning, footer)
 
 
 def _with_head_to_head(section: Section, document: Document, pairwise: Document) -> Section:
@@ -140,7 +142,7 @@ def _with_rounds(section: Section, document: Document, outcome: Document) -> Sec
     rounds = outcome["rounds"]
     section = section._replace(
         method=f"{section.method} The quota is {amount(document, outcome['quota']):,}.",
-        rounds=[list(round_sentences(stage)) for stage in rounds],
+        rounds=[list(round_sentences(stage, outcome["quota"])) for stage in rounds],
     )
     if len(section.bars.rows) > _MOST_OPTIONS_IN_ROUNDS:
         return section._replace(left_out="The report in JSON has the votes of each option in each round.")

@@ -68,18 +68,14 @@ def _paragraph(*lines: str) -> Table:
 def _outcome_lines(sections: Sequence[Section]) -> Iterator[str]:
     for section in sections:
         if section.outcome:
-            yield shown_name(section.bars.name) + (f": {_one_line(section.text)}" if section.text else "")
+            yield shown_name(section.bars.name) + (f": {printable(section.text)}" if section.text else "")
             yield from (f"  {sentence}" for sentence in section.outcome)
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 def _section_tables(section: Section) -> Iterator[Table]:
     title = shown_name(section.bars.name)
     if section.text and not section.outcome:
-        yield _paragraph(f"{title}: {_one_line(section.text)}")
+        yield _paragraph(f"{title}: {printable(section.text)}")
     if section.method:
         rounds = (f"  Round {n}. {' '.join(map(str, said))}" for n, said in enumerate(section.rounds, 1))
         yield _paragraph(f"{title}: {section.method} {section.left_out}".strip(), *rounds)
@@ -122,7 +118,7 @@ def _groups_table(document: Document, sections: Sequence[Section]) -> Table:
     rest = len(document["groups"]) - (len(rows) - 1)
     footer = f"and {rest:,} more; " * bool(rest) + "--json and --html give each group's totals"
     if pooled := document.get("pooled"):
-        footer += f"; only the page pools the {len(pooled):,} smallest, so publish that"
+        footer += f". Only the page hides the votes of the {len(pooled):,} smallest"
     return Table("<>>" + "<" * len(titles), rows, footer)
 
 

@@ -1,6 +1,7 @@
 """The outcome, the turnout and the quorum in words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from lanecurve._jobs import shown_name
@@ -127,7 +128,7 @@ def _motion_words(document: Document, motion: Document, result: Document) -> str
     return f"{verdict}, with {in_favour:,} for and {against:,} against. It needed {needed} of these votes."
 
 
-def round_sentences(stage: Document) -> Iterator[Sentence]:
+def round_sentences(stage: Document, quota: int) -> Iterator[Sentence]:
     """What happened in one round of an STV count."""
     if stage["lot"]:
         yield _listing("Tied, but a lot could not change the outcome", stage["lot"], _LOT_SHOWN)
@@ -137,8 +138,11 @@ def round_sentences(stage: Document) -> Iterator[Sentence]:
         yield Sentence("Excluded:", [stage["excluded"]])
     else:
         yield Sentence("First preferences.")
-    if stage["elected"]:
-        yield Sentence("Elected:", stage["elected"])
+    on_quota = [option for option in stage["elected"] if Fraction(stage["votes"][option]) >= quota]
+    if on_quota:
+        yield Sentence("Elected:", on_quota)
+    if rest := stage["elected"][len(on_quota) :]:
+        yield Sentence("Elected below the quota, as no other option is left:", rest)
 
 
 def _listing(words: str, names: Sequence[str], most: int) -> Sentence:
