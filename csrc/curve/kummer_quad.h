@@ -66,6 +66,13 @@ INLINE void kummer_quad_of(f127 *r, const kummer_point *p) {
     }
 }
 
+/* Every lane of r = the point whose coordinates are the lanes of p. */
+INLINE void kummer_quad_spread(kummer_point *r, const f127 *p) {
+    for (int i = 0; i < F127_LIMBS; i++) {
+        for (int c = 0; c < 4; c++) r->at[c].limb[i] = v_set(p->limb[i][c]);
+    }
+}
+
 /* As kummer_ladder, where all lanes hold the same row. */
 OUTLINE void kummer_quad_ladder(kummer_point *r, const vec n[4], const kummer_ratios *p) {
     f127 u, v, d;
@@ -86,9 +93,7 @@ OUTLINE void kummer_quad_ladder(kummer_point *r, const vec n[4], const kummer_ra
     }
     f127_select(&u, previous, &v, &u);
     kummer_quad_transform(&u);
-    for (int i = 0; i < F127_LIMBS; i++) {
-        for (int c = 0; c < 4; c++) r->at[c].limb[i] = v_set(u.limb[i][c]);
-    }
+    kummer_quad_spread(r, &u);
 }
 
 #endif

@@ -7,8 +7,8 @@
  *   F127_LIMBS, F127_RADIX   limb i has the weight 2^(F127_RADIX i); the top limb ends at bit 127
  *   F127_SLACK(i)            by how much a carried limb may exceed its mask
  *   f127_column              vec, or a wider integer
- *   f127_columns_mul, f127_columns_sqr   products, with columns below 2^F127_PRODUCT_BITS; the top one
- *                            may have to be narrower for the scaling, as the radix header shows
+ *   f127_columns_mul, f127_columns_sqr   products, whose top column is below 2^F127_PRODUCT_TOP_BITS and
+ *                            whose other columns are below 2^F127_PRODUCT_BITS
  *   f127_columns_scale       such a product times at most F127_MAX_SCALE, below 2^F127_SCALED_BITS
  *
  * Bounds depend on the formula and not on the values, so one run of the checked build covers the worst case.
@@ -20,6 +20,8 @@
 #define F127_BITS(i) ((i) < F127_TOP ? F127_RADIX : 127 - F127_RADIX * F127_TOP)
 #define F127_MASK(i) (UINT64_MAX >> (64 - F127_BITS(i)))
 #define F127_MAX_SCALE 2560
+/* The widest column that may be carried: a product or a scaled one, after a Hadamard transform. */
+#define F127_MAX_BITS ((F127_PRODUCT_BITS > F127_SCALED_BITS ? F127_PRODUCT_BITS : F127_SCALED_BITS) + 3)
 #define EACH_F127_LIMB(i) UNROLLED(int i = 0; i < F127_LIMBS; i++)
 
 typedef struct {
@@ -58,6 +60,7 @@ INLINE f127_column f127_opaque(f127_column a) { return sizeof a == sizeof(vec) ?
 
 /* Column i of a multiple of p that exceeds the sum of any three columns below 2^bits. */
 INLINE f127_column f127_bias(int i, int bits) {
+    CHECK(bits + 3 <= F127_MAX_BITS);
     const f127_column one = (f127_column){0} + 1;
     return (one << (bits + 2)) - (one << (bits + 2 - F127_BITS(i ? i - 1 : F127_TOP)));
 }
@@ -72,6 +75,7 @@ INLINE void f127_carry_step(f127 *r, f127_column *carry, f127_column column, int
 /* Ends a carry chain over columns below 2^bits. 2^127 is 1, so the top carry joins limb 0, which carries into
  * limb 1 if its slack is too small. */
 INLINE void f127_carry_end(f127 *r, f127_column carry, int bits) {
+    CHECK(bits <= F127_MAX_BITS);
     const uint64_t most = (UINT64_C(1) << (bits - F127_BITS(F127_TOP))) * 17 / 16;
     f127_column sum = carry + r->limb[0];
     if (most <= F127_SLACK(0)) {

@@ -13,6 +13,7 @@
 #define F127_RADIX 43
 #define F127_SLACK(i) ((i) == 0 ? UINT64_C(1) << 23 : (i) == 1)
 #define F127_PRODUCT_BITS 54
+#define F127_PRODUCT_TOP_BITS 54
 #define F127_SCALED_BITS 44
 
 typedef vec f127_column;

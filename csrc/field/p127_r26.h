@@ -9,6 +9,7 @@
 #define F127_RADIX 26
 #define F127_SLACK(i) ((i) == 0 ? UINT64_C(1) << 25 : (i) == 1 ? 1 << 12 : 0)
 #define F127_PRODUCT_BITS 57
+#define F127_PRODUCT_TOP_BITS 54
 #define F127_SCALED_BITS 43
 
 typedef vec f127_column;

@@ -8,6 +8,7 @@
 #define F127_RADIX 64
 #define F127_SLACK(i) ((uint64_t)(i))
 #define F127_PRODUCT_BITS 65
+#define F127_PRODUCT_TOP_BITS 65
 #define F127_SCALED_BITS 77
 
 typedef uint128 f127_column;

@@ -27,6 +27,9 @@
 #define FE_LOOSE_MAG 1
 #endif
 
+/* No element may have a larger magnitude. .ci/proofs goes through those that can arise one by one. */
+#define FE_MAX_MAG (8 * FE_LOOSE_MAG)
+
 typedef struct {
     vec limb[FE_LIMBS];
     CHECKED(uint64_t mag;)
@@ -35,11 +38,11 @@ typedef struct {
 #ifdef LC_CHECKED
 /* Records r's magnitude, and aborts if a limb exceeds it. */
 OUTLINE void fe_set_mag(fe *r, uint64_t mag) {
+    CHECK(mag >= 1 && mag <= FE_MAX_MAG);
     r->mag = mag;
     for (int i = 0; i < FE_LIMBS; i++) {
         uint64_t limb[LANES];
         v_store(limb, r->limb[i]);
-        CHECK(mag >= 1 && mag <= (UINT64_MAX / 2) / FE_UNIT(i));
         EACH_LANE(lane) CHECK(limb[lane] <= mag * FE_UNIT(i));
     }
 }

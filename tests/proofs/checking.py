@@ -1,0 +1,56 @@
+"""Runs the proofs of a back end, and collects what fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from pathlib import Path
+
+from .backend import TARGETS, Backend, compile_backend
+from .claims import every_claim
+from .coverage import functions_without_proof
+from .prover import Unproved
+from .proving import prove
+
+
+@dataclass
+class Report:
+    """What has been done so far."""
+
+    summary: list[str] = field(default_factory=list)
+    files: set[str] = field(default_factory=set)  # those that were compiled
+
+
+def failures_of(root: Path, name: str, only: str, report: Report) -> Iterator[str]:
+    """Proves the claims whose functions match the pattern `only`, on each target that has this back end."""
+    for target in TARGETS:
+        if backend := compile_backend(root, name, target):
+            report.files.update(function.file for function in backend.shipped.module.functions.values())
+            try:
+                yield from (f"{backend}: {failure}" for failure in _failures(backend, only, report))
+            except Unproved as error:
+                yield f"{backend}: {error}"
+    if not report.files:
+        yield f"{name}: it compiles to nothing for {' and '.join(TARGETS)}"
+
+
+def _failures(backend: Backend, only: str, report: Report) -> Iterator[str]:
+    claimed, combinations = set(), 0
+    for claim in every_claim(backend):
+        claimed.add(claim.function)
+        name = claim.function.removeprefix("proof_")
+        if fnmatch(name, only):
+            try:
+                combinations += prove(backend, claim)
+            except Unproved as error:
+                yield f"{name}: {error}"
+    yield from functions_without_proof(backend, claimed)
+    report.summary.append(
+        f"{backend}: proved {combinations} combinations of function, magnitudes and operands"
+    )
+
+
+def check_backend(root: Path, name: str, only: str) -> tuple[list[str], Report]:
+    report = Report()
+    return list(failures_of(root, name, only, report)), report
