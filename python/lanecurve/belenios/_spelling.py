@@ -42,7 +42,9 @@ def read_encodings(texts: Run) -> Checked:
 
 
 def read_scalars(texts: Run) -> Checked:
-    return scalars.from_decimal(Messages._of(texts))
+    """As plain bytes, which are quicker to slice than `Scalars`. Use only the rows that are `ok`."""
+    value, ok = scalars.from_decimal(Messages._of(texts))
+    return Checked(np.asarray(value), ok)
 
 
 def spelt(encodings: Bytes) -> Bytes:
@@ -65,7 +67,7 @@ def listed(encodings: Bytes) -> Bytes:
 
 
 def _reduced(digests: Bytes) -> Bytes:
-    return scalars.reduce(_reversed(digests))
+    return np.asarray(scalars.reduce(_reversed(digests)))
 
 
 def challenges(*parts: bytes | Bytes) -> Bytes:
