@@ -27,7 +27,7 @@ OUTLINE void sha256_rows_in_lanes(uint8_t *digests, const sha2_input *in, size_t
 }
 
 #ifdef SHA256_STREAMS
-/* One block of one message, or below of each stream, by the SHA instructions. */
+/* These two compress by the SHA instructions: a block of one message, and a block of each stream. */
 OUTLINE void sha256_native_one(void *state, const uint8_t *const block[]) {
     sha256_native(state, block, 1, SHA256_ROUND);
 }

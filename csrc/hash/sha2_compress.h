@@ -47,9 +47,9 @@ OUTLINE void COMPRESS(void *states, const uint8_t *const blocks[]) {
     for (int round = 0; round < ROUNDS; round += 16) {
         const UINT *k = CONSTANTS + round;
         UNROLLED(int i = 0; i < 16; i++) {
-            /* Each round reads its constant and its words from memory: loading them earlier only spills. */
+            /* Make each round read its constant and words from memory. Loaded earlier, they would spill. */
             __asm__ volatile("" : "+r"(k), "+m"(schedule));
-            /* The working variables stay in place and their names move. */
+            /* Instead of shifting the eight variables along, each round reads them one place further back. */
             WORD a = s[(16 - i) % 8], b = s[(17 - i) % 8], c = s[(18 - i) % 8];
             WORD e = s[(20 - i) % 8], f = s[(21 - i) % 8], g = s[(22 - i) % 8], h = s[(23 - i) % 8];
             /* The next round waits for these sums, so the terms that depend on a and e are added last. */

@@ -15,7 +15,7 @@ typedef struct {
     size_t ways;      /* at most LANES_U32 */
     bool in_lanes; /* the states are word 0 of every way, then word 1, ...; or else one state after another */
     sha2_compress *compress_ways, *compress_one;
-    size_t few; /* the last rows are quicker one at a time, once no more than this many are left */
+    size_t few; /* once only this many rows are left, finishing them one at a time is quicker */
 } sha2_method;
 
 /* Where word i of a way's state is, in bytes. */

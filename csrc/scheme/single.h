@@ -1,5 +1,6 @@
-/* One row, given as plain arguments, which cost a caller less than columns do. The kernels themselves notice
- * that a row is alone, and spread it over the lanes where the back end has quads. */
+/* Entry points for one row. Plain arguments are cheaper to pass from Python than columns are. The kernels
+ * notice that the row is alone, and spread it over four lanes where the back end can (see
+ * field/p25519_quad.h). */
 #ifndef LC_SCHEME_SINGLE_H
 #define LC_SCHEME_SINGLE_H
 
@@ -24,7 +25,8 @@ static uint64_t single_sign(uint8_t signature[64], const uint8_t *secret, size_t
     ed25519_sign(signature, key, secret, 0, &(lc_domain){domain, domain_size},
                  &(lc_messages){message, &(int64_t){0}, &length}, 1, base, scratch);
     for (size_t i = 32; i < secret_size; i += 8) difference |= load64(secret + i) ^ load64(key + (i - 32));
-    wipe(key, sizeof key); /* public, but then nothing that depends on the seed stays behind */
+    wipe(key, sizeof key); /* The key is public, but the checks allow nothing on the stack that depends on a
+                              seed. */
     return difference;
 }
 

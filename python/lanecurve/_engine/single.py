@@ -1,7 +1,7 @@
-"""The short way for one value or a few rows in the commonest forms: no columns, no chunks, one step of C.
+"""The fast path for one value or a few rows in the commonest forms: one call of C, with no columns or chunks.
 
-Each function gives None if its inputs are anything else, or are wrong. The general way then takes the call,
-so it alone makes the errors.
+Each function gives None if its inputs are anything else, or are wrong. The caller then takes the general
+path, which raises any errors.
 """
 
 import threading
@@ -26,7 +26,7 @@ _PER_THREAD = threading.local()
 
 
 def direct(backend: Backend) -> Direct:
-    """This thread's way to the back end's kernels for small calls."""
+    """This thread's `Direct` for the back end, made on first use."""
     own: dict[str, Direct] = _PER_THREAD.__dict__
     return own.get(backend.name) or own.setdefault(backend.name, Direct(backend))
 

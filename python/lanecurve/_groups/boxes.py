@@ -29,7 +29,7 @@ class _Addressed(NamedTuple):
     boxes: Spans
 
 
-# It is called as (worker, first row, last row, the secret keys, the boxes as given).
+# Finds the senders and nonces of some rows. It takes (worker, first, last, secret keys, boxes as given).
 _Addresser: TypeAlias = Callable[[Worker, int, int, Bytes, Spans], _Addressed]
 
 

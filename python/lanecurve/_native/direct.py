@@ -53,7 +53,7 @@ class Direct:
         require(len(key) == 32 and len(signature) == 64, "a key and a signature")
         base = self._public_base = self._public_base or pointer_to(self._backend._base("public"))
         known = self._null if tables is None else tables._for(self._backend)
-        # Its own for each call: a signal handler may verify a row between the kernel and the read.
+        # A new verdict for each call, since a signal handler may verify another row before this one is read.
         verdict, scratch = self._new_verdict(), self._scratch
         self._verify_one(
             verdict, key, signature, domain, len(domain), message, len(message), known, rules, base, scratch
