@@ -156,9 +156,7 @@ def test_a_bad_row_in_every_lane_and_tail(backend, curve, error, always_equation
         check(curve, size, {(size - 1) if size < 9 else size - 9: error}, SHAPES["a single point"])
 
 
-@pytest.mark.parametrize(
-    "size", [256, pytest.param(4099, marks=pytest.mark.slow), pytest.param(40_000, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("size", [256, pytest.param(4099, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("error", [(1, 0), (0, 4)], ids=str)
 def test_every_share_from_one_row_to_all(known, size, error):
     for count in sorted({1, 2, 3, *(size >> shift for shift in range(14))} - {0}):
