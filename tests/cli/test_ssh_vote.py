@@ -20,7 +20,7 @@ def test_the_vote_from_start_to_end(tmp_path):
         ["sh", "-ec", command + "".join(blocks)], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    result = json.loads((tmp_path / "report.json").read_text())["result"]
+    result = json.loads((tmp_path / "report.json").read_text())
     question = result["questions"]["roof"]
     assert question["totals"] == {"yes": 2, "no": 1, "abstain": 0}
     assert (question["outcome"]["passed"], result["quorate"]) == (True, True)
