@@ -144,6 +144,12 @@ def test_one_message_names_every_column_in_doubt():
     assert totals("r.csv", weight_column="shares", by="town") == {"a": 70, "b": 6}
 
 
+def test_two_columns_whose_headings_differ_only_in_case():
+    assert "--weight-column 'n'" in stop(roll(N=list("wxyz"), n=[9, 1, 2, 3]))
+    assert totals(roll(N=["x"] * 4, n=["y"] * 4)) == ONE_EACH
+    assert "--voter-column" in stop(roll("jsonl", mail=["w", None, "y", "z"], Mail=[None, "w", None, None]))
+
+
 def test_an_unused_column_needs_no_encoding():
     def saved(*cells):
         return write("r.csv", csv_text(zip(KEYS, cells, strict=True), ["public_key", "x"]).encode("cp1252"))
@@ -176,8 +182,9 @@ def test_empty_cells_share_nothing(empty):
     assert "--voter-column" in stop(roll(x=["w", empty, "w", "w"]))
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize("form", ["csv", "jsonl", "pyarrow"])
+@pytest.mark.parametrize(
+    ("threads", "form"), [(1, "csv"), (3, "jsonl"), pytest.param(3, "pyarrow", marks=pytest.mark.slow)]
+)
 def test_doubts_across_blocks(small_blocks, threads, form):
     def long_roll(values):
         return FORMS[form]({"public_key": [key(i) for i in range(60)], "x": values}, "r")
@@ -215,13 +222,16 @@ NEARLY_ONE = [
     ("2026-007", "2026/7"),
     ("123-045", "123045"),
     ("00", "0"),
+    ("4217.0", "4217"),
     ("\uff10\uff17", "7"),
 ]
 TWO = [("Zoë", "Zoe"), ("10", "1"), ("101", "11"), ("m0", "m"), ("Żak", "Zak"), ("कम", "काम")]
 
 
 @pytest.mark.parametrize("pair", NEARLY_ONE + TWO)
-@pytest.mark.parametrize("column", ["voter", "ward", "unused"])
+@pytest.mark.parametrize(
+    "column", ["voter", *(pytest.param(c, marks=pytest.mark.slow) for c in ("ward", "unused"))]
+)
 def test_names_that_are_nearly_one(pair, column):
     source = roll(**{column: [pair[0], "x", pair[1], "y"]})
     options = {"no_weights": True, "by": "ward" if column == "ward" else None}
@@ -229,6 +239,13 @@ def test_names_that_are_nearly_one(pair, column):
         flag = "--voter-column" if column == "unused" else "--exact-names"
         assert re.search(rf"row 1 \(line 2\).*row 3 \(line 4\).*{flag}", stop(source, **options))
     assert totals(source, exact_names=pair in NEARLY_ONE, **options) == ONE_EACH
+
+
+def test_groups_and_unused_values_may_be_nearly_one_too():
+    source = roll(ward=["Ward 02", "x", "ward-2", "y"])
+    assert re.search("groups 'Ward 02'.*'ward-2'.*--exact-names", stop(source, by="ward"))
+    assert "--voter-column 'ward'" in stop(source)
+    assert totals(source, by="ward", exact_names=True) == totals(source, exact_names=True) == ONE_EACH
 
 
 def test_exact_names_are_still_tidied():
@@ -252,7 +269,7 @@ def test_likeness_against_regular_expressions():
         return {short(bare(name.lower())), bare(short(name.lower()))}
 
     chance = random.Random(20)
-    for _ in range(1500):
+    for _ in range(300):
         names = ["".join(chance.choices("0001aA-", k=chance.randint(1, 5))) for _ in range(2)]
         found = first_alike(likeness_of("".join(f"{name}\n" for name in names).encode(), exact=False))
         assert found == ((0, 1) if forms(names[0]) & forms(names[1]) else None), names

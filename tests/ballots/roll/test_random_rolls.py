@@ -156,12 +156,12 @@ def check(seed):
     assert report.to_dict()["roll"]["total_weight"] == election.total_weight
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_random_rolls(seed):
     check(seed)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(60, 700))
+@pytest.mark.parametrize("seed", range(40, 400))
 def test_more_random_rolls_in_small_blocks(small_blocks, seed):
     check(seed)

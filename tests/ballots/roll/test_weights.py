@@ -48,6 +48,7 @@ def test_typed_decimals(kind):
         (("9" * 17, "1"), 2, (10**19 - 100, 100)),
         ((".5", "+0,25"), 2, (50, 25)),
         (("-0.0", "1.500000"), 1, (0, 15)),
+        (("1e-05", "1.25E-3"), 5, (1, 125)),
         (("1.250", "7"), 3, (1250, 7000)),
         (("1.250", "0.700"), 2, (125, 70)),
         (("1,250", "0,5"), 3, (1250, 500)),
@@ -142,6 +143,15 @@ def test_a_total_is_not_a_member(scale, place):
 def test_a_total_of_one_file():
     north = entries([key(0), "Ann", 2], [key(1), "Bo", 1], ["", "North", 3], name="n.csv")
     assert re.search("n.csv row 3.*total", stop([entries([key(2), "Cy", 9]), north]))
+
+
+@pytest.mark.parametrize("below", [[], [["", "All", 14]]])
+def test_subtotals_are_not_members(below):
+    north = [[key(0), "Ann", 2], [key(1), "Bo", 1], ["", "North", 3]]
+    south = [[key(2), "Cy", 5], ["", "Di", 6], ["", "South", 11]]
+    assert re.search("row 3 .*'North'.*total", stop(entries(*north, *south, *below)))
+    by_chance = entries(*north, *south[:2])
+    assert ballots.tally(VOTES, roll=by_chance).to_dict()["roll"]["total_weight"] == 17
 
 
 def test_a_member_may_weigh_as_much_as_the_only_other():

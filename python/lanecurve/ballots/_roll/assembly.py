@@ -94,11 +94,12 @@ def _sorted_keys(entries: Entries) -> tuple[NDArray[np.bytes_], Integers, Intege
     An entry without a key is its own first.
     """
     firsts, same_key = distinct_keys(entries.keys)
+    keys = entries.keys.take(firsts)
     if entries.has_key.all():
-        return entries.keys[firsts], firsts, same_key
+        return keys, firsts, same_key
     keyed, same_entry = np.flatnonzero(entries.has_key), np.arange(len(entries.has_key))
     same_entry[keyed] = keyed[same_key]
-    return entries.keys[firsts], keyed[firsts], same_entry
+    return keys, keyed[firsts], same_entry
 
 
 def distinct_keys(keys: NDArray[np.bytes_]) -> tuple[Integers, Integers]:
@@ -156,21 +157,42 @@ def _summable_weights(entries: Entries, weights: NDArray[Any]) -> NDArray[Any]:
 
 
 def _check_totals(entries: Entries, weights: NDArray[Any]) -> None:
-    """Stop at an entry without a key that weighs as much as all the others, in its file or in the roll."""
+    """Stop at an entry without a key that adds up others, in its own file or in the whole roll."""
     if entries.has_key.all():
         return
     edges = np.cumsum([0, *(file["rows"] for file in entries.rows.inputs())]).tolist()
-    for start, end in [*pairwise(edges), (0, len(weights))]:
-        some = weights[start:end]
-        is_total = ~entries.has_key[start:end] & (some == some.sum() - some)
-        if len(some) > 2 and is_total.any():
-            entry = start + int(is_total.argmax())
+    for start, end in dict.fromkeys([*pairwise(edges), (0, len(weights))]):
+        some, keyless = weights[start:end], np.flatnonzero(~entries.has_key[start:end])
+        if totals := _totals(some, keyless) or _subtotals(some, keyless):
+            entry = start + totals[0]
             raise bad_entry(
                 entries.place(entry),
-                f"{quoted(entries.name(entry))} has no key and weighs as much as all the other entries, "
-                "so it may be a spreadsheet's total: delete the row or, if it is a member, give it a new "
-                "public key",
+                f"{quoted(entries.name(entry))} has no key and its weight is the sum of other entries', "
+                "so it may be a spreadsheet's total: delete the rows of totals or, if it is a member, give "
+                "it a new public key",
             )
+
+
+def _totals(weights: NDArray[Any], keyless: Integers) -> list[int]:
+    """Those of the `keyless` entries that weigh as much as all the others, if there are several others."""
+    is_total = weights[keyless] == weights.sum() - weights[keyless]
+    return [int(entry) for entry in keyless[is_total]] if len(weights) > 2 else []
+
+
+def _subtotals(weights: NDArray[Any], keyless: Integers) -> list[int]:
+    """The entries that close each section, if the whole list is sections that each end in their own sum.
+
+    A grand total may follow. Anything less regular is too likely to be chance.
+    """
+    above = weights.cumsum() - weights
+    closing, start = [], 0
+    for entry in keyless.tolist():
+        if entry > start and weights[entry] == above[entry] - above[start]:
+            closing.append(entry)
+            start = entry + 1
+    ends_in_total = start == len(weights) - 1 and start in keyless and weights[-1] == above[-1] - weights[-1]
+    sums_several = start > 2 * len(closing)
+    return closing if sums_several and (start == len(weights) or ends_in_total) else []
 
 
 def _check_repeats(entries: Entries, same_key: Integers, voters: Integers) -> None:

@@ -21,6 +21,7 @@ from .._growing import GrowingArray
 from .names import is_invisible, replace_characters, split_lines
 
 _PUNCTUATION = f" {string.punctuation}".encode()
+_KINDS = bytes.maketrans(b"0123456789" + _PUNCTUATION, b"0" * 10 + b"-" * len(_PUNCTUATION))
 
 
 class Likeness(NamedTuple):
@@ -52,12 +53,12 @@ def likeness_of(lines: bytes, exact: bool) -> Likeness:
     rows = np.flatnonzero(names.lengths)
     if exact:
         return Likeness(rows, _hashes(names.part(rows)))
+    folded = _folded(lines).replace(b".0\n", b"\n")  # pandas writes 7 as 7.0 in a column that has gaps
     # "1-02" is like "102" if the punctuation goes first, and like "1-2" if the zeros do. Both forms count.
-    folded = _folded(lines)
-    joined = folded.translate(None, _PUNCTUATION)
-    first = _without_leading_zeros(joined)
+    first = second = _without_leading_zeros(folded.translate(None, _PUNCTUATION))
+    if b"0-" in folded.translate(_KINDS):  # the order matters only where punctuation follows a digit
+        second = _without_leading_zeros(folded).translate(None, _PUNCTUATION)
     first_hashes = _hashes((names if first == lines else split_lines(first)).part(rows))
-    second = first if joined == folded else _without_leading_zeros(folded).translate(None, _PUNCTUATION)
     if second == first:
         return Likeness(rows, first_hashes)
     second_hashes = _hashes(split_lines(second).part(rows))

@@ -13,11 +13,13 @@ from lanecurve._columns import Run, copy_rows, end_to_end, run_of
 from lanecurve._jobs import quoted
 from lanecurve._types import Flags
 
-from .._texts import bytes_of, matches
+from .._texts import bytes_of, indices_in, matches
 from .faults import BadCellError
 
 # What programs write for "no value". Taken as a name, it would give all who lack a name one vote together.
-_NO_VALUE = r"NULL|null|\(null\)|None|NaN|NaT|N/A|n/a|\\N|<NA>|<null>|undefined|#(?:N/A|NULL!|REF!|VALUE!)"
+_NO_VALUE = rb"NULL null (null) None NaN NaT N/A n/a \N <NA> <null> undefined".split()
+_NO_VALUE += b"#N/A #NULL! #REF! #VALUE!".split()
+_STARTS_NO_VALUE = np.isin(np.arange(256), [word[0] for word in _NO_VALUE])
 # What people type for "no value". One person could be called so, but hardly the owner of several keys.
 _PERHAPS_NO_VALUE = "|".join(
     [
@@ -50,7 +52,10 @@ def group_names(cells: Run, is_binary: bool) -> Run:
 
 
 def stands_for_empty(names: Run) -> Flags:
-    return matches(names, _NO_VALUE)
+    """`names` come from `split_lines`. The first byte rules most of them out."""
+    flags: Flags = _STARTS_NO_VALUE[names.data[names.starts]]
+    flags[flags] = indices_in(_NO_VALUE, names.part(flags)) < len(_NO_VALUE)
+    return flags
 
 
 def may_stand_for_empty(names: Run) -> Flags:

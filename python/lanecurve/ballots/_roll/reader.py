@@ -47,7 +47,7 @@ class _Part(NamedTuple):
     spellings: dict[Spelling, Example]
     group_names: list[bytes]
     groups: Integers  # indices into those
-    samples: list[Sample]
+    samples: list[tuple[str, Sample]]
 
 
 def read_roll(inputs: Sequence[Input], settings: RollSettings, table: TableSettings) -> Roll:
@@ -71,7 +71,10 @@ def _schema(settings: RollSettings, table: TableSettings) -> Schema:
         columns.append(Wanted(Role.VOTER, "voter", voter, "--voter-column", optional, Holds.NAMES))
     if not settings.no_weights:
         optional = weight is None and not settings.weight_decimals
-        columns.append(Wanted(Role.WEIGHT, "weight", weight, "--weight-column", optional, Holds.NUMBERS))
+        advice = ", or give --no-weights"
+        columns.append(
+            Wanted(Role.WEIGHT, "weight", weight, "--weight-column", optional, Holds.NUMBERS, advice)
+        )
     if settings.by is not None:
         columns.append(Wanted(Role.GROUP, "group", settings.by, "--by", holds=Holds.LABELS))
     return Schema(
@@ -175,8 +178,8 @@ class _Reader:
             spellings.setdefault(spelling, Example(first_entry + index, text))
         codes = [self._group_codes.setdefault(name, len(self._group_codes)) for name in part.group_names]
         self._groups.extend(np.array(codes, np.int32)[part.groups])
-        for sample in part.samples:
-            self._unused.add(sample, first_entry)
+        for column, sample in part.samples:
+            self._unused.add(column, sample, first_entry)
 
     def entries(self) -> Entries:
         """All that was read. Stops at the doubts that concern whole files and columns."""
@@ -210,8 +213,7 @@ class _Reader:
                 raise BallotError(
                     f"the roll's file {having} has the column {quoted(column.name)}, but {lacking} has not: "
                     "give each file that column, under one heading, or name only the files that are the roll"
-                    + ", or give --no-weights"
-                    * (column.key is Role.WEIGHT)
+                    + column.advice
                 )
 
 

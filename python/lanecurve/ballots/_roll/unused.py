@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lanecurve._columns import Run, cuts
 from lanecurve._jobs import BallotError, quoted
 from lanecurve._tables import fold_name
-from lanecurve._types import Integers
+from lanecurve._types import Flags, Integers
 
 from .._settings import RollSettings
 from .._texts import matches
@@ -26,6 +26,7 @@ from .likeness import GrowingLikeness, Likeness, first_alike, in_usual_width, li
 from .names import join_lines, may_stand_for_empty, replace_characters, split_lines, stands_for_empty, tidied
 
 _MOST_VALUES = 50_000_000  # kept to compare across blocks, at 12 bytes each
+_LONGEST_FILLER = len("unknown")
 _MOST_NAMED = 10  # columns, in one message
 
 # A number as people and spreadsheets write it: 1250, 1,250.50, 1 250,5, 12,34,567, .5, 1.2E+5 or 1/3 ...
@@ -74,16 +75,14 @@ class UnusedColumns:
 
     def samples(
         self, columns: dict[str, Run], for_weights: bool, keys: NDArray[np.bytes_] | None
-    ) -> Iterator[Sample]:
-        """With the block's `keys`, this also looks for voters."""
-        for heading, cells in columns.items():
-            if fold_name(heading) == "weight":  # --no-weights or --weight-column has set it aside
-                continue
-            known = self._columns.get(fold_name(heading))
+    ) -> Iterator[tuple[str, Sample]]:
+        """Each sample, with its column's name. With the block's `keys`, this also looks for voters."""
+        for name, heading, cells in _named_columns(columns):
+            known = self._columns.get(name)
             is_open = known is None or known.shared is None  # one shared value is enough
             filled = np.flatnonzero(cells.lengths > 0)
             for cut in cuts(cells.lengths[filled]):
-                yield self._sample(heading, cells, filled[cut], for_weights, keys if is_open else None)
+                yield name, self._sample(heading, cells, filled[cut], for_weights, keys if is_open else None)
 
     def _sample(
         self, heading: str, cells: Run, rows: Integers, for_weights: bool, keys: NDArray[np.bytes_] | None
@@ -103,12 +102,12 @@ class UnusedColumns:
             shared = first_alike(likeness, keys.take)
         return Sample(heading, rows, first_line if is_constant else None, numbers, words, likeness, shared)
 
-    def add(self, sample: Sample, first_entry: int) -> None:
+    def add(self, name: str, sample: Sample, first_entry: int) -> None:
         """`first_entry` is that of the sample's block."""
         if not len(sample.rows):
             return
         new = _Column(sample.heading, first_entry + int(sample.rows[0]), only_value=sample.only_value)
-        column = self._columns.setdefault(fold_name(sample.heading), new)
+        column = self._columns.setdefault(name, new)
         column.filled += len(sample.rows)
         column.numbers += sample.numbers
         column.words += sample.words
@@ -160,6 +159,23 @@ class UnusedColumns:
         )
 
 
+def _named_columns(columns: dict[str, Run]) -> Iterator[tuple[str, str, Run]]:
+    """A name for each column, with its heading and its cells.
+
+    Files, and rows of JSON, may spell a heading in several ways, such as "E-Mail" and "email". Those get one
+    name, unless some row has a value under both.
+    """
+    taken: dict[str, Flags] = {}
+    for heading, cells in columns.items():
+        name, is_filled = fold_name(heading), cells.lengths > 0
+        if name == "weight":  # --no-weights or --weight-column has set it aside
+            continue
+        if name in taken and (taken[name] & is_filled).any():
+            name = f"{name} {heading}"
+        taken[name] = is_filled | taken.get(name, False)
+        yield name, heading, cells
+
+
 def _as_utf8(lines: bytes) -> bytes:
     """An unused column needs no --roll-encoding. Most such text is cp1252, with its spaces and euro signs."""
     try:
@@ -175,7 +191,8 @@ def _count_numbers(lines: bytes) -> tuple[int, int]:
         lines = replace_characters(in_usual_width(lines), _ascii_mark).encode()
     values = split_lines(lines)
     is_number = matches(values, _NUMBER)
-    return int(is_number.sum()), int((~may_stand_for_empty(values.part(~is_number))).sum())
+    fillers = may_stand_for_empty(values.part(~is_number & (values.lengths <= _LONGEST_FILLER)))
+    return int(is_number.sum()), int((~is_number).sum() - fillers.sum())
 
 
 def _ascii_mark(character: str) -> str:

@@ -1,6 +1,7 @@
 """The roll's weights, as exact integers in units of the last decimal that --weight-decimals allows."""
 
 import re
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from .faults import BadCellError, Place, bad_entry
 NO_WEIGHT = -1
 
 _WEIGHT = re.compile(rb"([+-]?)([0-9]{0,1000})(?:([.,])([0-9]{1,1000}))?")
+_SMALL_FLOAT = re.compile(rb"[0-9](?:\.[0-9]+)?[eE]-[0-9]{1,2}")  # programs write 0.00001 as 1e-05
 _INT64_DIGITS = 18
 _EXACT_FLOATS = 1 << 53
 
@@ -57,7 +59,8 @@ def _parsed(index: int, text: bytes, decimals: int) -> tuple[int, Spelling | Non
     """Decimals past those allowed are cut off here, and refused by `check_spellings`."""
     if not text:
         return NO_WEIGHT, None
-    match = _WEIGHT.fullmatch(text)
+    is_small_float = _SMALL_FLOAT.fullmatch(text)
+    match = _WEIGHT.fullmatch(f"{Decimal(text.decode()):f}".encode() if is_small_float else text)
     if not match or not (match[2] or match[4]):
         raise _bad_weight(index, text, "is not a number in plain digits, such as 1250 or 12.5")
     sign, whole, mark, fraction = match.groups(b"")
