@@ -66,6 +66,7 @@ nav:
       - groups.md
       - hashes.md
       - key-exchange.md
+      - protocols.md
   - Decide whether to trust it:
       - threat-model.md
       - security.md
