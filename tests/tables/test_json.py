@@ -113,7 +113,9 @@ def test_names_are_matched_row_by_row_however_many_there_are(small_blocks):
     assert ballots.verify("a.jsonl", message_column="Message").counts["valid"] == 60
 
 
-@pytest.mark.parametrize("start", ["", "x", "{", "// ballots\n[", "```json\n["])
+@pytest.mark.parametrize(
+    "start", ["", "x", "{", "// ballots\n[", "// exported on the day of the vote\n[", "```json\n["]
+)
 @pytest.mark.parametrize("between", [",", ",\n"])
 def test_an_array_with_a_damaged_start_is_not_taken_for_lines(small_blocks, start, between):
     with pytest.raises(ballots.BallotError, match=r"line 1: .*--format jsonl"):

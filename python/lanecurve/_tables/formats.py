@@ -145,8 +145,8 @@ def _read_stream(
 def _read_text(head: bytes, chunks: Iterator[bytes], kind: str | None, schema: Schema) -> Iterator[Block]:
     if schema.header and _EVERY_OTHER_BYTE_ZERO.match(head):
         raise TableError("the file looks like UTF-16 without a byte-order mark: save it as UTF-8")
-    if kind == "json" and not schema.format and not re.search(rb"[\[{]", head.lstrip()[:_HEAD_BYTES]):
-        kind = None  # it is only named .json
+    if kind == "json" and not schema.format and not re.search(rb"[\[{]|^[/#]", head.lstrip()[:_HEAD_BYTES]):
+        kind = None  # it starts with neither a bracket nor a comment, so it is only named .json
     if kind is None and schema.header and _OPENS_AS_JSON.match(head):
         kind = None if schema.bare and schema.bare.is_json_values(head) else "json"
     if kind in ("json", "jsonl"):
