@@ -1,6 +1,5 @@
 """Which files a folder gives, and its names as columns."""
 
-import json
 import os
 import zipfile
 from urllib.parse import quote
@@ -29,7 +28,7 @@ def test_only_the_folders_below_a_named_one_are_columns():
 
 def test_a_folder_gives_its_weight_to_a_list_of_keys():
     write("r/Weight=5/a.csv", key(0))
-    write("r/Weight=7/a.jsonl", json.dumps({"public_key": key(1)}))
+    write("r/Weight=7/a.csv", f"public_key\n{key(1)}\n")
     assert ballots.tally(VOTES, roll="r").totals == {"n": 7, "y": 5}
 
 
