@@ -97,6 +97,8 @@ def test_dividing_by_zero_fails_that_row():
         ),
         *(
             "np.std(a)",
+            "np.nancumsum(a, 0)",
+            "np.polyadd(a[0], a[1])",
             "type(a)(a)",
             "a + 1.0",
             "a * np.arange(32)",
@@ -156,6 +158,18 @@ WHOLE_ROWS = [
         "np.stack([a, a], axis=1)[:, 0]",
     ),
     *(
+        "np.where(flags[:, None], a, 0)",
+        "np.where(False, a, 0)",
+        "np.zeros_like(a)",
+        "np.pad(a, ((0, 2), (0, 0)))",
+        "np.vsplit(a, 2)[0]",
+        "np.broadcast_arrays(a, a[0])[1]",
+        "np.unique(a, axis=0, return_counts=True)[0]",
+        "np.take_along_axis(a, np.array([[2], [0]]), 0)",
+        "np.select([flags[:, None]], [a], a[0])",
+        "np.choose(flags[:, None], [a, a[0]])",
+    ),
+    *(
         "copy.copy(a)",
         "copy.deepcopy(a)",
         "pickle.loads(pickle.dumps(a))",
@@ -191,6 +205,8 @@ PARTS = [
         "np.hstack([a, a])",
     ),
     *("np.unpackbits(a, axis=1)", "np.concatenate([a, np.ones((1, 32), np.uint8)])", "a.take(0, axis=1)"),
+    *("a.T[:1]", "a[:, [0] * 32]", "np.where(flags, a, 0)", "np.where(flags[:, None], a, 1)"),
+    *("np.zeros_like(a, int)", "np.ones_like(a)", "np.unique(a, axis=0, return_counts=True)[1]"),
     *("a == a", "a != 0", "a.any(axis=1)", "a.max(axis=0)", "a[:, 0] + a[:, 1]", "np.split(a, 2, axis=1)[0]"),
 ]
 
@@ -218,6 +234,33 @@ def test_it_is_still_an_array_of_bytes(square, tmp_path):
     np.testing.assert_array_equal(np.load(tmp_path / "a.npy")[3:5], out)
     assert to_ints(np.ma.array(square, mask=False)) == to_ints(square)
     assert (square.argsort()[0] + 1).sum() == 528
+
+
+def test_an_array_like_it_adds_as_scalars():
+    a = from_ints([200, 100])
+    filled = np.empty_like(a)
+    filled[:] = a
+    assert to_ints(filled + filled) == [400, 200]
+
+
+def test_shuffling_in_place_moves_whole_rows():
+    a = from_ints(np.arange(300, 332))
+    np.random.default_rng(1).shuffle(a)
+    assert to_ints(a) != sorted(to_ints(a)) == list(range(300, 332))
+
+
+def test_in_looks_for_a_whole_row():
+    a = scalars.from_decimal(["5", "x", "7"]).value
+    assert all(item in a for item in (from_ints(7), np.asarray(a[0]), scalars.decode(a[0]), 7))
+    assert not any(item in a for item in (from_ints(6), a[1], np.asarray(a[1]), Checked(a[0], np.False_)))
+
+
+def test_array_equal_takes_a_checked():
+    a = from_ints([5, 7])
+    assert np.array_equal(a, scalars.decode(a))
+    assert np.array_equal(scalars.decode(a), a)
+    assert not np.array_equal(a, scalars.decode(a + 1))
+    assert not np.array_equal(a, Checked(a, np.array([True, False])))
 
 
 def test_the_repr_shows_no_value():

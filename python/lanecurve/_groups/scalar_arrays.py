@@ -40,12 +40,15 @@ _WHOLE_ARRAY_COMPARISONS = {np.array_equal, np.array_equiv, np.allclose}
 _OTHER_ARITHMETIC = {"sum", "nansum", "cumsum", "cumulative_sum", "prod", "cumprod", "cumulative_prod"}
 _OTHER_ARITHMETIC |= {"diff", "mean", "average", "median", "std", "var", "trace", "convolve", "correlate"}
 _OTHER_ARITHMETIC |= {"dot", "vdot", "inner", "outer", "tensordot", "einsum", "kron", "polyval"}
-_REARRANGING = {np.concatenate, np.stack, np.vstack, np.hstack, np.append, np.insert, np.delete, np.where}
-_REARRANGING |= {np.take, np.compress, np.repeat, np.tile, np.roll, np.flip, np.flipud, np.unique, np.copy}
-_REARRANGING |= {np.reshape, np.squeeze, np.expand_dims, np.atleast_2d, np.broadcast_to, np.swapaxes}
-_REARRANGING |= {np.moveaxis, np.transpose, np.split, np.array_split, np.block, np.resize}
+_OTHER_ARITHMETIC |= {"nancumsum", "nanprod", "nancumprod", "nanmean", "nanmedian", "nanstd", "nanvar", "ptp"}
+_OTHER_ARITHMETIC |= {"ediff1d", "gradient", "norm", "polyadd", "polysub", "polymul", "polydiv", "polyder"}
+_REARRANGING = {"concatenate", "stack", "vstack", "hstack", "block", "append", "insert", "delete", "pad"}
+_REARRANGING |= {"where", "select", "choose", "take", "take_along_axis", "compress", "unique", "copy"}
+_REARRANGING |= {"repeat", "tile", "roll", "flip", "flipud", "split", "array_split", "vsplit", "unstack"}
+_REARRANGING |= {"reshape", "resize", "ravel", "squeeze", "expand_dims", "atleast_1d", "atleast_2d", "astype"}
+_REARRANGING |= {"broadcast_to", "broadcast_arrays", "swapaxes", "moveaxis", "transpose", "zeros_like"}
 
-_BYTE_NUMBERS = np.arange(32, dtype=np.uint8)
+_BYTE_NUMBERS = np.arange(1, 33, dtype=np.uint8)
 
 
 def _converted(value: Any, convert: Callable[[Any], Any]) -> Any:
@@ -69,20 +72,30 @@ def _rearranged(cls: type["ScalarArray"], function: Callable[..., Any], args: An
     """Call a function that moves bytes, and keep the class if it moved only whole rows.
 
     The shape cannot tell: a[:, ::-1] has that of a. So the call is repeated with each byte replaced by its
-    number in the row, and every row of the result must then count from 0 to 31.
+    number in the row, and every row of the result must then count from 1 to 32. A row of zeros may come from
+    elsewhere, as in np.where(mask, a, 0). Other rows from elsewhere might be any bytes, such as hashes.
     """
     plain_args, plain_kwargs = _converted((args, kwargs), np.asarray)
     result = function(*plain_args, **plain_kwargs)
     for given, plain in zip((*args, *kwargs.values()), (*plain_args, *plain_kwargs.values()), strict=True):
         if result is plain:  # it is `out`, which must not be written twice, or it came back unchanged
             return given
-    parts = result if type(result) is list else [result]
-    if not all(type(part) is np.ndarray and holds_scalars(part.view(cls)) for part in parts):
+    several = type(result) in (list, tuple)
+    parts = result if several else [result]
+    has_rows = [type(part) is np.ndarray and holds_scalars(part.view(cls)) for part in parts]
+    if not any(has_rows):
         return result
     numbers = function(*_converted(args, _byte_numbers), **_converted(kwargs, _byte_numbers))
-    if not all((part == _BYTE_NUMBERS).all() for part in (numbers if parts is result else [numbers])):
-        return result
-    return [part.view(cls) for part in parts] if parts is result else result.view(cls)
+    parts = [
+        part.view(cls) if has and _are_whole(own) else part
+        for part, has, own in zip(parts, has_rows, numbers if several else [numbers], strict=True)
+    ]
+    return type(result)(parts) if several else parts[0]
+
+
+def _are_whole(numbers: Bytes) -> bool:
+    in_place = numbers == _BYTE_NUMBERS
+    return bool(in_place.all() or (in_place.all(axis=-1) | ~numbers.any(axis=-1)).all())
 
 
 def _rearranging(method: Callable[..., Any]) -> Any:
@@ -100,9 +113,19 @@ def _refuse(name: str) -> NoReturn:
     )
 
 
+def _unchecked(value: Any) -> Any:
+    return value.value if isinstance(value, Checked) else value
+
+
+def _has_failed_rows(value: Any) -> bool:
+    if isinstance(value, Checked):
+        return not np.all(value.ok) or _has_failed_rows(value.value)
+    return holds_scalars(value) and not value.ok.all()
+
+
 def _compared(ufunc: np.ufunc, left: Any, right: Any, **options: Any) -> Any:
     """Compare bytes for == or !=. Every byte of a failed row differs."""
-    sides = [side.value if isinstance(side, Checked) else side for side in (left, right)]
+    sides = [_unchecked(left), _unchecked(right)]
     result = _on_plain_arrays(ufunc, sides, options)
     for side in (left, right, *sides):
         if isinstance(side, Checked) or holds_scalars(side):
@@ -139,13 +162,17 @@ class ScalarArray(ScalarRows):
         return _ARITHMETIC[ufunc](**dict(operands)).view(type(self))
 
     def __array_function__(self, function: Callable[..., Any], types: Any, args: Any, kwargs: Any) -> Any:
-        if function in _REARRANGING:
+        if function is np.empty_like:
+            function = np.zeros_like  # rows left as they happen to be would not pass for scalars
+        if function.__name__ in _REARRANGING:
             return _rearranged(type(self), function, args, kwargs)
-        whole = [value for value in (*args, *kwargs.values()) if holds_scalars(value)]
-        if function.__name__ in _OTHER_ARITHMETIC and whole:
+        given = (*args, *kwargs.values())
+        if function.__name__ in _OTHER_ARITHMETIC and any(map(holds_scalars, given)):
             _refuse(f"np.{function.__name__}")
-        if function in _WHOLE_ARRAY_COMPARISONS and not all(value.ok.all() for value in whole):
-            return False
+        if function in _WHOLE_ARRAY_COMPARISONS:
+            if any(map(_has_failed_rows, given)):
+                return False
+            args = tuple(map(_unchecked, args))
         # This is NumPy's own implementation, which does not look for our class again.
         return super().__array_function__(function, types, *_converted((args, kwargs), np.asarray))
 
@@ -154,6 +181,12 @@ class ScalarArray(ScalarRows):
         if picks_rows and self.ndim > 1:
             return super().__getitem__(index)
         return _rearranged(type(self), np.ndarray.__getitem__, (self, index), {})
+
+    def __contains__(self, item: Any) -> bool:
+        """Look for a whole row. NumPy would be content with one byte in common."""
+        if holds_scalars(self) and np.shape(_unchecked(item))[-1:] == (32,):
+            return bool(np.equal(self, item).all(axis=-1).any())
+        return super().__contains__(item)
 
     def __repr__(self) -> str:
         """Show no value, since scalars are often secret."""
