@@ -49,6 +49,13 @@ def test_a_proof_is_bound_to_its_voter_and_election(tmp_path, group):
     assert held.audit()[0].tolist() == []
 
 
+def test_a_file_from_a_windows_editor_loses_no_ballot(tmp_path):
+    held = Election(tmp_path, 3)
+    held.audit()
+    held.path.write_text(held.path.read_text(), "utf-8-sig", newline="\r\n")
+    assert held.page.audit(held.path, held.key, held.roll)[0].tolist() == [0, 1, 2]
+
+
 def test_a_false_decryption_is_refused(tmp_path, group):
     held = Election(tmp_path, 6, group)
     counted, total = held.audit()
