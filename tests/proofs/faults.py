@@ -73,7 +73,7 @@ FAULTS = [
     Fault("a wrong weight for high halves", "avx512ifma", "f127_sqr", "field/p127_ifma.h",
           "512 : 2048", "512 : 1024", RESIDUE),
     Fault("a top column too wide to scale", "sse2", "f127_scale", "field/p127_r26.h",
-          "TOP_BITS 54", "TOP_BITS 55", RESIDUE),
+          "TOP_BITS 54", "TOP_BITS 55", BOUND),
     Fault("a transform that may go negative", "portable", "kummer_hadamard", "field/p127.h",
           "(one << (bits + 2)) - (one << (bits + 2 -", "(one << (bits + 1)) - (one << (bits + 1 -", RESIDUE),
     Fault("p is not reduced to 0", "neon", "f127_to_words", "field/p127.h",

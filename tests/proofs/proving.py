@@ -7,6 +7,7 @@ it accepts is proved of the build that ships, with the magnitude that it records
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
@@ -37,6 +38,9 @@ def prove(backend: Backend, claim: Claim) -> int:
                 circuits = _circuits(claim, call(backend.shipped, claim, constants, same))
                 for contract in _widest(contracts, same):
                     where |= {f"magnitude of {name}": size for name, size in contract[0].items() if size}
+                    overlapping = len(set(same.values())) < len(same)
+                    if overlapping and _promised(backend, claim, constants, contract[0], same) != contract[1]:
+                        raise Unproved("the checked build records another magnitude when operands overlap")
                     for circuit in circuits:
                         _prove_circuit(claim, constants, circuit, contract)
                     count += 1
@@ -48,37 +52,39 @@ def prove(backend: Backend, claim: Claim) -> int:
     return count
 
 
+def _promised(
+    backend: Backend,
+    claim: Claim,
+    constants: Mapping[str, Constant],
+    magnitudes: Magnitudes,
+    same: Mapping[str, str] | None = None,
+) -> Magnitudes | None:
+    """The magnitudes that the checked build records for the results, or None if it refuses the inputs."""
+    try:
+        done = call(backend.checked, claim, constants, same or {x: x for x in claim.operands}, magnitudes)
+    except Refused:
+        return None
+    for name, magnitude in done.magnitudes.items():
+        if magnitude not in claim.operands[name].form.magnitudes:
+            raise Unproved(f"a result has the magnitude {magnitude}, which no proof takes as an input")
+    return done.magnitudes
+
+
 def _accepted(backend: Backend, claim: Claim, constants: Mapping[str, Constant]) -> list[Contract]:
     """Every combination of magnitudes that the checked build accepts."""
     forms = {name: operand.form for name, operand in claim.operands.items() if operand.is_read}
-    separate = {name: name for name in claim.operands}
-
-    def promised(magnitudes: Magnitudes) -> Magnitudes | None:
-        try:
-            return call(backend.checked, claim, constants, separate, magnitudes).magnitudes
-        except Refused:
-            return None
-
-    least = {name: form.magnitudes[0] for name, form in forms.items()}
-    tried = {name: form.magnitudes for name, form in forms.items()}
-    for name, form in forms.items():
-        if form.is_factor:  # the largest that is accepted, found bit by bit
-            most = 0
-            for bit in reversed(range(form.width)):
-                if promised({**least, name: most | 1 << bit}) is not None:
-                    most |= 1 << bit
-            tried[name] = (most,)
-
+    promised = partial(_promised, backend, claim, constants)
     contracts = []
-    for choice in product(*tried.values()):
-        magnitudes = dict(zip(tried, choice, strict=True))
-        if (results := promised(magnitudes)) is not None:
-            for name, magnitude in results.items():
-                if magnitude not in claim.operands[name].form.magnitudes:
-                    raise Unproved(
-                        f"a result has the magnitude {magnitude}, which no proof takes as an input"
-                    )
-            contracts.append((magnitudes, results))
+    for choice in product(*(form.magnitudes for form in forms.values())):
+        magnitudes = dict(zip(forms, choice, strict=True))
+        if (results := promised(magnitudes)) is None:
+            continue
+        for name in (name for name, form in forms.items() if form.is_factor):
+            for bit in reversed(range(forms[name].width)):  # finds the largest value that is accepted
+                larger = {**magnitudes, name: magnitudes[name] | 1 << bit}
+                if (answer := promised(larger)) is not None:
+                    magnitudes, results = larger, answer
+        contracts.append((magnitudes, results))
     return contracts
 
 

@@ -15,15 +15,14 @@ def element(backend: Backend) -> Form:
     """The type fe."""
     limbs = range(backend.constant("FE_LIMBS"))
     units = [backend.constant("FE_UNIT", i) for i in limbs]
-    # Where sums carry, only 1 and the loose magnitude arise, and the multiples of that are a margin.
     loose = backend.constant("FE_LOOSE_MAG")
-    multiples = range(loose, backend.constant("FE_MAX_MAG") + 1, loose)
+    multiples = range(1, backend.constant("FE_MAX_MAG") // loose + 1)
     return Form(
         shifts=tuple(backend.constant("FE_SHIFT", i) for i in limbs),
         most=lambda magnitude: [magnitude * unit for unit in units],
         lanes=backend.constant("LANES"),
         magnitude_width=64,
-        magnitudes=tuple(sorted({1, *multiples})),
+        magnitudes=tuple(sorted({*multiples, *(loose * multiple for multiple in multiples)})),
     )
 
 
