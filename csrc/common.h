@@ -35,7 +35,8 @@ __extension__ typedef __int128 int128;
 /* A for loop of up to 32 rounds that the compiler writes out, so that its index is a constant. */
 #define UNROLLED(...) PRAGMA(GCC unroll 32) for (__VA_ARGS__)
 
-/* Every function says whether it is inlined: code size and stack depth then depend little on the compiler. */
+/* Every function is declared with one of these: always inlined, or never. Code size and stack depth then
+ * depend little on the compiler. */
 #define INLINE static inline __attribute__((always_inline, unused))
 #define OUTLINE static __attribute__((noinline, unused))
 
@@ -92,7 +93,7 @@ INLINE void store64(uint8_t *bytes, uint64_t x) {
 /* Makes the compiler read operands again from where they lie, rather than copy them to the stack. */
 INLINE void reload_operands(void) { __asm__ volatile("" ::: "memory"); }
 
-/* x, hidden from the optimiser. */
+/* Returns x, but the optimiser can assume nothing about the result. */
 INLINE uint64_t opaque(uint64_t x) {
     __asm__ volatile("" : "+r"(x));
     return x;
@@ -101,7 +102,7 @@ INLINE uint64_t opaque(uint64_t x) {
 /* All ones if bit is 1, zero if it is 0. The barrier keeps compilers from turning its uses into branches. */
 INLINE uint64_t ct_mask(uint64_t bit) { return opaque(0 - bit); }
 
-/* A memset that is not dropped as a dead store. */
+/* Zeroes memory, even if the compiler can see that nothing reads it again. */
 INLINE void wipe(void *memory, size_t size) {
     memset(memory, 0, size);
     __asm__ volatile("" : : "r"(memory) : "memory");

@@ -1,5 +1,5 @@
 /* One Edwards point as the quad (Y, T, Z, X): an addition is two products and a doubling a square and a
- * product (Hisil, Wong, Carter and Dawson's parallel formulas). Constant time, but for the Straus sum. */
+ * product (Hisil, Wong, Carter and Dawson's parallel formulas). Constant time, unless named _vartime. */
 #ifndef LC_CURVE_EDWARDS_QUAD_H
 #define LC_CURVE_EDWARDS_QUAD_H
 
@@ -102,7 +102,7 @@ OUTLINE void gq_merge_lanes(ge *p, int ways, unsigned shift) {
 
 /* r = the sum of k[l] times lane l of p, over lanes 0 and 1, subtracted where `negative`. */
 OUTLINE void gq_straus_vartime(gq *r, const ge *p, const sc k[2], const bool negative[2]) {
-    gq_cached multiple[2][GQ_MULTIPLES][2]; /* by lane, size less one, and sign */
+    gq_cached multiple[2][GQ_MULTIPLES][2]; /* [lane][the digit's size - 1][whether negated] */
     ge identity;
     for (int l = 0; l < 2; l++) {
         gq_of_lane(r, p, l);

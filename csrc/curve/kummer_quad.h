@@ -8,15 +8,15 @@
 
 #include "curve/kummer.h"
 
-/* The Hadamard transform across the lanes, with ~x standing for -x. The result is off by a constant, namely
- * the result for 0. */
+/* The Hadamard transform across the lanes, with ~x = -x - 1 in place of -x. So each lane is off by a
+ * constant, which the caller removes by subtracting the result for 0. */
 INLINE vec kummer_butterflies(vec a, bool negated) {
     const uint64_t minus = UINT64_MAX, first = negated ? minus : 0;
     a = (a ^ (vec){first, minus, 0, minus}) + (v_shuffle(a, a, (int[]){1, 0, 3, 2}) ^ (vec){0, first, 0, 0});
     return (a ^ (vec){0, 0, minus, minus}) + v_shuffle(a, a, (int[]){2, 3, 0, 1});
 }
 
-/* As kummer_hadamard. */
+/* As kummer_hadamard, but across the lanes, and with the middle two results exchanged. */
 INLINE void kummer_quad_hadamard(f127 *r, const f127_wide *a, bool negated, int bits) {
     vec carry = v_set(0);
     CHECK(a->bits <= bits);
@@ -41,7 +41,8 @@ INLINE void kummer_quad_scaled(f127 *r, const f127_wide *a, vec k) {
     kummer_quad_hadamard(r, &scaled, true, F127_SCALED_BITS);
 }
 
-/* As kummer_step. The two halves take turns, so that neither waits for its own carries. */
+/* As kummer_step. The steps of the sum and of the doubling alternate, so that the CPU works on one while
+ * the other waits for its carries. */
 INLINE void kummer_quad_step(f127 *restrict u, f127 *restrict v, vec mask, const f127 *d) {
     const vec k = {KUMMER_K[0], KUMMER_K[2], KUMMER_K[1], KUMMER_K[3]}, e = v_load(KUMMER_E);
     f127_wide sum, twice;

@@ -20,6 +20,7 @@
 #define F127_BITS(i) ((i) < F127_TOP ? F127_RADIX : 127 - F127_RADIX * F127_TOP)
 #define F127_MASK(i) (UINT64_MAX >> (64 - F127_BITS(i)))
 #define F127_MAX_SCALE 2560
+
 /* The widest column that may be carried: a product or a scaled one, after a Hadamard transform. */
 #define F127_MAX_BITS ((F127_PRODUCT_BITS > F127_SCALED_BITS ? F127_PRODUCT_BITS : F127_SCALED_BITS) + 3)
 #define EACH_F127_LIMB(i) UNROLLED(int i = 0; i < F127_LIMBS; i++)
@@ -55,7 +56,7 @@ OUTLINE void f127_check(const f127 *a) {
 }
 #endif
 
-/* Keeps the compiler from regrouping sums of vectors, which it does for the worse. */
+/* Keeps the compiler from regrouping sums of vectors, which makes them slower. */
 INLINE f127_column f127_opaque(f127_column a) { return sizeof a == sizeof(vec) ? v_opaque((vec)a) : a; }
 
 /* Column i of a multiple of p that exceeds the sum of any three columns below 2^bits. */

@@ -43,7 +43,7 @@ INLINE void f127_columns_mul(vec *restrict c, const vec *a, const vec *b) {
     r43_join(c, &s);
 }
 
-/* The factors 2 and 4 come from doublings, as on Intel shifts share the multiplier's port. */
+/* The factors 2 and 4 come from doublings, since on Intel a shift would compete with the multiplier. */
 INLINE void f127_columns_sqr(vec *restrict c, const vec *a) {
     const vec twice[3] = {a[0] + a[0], a[1] + a[1], a[2] + a[2]};
     r43_sums s = {0};
@@ -56,8 +56,8 @@ INLINE void f127_columns_sqr(vec *restrict c, const vec *a) {
     r43_join(c, &s);
 }
 
-/* One round of carries makes the columns fit the multiplier. A shifted k then moves the split between the
- * halves of each product down to the end of its limb. */
+/* One round of carries makes the columns fit the multiplier. The carry of each product is then the high half
+ * of the limb times a shifted k, where the shift moves the end of the limb to bit 52. */
 INLINE void f127_columns_scale(vec *restrict r, const vec *c, vec k) {
     const int bits[3] = {43, 43, 41};
     vec limb[3];

@@ -33,7 +33,8 @@ INLINE void f127_columns_sqr(vec *restrict c, const vec *a) {
     }
 }
 
-/* A limb plus the carry of the column below is less than 2^31 + 2^26, so it fits the multiplier as it is. */
+/* Every carry is below 2^31: the top limb is 3 bits narrower than the others, and so is its column. A limb
+ * plus the carry of the column below therefore fits the multiplier. */
 INLINE void f127_columns_scale(vec *restrict r, const vec *c, vec k) {
     UNROLLED(int i = 0; i < 5; i++) {
         vec limb = c[i] & (i < 4 ? (1 << 26) - 1 : (1 << 23) - 1), carry = i ? c[i - 1] >> 26 : c[4] >> 23;

@@ -4,15 +4,16 @@
  *   FE_LIMBS, FE_SHIFT(i)   limb i has the weight 2^FE_SHIFT(i)
  *   FE_WRAP, limbs_wrap     2^FE_SHIFT(FE_LIMBS) mod p, and the product of a carry with it
  *   FE_UNIT(i)              an element has magnitude m if each limb i is at most m FE_UNIT(i)
- *   FE_MUL_FITS(m, n)       which magnitudes may be multiplied; at least 3 x 2
+ *   FE_MUL_FITS(m, n)       whether magnitudes m and n may be multiplied; 3 and 2 must fit, unless sums carry
  *   limbs_mul, limbs_sqr, limbs_mul_small   products, of magnitude 1, whose result overlaps no operand
  * If the multiplier takes magnitude 1 alone, every sum and difference has to carry. A product that only feeds
  * sums may then skip its own carries, and is called loose. Such a radix also defines limbs_mul_loose,
  * limbs_sqr_loose and their magnitude, FE_LOOSE_MAG.
  *
- * Formulas are written once, for the radix with least headroom: products have magnitude 1, a sum of two 2,
- * a difference 3. Magnitudes depend on the formula and not on the values, so one run of the checked build
- * covers the worst case. Outputs may alias inputs. */
+ * Formulas are written once, for the radix with the least room. A product has magnitude 1, a sum of two
+ * products has 2, and their difference has 3. Magnitudes depend on the formula and not on the values, so one
+ * run of the checked build covers the worst case. .ci/proofs proves each operation for every magnitude that
+ * its CHECK accepts. Outputs may alias inputs, unless they are declared restrict. */
 #ifndef LC_FIELD_P25519_H
 #define LC_FIELD_P25519_H
 
@@ -71,7 +72,7 @@ INLINE void fe_carry(fe *r) {
     CHECKED(fe_set_mag(r, 1);)
 }
 
-/* Makes a difference fit to square, or to multiply by another difference. Free if the radix has room. */
+/* Lets a difference be squared, or multiplied by another. It carries only if the radix needs it. */
 INLINE void fe_settle(fe *r) {
     if (!FE_SUMS_CARRY && !FE_MUL_FITS(3, 3)) fe_carry(r);
 }
@@ -115,8 +116,8 @@ INLINE void fe_negate_if(fe *r, vec mask) {
     if (FE_SUMS_CARRY) fe_carry(r);
 }
 
-/* The products are functions, so that a point formula fits the micro-operation cache. They write limbs
- * while still reading, so FE_UNALIASED goes through a copy when the result is also an operand. */
+/* The products are not inlined, so that a point formula fits the CPU's micro-operation cache. They write
+ * limbs while still reading, so FE_UNALIASED goes through a copy when the result is also an operand. */
 #define FE_UNALIASED(function, r, a, b, ...)                                                                 \
     do {                                                                                                     \
         fe copy;                                                                                             \
@@ -163,7 +164,7 @@ INLINE void fe_sqr_loose(fe *restrict r, const fe *a) {
 #define fe_sqr_loose fe_sqr_apart
 #endif
 
-/* r = a^2 - c or, if twice, 2 a^2 - c, of magnitude 1: c shares the square's carries. r is no operand. */
+/* r = a^2 - c or, if twice, 2 a^2 - c, of magnitude 1. One round of carries serves both. r is no operand. */
 INLINE void fe_sqr_sub(fe *restrict r, const fe *a, bool twice, const fe *c) {
     CHECK(FE_MUL_FITS(a->mag, a->mag) && (!twice || a->mag == 1) && c->mag <= 3);
     vec minus[FE_LIMBS];

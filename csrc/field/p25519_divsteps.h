@@ -74,8 +74,8 @@ OUTLINE void fe_invert_one(fe *r, const fe *a) {
         uint64_t low = i ? words[i - 1][0] >> (64 - 4 * i) : 0, high = i < 4 ? words[i][0] << 4 * i : 0;
         g[i] = (int64_t)((low | high) & DIVSTEP_MASK);
     }
-    /* factors = (d, e, d, e). Each batch scales them by 2^60, so e starts at 2^-600; after the last, d a = f.
-     */
+    /* factors = (d, e, d, e), where d and e follow f and g modulo p. Each batch leaves them 2^60 times too
+     * large, so e starts at 2^-600. After the last batch, d a = f. */
     fe factors, entries, products;
     fe_constant(&factors, two_to_minus_600);
     fe_set_small(&entries, 0);

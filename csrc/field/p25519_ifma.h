@@ -19,16 +19,17 @@
 /* 19 a, for a below 2^47. */
 INLINE vec limbs_wrap(vec a) { return v_madd52lo(v_set(0), a, v_set(19)); }
 
-/* On Intel, shifts share the multiplier's port and additions need not. */
+/* 2 a, as a sum: on Intel, a shift would compete with the multiplier for its execution port. */
 INLINE vec ifma_twice(vec a) { return a + a; }
 
-/* One round, in which the limbs do not wait for each other. Carries are below 2^13. */
+/* Carries every column at once, so that none waits for another. Carries are below 2^13. */
 INLINE void ifma_carry(vec *restrict r, const vec c[5]) {
     r[0] = v_madd52lo(c[0] & IFMA_MASK, c[4] >> 51, v_set(19));
     UNROLLED(int k = 1; k < 5; k++) r[k] = (c[k] & IFMA_MASK) + (c[k - 1] >> 51);
 }
 
-/* A column is too wide for the multiplier, so 19 times it is a shift and additions. */
+/* Adds 19 times the upper five columns to the lower five. They are too wide for the multiplier, so this
+ * takes a shift and additions. */
 INLINE void ifma_fold(vec *restrict r, const vec c[10]) {
     UNROLLED(int k = 0; k < 5; k++) r[k] = (c[k] + c[k + 5]) + (ifma_twice(c[k + 5]) + (c[k + 5] << 4));
 }

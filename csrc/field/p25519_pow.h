@@ -13,7 +13,7 @@
  * Four chains gain under 3% over two on Zen 5. */
 #define FE_CHAINS 2
 
-/* How many vectors share one inversion. They are called a block. */
+/* How many vectors share one inversion. Such a group is called a block. */
 #define FE_BLOCK 64
 
 static const uint64_t FE_SQRT_MINUS_1[4] = {0xc4ee1b274a0ea0b0, 0x2f431806ad2fe478, 0x2b4d00993dfbd7a7,
@@ -52,8 +52,8 @@ OUTLINE void fe_sqr_then_mul(fe *r, const fe *a, int squarings, const fe *b, int
     for (int c = 0; c < chains; c++) fe_mul(&r[c], &a[c], &b[c]);
 }
 
-/* r = a^((p - 5) / 8) = a^(2^252 - 3), for each chain. The number k beside a step says that it gives a^(2^k -
- * 1). */
+/* r = a^((p - 5) / 8) = a^(2^252 - 3), for each chain.
+ * The number k beside a step says that it gives a^(2^k - 1). */
 OUTLINE void fe_pow_p58(fe *r, const fe *a, int chains) {
     fe t[FE_CHAINS], k10[FE_CHAINS], k50[FE_CHAINS];
     fe_sqr_then_mul(t, a, 1, a, chains);      /* 2 */

@@ -1,5 +1,5 @@
 /* Quads: the four lanes hold four values of one operation, such as a point's coordinates, so that a call with
- * one row keeps them all busy. The products are those of the lanes; what is new is moving and adding across
+ * one row keeps them all busy. Products work lane by lane as usual. This file moves and adds values across
  * lanes. Constant time. Needs four lanes, and limbs that add up within 32 bits. */
 #ifndef LC_FIELD_P25519_QUAD_H
 #define LC_FIELD_P25519_QUAD_H

@@ -1,8 +1,9 @@
 /* Modulo 2^255 - 19 in ten limbs of 26 and 25 bits in turn (radix 2^25.5, as in Sandy2x), for an unsigned
  * 32 x 32 -> 64 multiplier. See field/p25519.h.
  *
- * Two odd limbs meet half a bit above a column's weight, so their product counts twice. At magnitude 3,
- * 19 times an even limb and 38 times an odd one are below 61 x 2^26, and a column is below 2^62.4. */
+ * The weights of two odd limbs multiply to twice their column's weight, so their product counts twice. At
+ * magnitude 3, 19 times an even limb and 38 times an odd one are below 61 x 2^26, and a column is below
+ * 2^62.4. */
 #ifndef LC_FIELD_P25519_R25_H
 #define LC_FIELD_P25519_R25_H
 
@@ -37,8 +38,8 @@ INLINE vec r25_term(bool first, vec sum, vec32 a, vec32 b) {
     return first ? v_mul32_narrow(a, b) : v_madd32(sum, a, b);
 }
 
-/* Schoolbook multiplication, one limb of a at a time, into ten independent sums. Each limb of a makes one
- * more limb of b wrap. */
+/* Schoolbook multiplication, one limb of a at a time, into ten independent sums. With each limb of a, the
+ * product of one more limb of b passes 2^255, so that limb is multiplied by 19. */
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     vec c[10] = {0};
     vec32 y[10];

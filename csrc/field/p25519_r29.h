@@ -16,9 +16,10 @@
 /* a times 2^261, for a below 2^32. */
 INLINE vec limbs_wrap(vec a) { return v_mul32(a, v_set(FE_WRAP)); }
 
-/* Adds column k + 9 to c[0] and c[1], which are columns k and k + 1. Each 32-bit half wraps by itself, with
- * no chain, and adds less than 2^46. Column 16 is one product, below 2^61, and gives less than 2^42.3.
- * A carry chain would need 64 multiplications in all, not 71, but makes verification 8% slower on Zen 5. */
+/* Adds column k + 9 to c[0] and c[1], which are columns k and k + 1. Each of its 32-bit halves is multiplied
+ * by 2^261 mod p with no carry between them, and adds less than 2^46. Column 16 is one product, below 2^61,
+ * and gives less than 2^42.3. A carry chain would need 64 multiplications in all, not 71, but makes
+ * verification 8% slower on Zen 5. */
 INLINE void r29_wrap_column(vec c[2], vec high) {
     c[0] = v_opaque(c[0] + limbs_wrap(high));
     c[1] = v_opaque(c[1] + v_mul32(high >> 32, v_set(8 * FE_WRAP)));
@@ -65,8 +66,8 @@ INLINE void r29_diagonals(vec q[11], const vec *a, const vec *b) {
     }
 }
 
-/* Subtracts from the columns c the product of the differences of the thirds at limbs s and t. Limbs below
- * 2^31 differ by a signed 32-bit word. */
+/* Subtracts from the columns c the product of the differences of the thirds at limbs s and t. Limbs are below
+ * 2^31, so their differences fit a signed 32-bit word. */
 INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
     vec db[3];
     reload_operands();
@@ -81,7 +82,7 @@ INLINE void r29_cross(vec *c, const vec *a, const vec *b, int s, int t) {
 /* Three-way Karatsuba, with 54 products in place of 81, and fewer instructions in all:
  *   a b = (1 + x + x^2) (a0 b0 + x a1 b1 + x^2 a2 b2) - sum over s < t of x^(s+t) (as - at) (bs - bt).
  * Partial sums may wrap modulo 2^64; the finished columns are the schoolbook's. The high columns come
- * first, so that they wrap while the low ones are multiplied. */
+ * first, so that the CPU can fold them down while it multiplies the low ones. */
 INLINE void limbs_mul(vec *restrict r, const vec *a, const vec *b) {
     vec q[11], c[17];
     r29_diagonals(q, a, b);

@@ -11,8 +11,8 @@
 /* The value of 8 ASCII digits. Sets a bit of `wrong` if any byte is no digit. */
 INLINE uint64_t decimal_eight_digits(const uint8_t text[8], uint64_t *wrong) {
     uint64_t x = load64(text) ^ EACH_BYTE('0');
-    *wrong |=
-        (x | (x + EACH_BYTE(6))) & EACH_BYTE(0xf0); /* a byte above 9 reaches 16 with the 6, or without */
+    /* A byte above 9 is at least 16, either as it is or after adding 6. */
+    *wrong |= (x | (x + EACH_BYTE(6))) & EACH_BYTE(0xf0);
     x = (x * 10 + (x >> 8)) & 0x00ff00ff00ff00ff;   /* pairs of digits */
     x = (x * 100 + (x >> 16)) & 0x0000ffff0000ffff; /* fours */
     return (x * 10000 + (x >> 32)) & UINT32_MAX;

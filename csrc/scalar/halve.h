@@ -1,8 +1,8 @@
 /* Half-size scalars: u = v h modulo 8L with v odd, both near 128 bits (Antipa et al.; Pornin).
  *
  * The pairs (u, v) form a lattice, which Euclid's algorithm shortens, one scalar per lane, in doubles. The
- * doubles only propose v. u is then derived and checked in integers, so rounding can cost length but never a
- * verdict. */
+ * doubles only propose v. u is then derived and checked in integers, so a rounding error can make the
+ * pair longer, but can never change a verdict. */
 #ifndef LC_SCALAR_HALVE_H
 #define LC_SCALAR_HALVE_H
 
@@ -19,8 +19,8 @@ typedef int64_t real_bits __attribute__((vector_size(8 * LANES)));
 /* Signed limbs of 26 bits, times factors of up to 2^25, add up exactly in 53 bits. */
 enum { HALVE_U = 10, HALVE_V = 6, HALVE_BITS = 26 };
 #define HALVE_RADIX 0x1p26
-#define HALVE_STRIDE 0x1p24   /* how far one round shortens u: 53 bits of estimate are good for no more */
-#define HALVE_GOAL 0x1.6ap127 /* the root of 8L */
+#define HALVE_STRIDE 0x1p24   /* the most that one round shortens u by, since an estimate has 53 bits */
+#define HALVE_GOAL 0x1.6ap127 /* the square root of 8L */
 
 typedef struct {
     reals u[HALVE_U], v[HALVE_V];
@@ -65,8 +65,8 @@ INLINE reals halve_step(reals x[3], const reals y[3], reals floor) {
     return q;
 }
 
-/* Returns whether any lane moved. One whose next quotient passes the stride stays as it is, and ends with a
- * long pair: about one h in 2^19. */
+/* Returns whether any lane moved. A lane whose next quotient exceeds HALVE_STRIDE stays as it is, and
+ * ends with a long pair. That happens for about one h in 2^19. */
 OUTLINE bool halve_round(halve_point *next, const halve_point *now) {
     const reals zero = {0}, one = zero + 1;
     reals x[3] = {halve_estimate(now[0].u, HALVE_U), one, zero},

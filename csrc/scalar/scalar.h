@@ -1,5 +1,5 @@
-/* Integers modulo the group order L = 2^252 + delta, one at a time in general registers, where they overlap
- * with the lanes' work. Constant time. Outputs may alias inputs. */
+/* Integers modulo the group order L = 2^252 + delta, one at a time in general registers, which the CPU can
+ * work on alongside the vectors. Constant time. Outputs may alias inputs. */
 #ifndef LC_SCALAR_SCALAR_H
 #define LC_SCALAR_SCALAR_H
 

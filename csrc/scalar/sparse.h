@@ -29,7 +29,8 @@ OUTLINE void sc_naf_vartime(sc_sparse *r, const sc *a, unsigned width) {
 /* Solinas's joint sparse form: digits from -1 to 1 for both scalars, with half of all columns zero. A column
  * is stored as three times a's digit plus b's. */
 OUTLINE void sc_jsf_vartime(sc_sparse *r, const sc *a, const sc *b) {
-    /* The digit for a rest modulo 8, when the other scalar's rest is not, or is, 2 modulo 4. */
+    /* A scalar's rest is what remains to be recoded. The digit is DIGIT[whether the other scalar's rest is 2
+     * modulo 4][this rest modulo 8]. */
     static const int8_t DIGIT[2][8] = {{0, 1, 0, -1, 0, 1, 0, -1}, {0, 1, 0, 1, 0, -1, 0, -1}};
     int carry_a = 0, carry_b = 0;
     for (unsigned i = 0; i < SC_SIGNED_BITS; i++) {

@@ -28,7 +28,7 @@ INLINE vec v_ror(vec a, int n) {
 INLINE vec v_mul32(vec a, vec b) { return (vec)_mm256_mul_epu32((__m256i)a, (__m256i)b); }
 INLINE vec v_mul32_signed(vec a, vec b) { return (vec)_mm256_mul_epi32((__m256i)a, (__m256i)b); }
 
-/* Loads and unpacks beat vpgatherqq on AMD, and on Intel with the Downfall microcode. */
+/* Loads and unpacks are faster than vpgatherqq on AMD, and on Intel since the microcode fix for Downfall. */
 INLINE void v_gather5(vec out[5], const uint64_t *const rows[LANES]) {
     UNROLLED(int i = 0; i < 5; i += 2) {
         int at = i < 4 ? i : 3;

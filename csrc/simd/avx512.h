@@ -55,7 +55,7 @@ INLINE void v_gather5(vec out[5], const uint64_t *const rows[LANES]) {
 INLINE void v_scatter5(uint64_t *const rows[LANES], const vec in[5]) {
     vec pairs[4], last = in[4];
     avx512_transpose(pairs, in);
-    __asm__("" : "+m"(last)); /* words copied through memory need no shuffle */
+    __asm__("" : "+m"(last)); /* keeps it in memory, where reading a lane takes no shuffle */
     UNROLLED(int i = 0; i < 4; i++) {
         _mm256_storeu_si256((__m256i *)rows[i], _mm512_castsi512_si256((__m512i)pairs[i]));
         _mm256_storeu_si256((__m256i *)rows[i + 4], _mm512_extracti64x4_epi64((__m512i)pairs[i], 1));

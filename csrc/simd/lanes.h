@@ -1,7 +1,7 @@
 /* Helpers for all instruction sets. Each set's header defines the following and then includes this one:
  *
  *   LANES, vec           LANES unsigned 64-bit words, with C's operators + - & | ^ ~ << >>
- *   v_opaque(a)          a, hidden from the optimiser and computed in source order
+ *   v_opaque(a)          a, but the optimiser can assume nothing about it, nor regroup sums across it
  *   v_select(m, a, b)    a in the lanes where the mask m is all ones, b where it is zero
  *   v_ror(a, n)          rotation to the right
  *   v_gather5, v_scatter5   five consecutive words at one address per lane, to and from five vectors
@@ -47,8 +47,8 @@ INLINE void v_store(uint64_t words[LANES], vec a) { memcpy(words, &a, sizeof a);
 /* All ones in the lanes that hold 1, zero in those that hold 0. Every secret vector mask is made here. */
 INLINE vec v_mask(vec bit) { return v_opaque(v_set(0) - bit); }
 
-/* A mask of the lanes that hold 0. */
-/* The barrier keeps clang from making a chain of masked loads of what went into a. */
+/* A mask of the lanes that hold 0. Without v_opaque, clang turns the loads that went into a into masked
+ * loads, whose masks would depend on a secret. */
 INLINE vec v_is_zero(vec a) {
     a = v_opaque(a);
     return v_mask((~a & (a - 1)) >> 63);
@@ -58,7 +58,7 @@ INLINE vec v_is_zero(vec a) {
 INLINE vec v_bit_mask(const vec *words, int i) { return v_mask(words[i / 64] >> (i % 64) & 1); }
 
 /* The row that a lane works on. Past the end it repeats the last row, so a short tail needs no code of its
- * own: it reads real rows, and writes the last row's result again. */
+ * own and reads only real rows. */
 INLINE size_t lane_row(size_t first, size_t lane, size_t count) { return min_size(first + lane, count - 1); }
 
 /* Reads `words` little-endian words from each of the rows that the lanes work on. */

@@ -13,8 +13,8 @@ INLINE void sha256_native(__m128i *states, const uint8_t *const blocks[], int st
                           const uint32_t constants[64]) {
     const __m128i big_endian = _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203);
     __m128i abef[SHA256_STREAMS], cdgh[SHA256_STREAMS], w[SHA256_STREAMS][4];
-    /* These instructions have only the legacy encoding, which is slow on Intel while upper halves are in use.
-     */
+    /* These instructions have only the old SSE encoding, which is slow on Intel until the upper halves of
+     * the vector registers are cleared. */
     _mm256_zeroupper();
     UNROLLED(int s = 0; s < streams; s++) {
         /* The names list a register's words from the top down. */

@@ -7,9 +7,8 @@ from types import SimpleNamespace
 
 from ..backend import Backend
 from ..claim import Claim, Each, given, result
-from ..prover import Case, Instruction, Machine, Pointer, Polynomial, Unproved, Value, allocate
+from ..prover import Case, Instruction, Machine, Module, Pointer, Polynomial, Unproved, Value, allocate
 from ..prover.circuit import signed
-from ..prover.llvm import Operand
 from ..prover.memory import as_known, as_pointer
 from . import p127, p25519
 
@@ -22,7 +21,7 @@ def claims(backend: Backend) -> Iterator[Claim]:
         return
     fe = p25519.element(backend)
     r, a, any_lane = result(fe), given(fe), Each(range(4))
-    sums, shuffles = _tables_in_use(backend)
+    sums, shuffles = _tables_in_use(backend.shipped.module)
     for table in sums:
         count = len(table) // 8
         yield Claim(
@@ -106,46 +105,53 @@ def _spread(c: Case, v: SimpleNamespace) -> None:
         _all_equal(c, coordinate, [expected] * 4)
 
 
-def _tables_in_use(backend: Backend) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
-    """The constants that the kernels give to quad_sum and to quad_shuffle.
+class _TableReader(Machine):
+    """Runs one function with its calls left out, and notes the tables that it gives to the two below."""
 
-    Each function that calls either is run on zeros, and each of its calls must be seen."""
-    module = backend.shipped.module
-    term = module.struct("%struct.quad_term")
-    sums, shuffles, calls_seen = set(), set(), set()
+    CALLEES = ("quad_sum", "quad_shuffle")
 
-    def see_sum(call: Instruction, arguments: list[Value]) -> None:
-        terms, count = as_pointer(arguments[1]), as_known(arguments[2], "the number of terms")
-        starts = [terms.plus(t * term.size + offset) for t in range(count) for offset in term.offsets[1:]]
-        sums.add(tuple(entry for start in starts for entry in _four_ints(start)))
-        calls_seen.add(call)
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self.sums: set[tuple[int, ...]] = set()
+        self.shuffles: set[tuple[int, ...]] = set()
+        self.calls_seen: set[Instruction] = set()
 
-    def see_shuffle(call: Instruction, arguments: list[Value]) -> None:
-        shuffles.add(_four_ints(as_pointer(arguments[3])))
-        calls_seen.add(call)
+    def call(self, call: Instruction, values: list[Value]) -> Value:
+        name = call.names[0]
+        if name not in self.module.functions:
+            return super().call(call, values)
+        if name == "quad_sum":
+            term = self.module.struct("%struct.quad_term")
+            terms, count = as_pointer(values[1]), as_known(values[2], "the number of terms")
+            starts = [terms.plus(t * term.size + offset) for t in range(count) for offset in term.offsets[1:]]
+            self.sums.add(tuple(entry for start in starts for entry in _four_ints(start)))
+        elif name == "quad_shuffle":
+            self.shuffles.add(_four_ints(as_pointer(values[3])))
+        if name in self.CALLEES:
+            self.calls_seen.add(call)
+        return call.type.unwritten()
 
-    machine = Machine(module)
-    machine.watchers = {"quad_sum": see_sum, "quad_shuffle": see_shuffle}
-    calls = 0
+
+def _tables_in_use(module: Module) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
+    """The lanes and signs that the kernels give to quad_sum, and the lanes that they give to quad_shuffle.
+
+    Each caller is run with nothing known of its operands, so a table that can be read is a constant."""
+    reader = _TableReader(module)
     for function in module.functions.values():
-        own = sum(callee in machine.watchers for callee in function.callees)
-        if own and function.file.startswith("csrc/"):
-            calls += own
-            with suppress(Unproved):  # what comes after the calls need not be within the prover's reach
-                machine.run(function.name, [_zeros(parameter) for parameter in function.parameters])
-    if len(calls_seen) != calls:
-        raise Unproved(f"only {len(calls_seen)} of {calls} calls of quad_sum and quad_shuffle were reached")
-    return sorted(sums), sorted(shuffles)
+        calls = sum(callee in reader.CALLEES for callee in function.callees)
+        if not calls or not function.file.startswith("csrc/"):
+            continue
+        reader.calls_seen.clear()
+        operands = [
+            allocate(_OPERAND_SIZE) if x.type.kind == "pointer" else x.type.unwritten()
+            for x in function.parameters
+        ]
+        with suppress(Unproved):  # what comes after the calls need not be within the prover's reach
+            reader.run(function.name, operands)
+        if len(reader.calls_seen) != calls:
+            raise Unproved(f"{function.name} gives a quad lanes or signs that are not plain constants")
+    return sorted(reader.sums), sorted(reader.shuffles)
 
 
 def _four_ints(start: Pointer) -> tuple[int, ...]:
     return tuple(signed(as_known(start.plus(4 * i).load(4), "a lane or a sign"), 32) for i in range(4))
-
-
-def _zeros(parameter: Operand) -> Value:
-    if parameter.type.kind != "pointer":
-        return parameter.type.filled(0)
-    memory = allocate(_OPERAND_SIZE)
-    for offset in range(0, _OPERAND_SIZE, 8):
-        memory.plus(offset).store(8, 0)
-    return memory

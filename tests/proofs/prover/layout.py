@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .circuit import Word, bits, join
+from .circuit import Word, bits, join, undefined
 from .errors import Unproved
 from .memory import Pointer, Value, as_list, as_word
 
@@ -40,8 +40,13 @@ class Type:
     def _places(self) -> zip[tuple[Type, int]]:
         return zip(self.members, self.offsets, strict=True)
 
-    def filled(self, word: Word) -> Value:
-        return [member.filled(word) for member in self.members] if self.members else word
+    def zeros(self) -> Value:
+        return [member.zeros() for member in self.members] if self.members else 0
+
+    def unwritten(self) -> Value:
+        return (
+            [member.unwritten() for member in self.members] if self.members else undefined(self.width or 64)
+        )
 
     def lanes(self, value: Value) -> list[Word]:
         """The words of a vector, or a single word."""

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .circuit import ARITHMETIC, signed, undefined
+from .circuit import ARITHMETIC, signed
 from .errors import Unproved
 from .layout import POINTER, Type, sequence_type, struct_type, word_type
 from .memory import NULL, Pointer, Value, allocate, as_known, as_pointer
@@ -205,9 +205,9 @@ class _Parser:
         if token == "null":
             return NULL
         if token == "zeroinitializer":
-            return kind.filled(0)
+            return kind.zeros()
         if token in ("undef", "poison"):
-            return _undefined(kind)
+            return kind.unwritten()
         if token.startswith("@"):
             return self._module.address(token)
         if token.startswith('c"'):
@@ -345,7 +345,3 @@ class _Parser:
             made.names = [self._take()[1:]]
         else:
             raise self._not_understood()
-
-
-def _undefined(kind: Type) -> Value:
-    return [_undefined(member) for member in kind.members] if kind.members else undefined(kind.width or 64)

@@ -21,15 +21,11 @@ _Handler = Callable[[Instruction, list[Value]], Value]
 class Machine:
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.functions_run: set[str] = set()
-        # Called before the function of that name, with the call and its arguments.
-        self.watchers: dict[str, Callable[[Instruction, list[Value]], None]] = {}
-        self._handlers: dict[str, _Handler] = {**_HANDLERS, "call": self._call}
+        self._handlers: dict[str, _Handler] = {**_HANDLERS, "call": self.call}
 
     def run(self, name: str, arguments: Sequence[Value]) -> Value:
         if name not in self.module.functions:
             raise Unproved(f"the prover does not know the function {name}")
-        self.functions_run.add(name)
         function = self.module.functions[name]
         registers = _receive(function, arguments)
         label, previous = "%entry", ""
@@ -49,10 +45,8 @@ class Machine:
             previous, label = label, _next_label(last, values)
         raise Unproved(f"{name} does not end")
 
-    def _call(self, call: Instruction, values: list[Value]) -> Value:
+    def call(self, call: Instruction, values: list[Value]) -> Value:
         name = call.names[0]
-        if name in self.watchers:
-            self.watchers[name](call, values)
         if name in self.module.functions:
             return self.run(name, values)
         if name in INTRINSICS:
