@@ -25,6 +25,9 @@ ONLY_TESTED = {
     *(f"csrc/scalar/{name}.h" for name in ("decimal", "digits", "halve", "invert", "sparse")),
 }
 
+# A macro could stand in for a function that is proved. The harness calls the first two, and the last is tested.
+_KNOWN_MACROS = {"fe_mul_loose", "fe_sqr_loose", "fe_invert_nonzero"}
+
 
 def _is_arithmetic(function: Function) -> bool:
     in_files = any(fnmatch(function.file, pattern) for pattern in FILES)
@@ -48,7 +51,7 @@ def functions_without_proof(backend: Backend, claimed: Iterable[str]) -> Iterato
 
 
 def files_without_proof(root: Path, compiled: set[str]) -> Iterator[str]:
-    """Files of arithmetic that no back end includes, or in which another compiler may see other code."""
+    """Files of arithmetic that no back end includes, or whose macros could hide code from the proofs."""
     sources = {
         path.relative_to(root).as_posix(): path.read_text(encoding="utf-8").replace("\\\n", "")
         for path in (root / "csrc").rglob("*.h")
@@ -60,6 +63,8 @@ def files_without_proof(root: Path, compiled: set[str]) -> Iterator[str]:
             continue
         if file not in compiled:
             yield f"{file} has no proof: no back end that ships includes it"
+        for macro in sorted(set(re.findall(r"#\s*define\s+([a-z]\w*)", text)) - _KNOWN_MACROS):
+            yield f"the macro {macro} in {file} has no proof: make it a function, and give it a claim"
         conditions = " ".join(re.findall(r"#\s*(?:el)?if\w*(.*)", text))
         for macro in sorted(set(re.findall(r"\b[A-Za-z_]\w*", conditions)) - own - {"defined", "LC_CHECKED"}):
             yield f"{file} has code that depends on {macro}, and only one side of that has a proof"

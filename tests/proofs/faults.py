@@ -111,6 +111,8 @@ FAULTS = [
     Fault("limb arithmetic outside the field's files", "avx2", "", "curve/kummer_quad.h",
           "/* r = H(r). */", "INLINE void bump(f127 *r) { r->limb[0] += 1; }",
           "bump in csrc/curve/kummer_quad.h has no proof"),
+    Fault("a macro in place of a proved function", "portable", "", "field/p25519_plain.h",
+          "/* Negates the masked lanes. */", "#define fe_plus fe_minus", "the macro fe_plus"),
     Fault("a new radix", "portable", "", "field/p25519_r43.h",
           "", "#define FE_LIMBS 6\n", "csrc/field/p25519_r43.h has no proof"),
     Fault("code for another compiler", "portable", "", "field/p25519_r51.h",

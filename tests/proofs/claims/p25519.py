@@ -36,10 +36,9 @@ def claims(backend: Backend) -> Iterator[Claim]:
 
 def _products(backend: Backend, fe: Form) -> Iterator[Claim]:
     r, a = result(fe), given(fe)
-    loose = backend.has("fe_mul_loose")  # otherwise it is another name for fe_mul_apart
-    for name in ["fe_mul_apart", "fe_mul", "fe_times"] + ["fe_mul_loose"] * loose:
+    for name in ("fe_mul_apart", "fe_mul", "fe_times", "proof_fe_mul_loose"):
         yield Claim(name, lambda c, v: c.congruent(v.r, v.a * v.b, P), r=r, a=a, b=a)
-    for name in ["fe_sqr_apart", "fe_sqr"] + ["fe_sqr_loose"] * loose:
+    for name in ("fe_sqr_apart", "fe_sqr", "proof_fe_sqr_loose"):
         yield Claim(name, lambda c, v: c.congruent(v.r, v.a * v.a, P), r=r, a=a)
     yield Claim(
         "fe_sqr_sub",

@@ -28,6 +28,10 @@ PER_LIMB(F127_SLACK)
 
 OUTLINE uint64_t proof_column_width(int i) { return 8 * sizeof(f127_column) / LANES; }
 
+/* In some radixes these are macros. */
+OUTLINE void proof_fe_mul_loose(fe *restrict r, const fe *a, const fe *b) { fe_mul_loose(r, a, b); }
+OUTLINE void proof_fe_sqr_loose(fe *restrict r, const fe *a) { fe_sqr_loose(r, a); }
+
 /* Each of these also gives the canonical words, in terms of which its claim is stated. */
 
 OUTLINE vec proof_fe_is_zero(vec words[restrict 4], const fe *a) {
