@@ -90,5 +90,7 @@ def compile_source(root: Path, source: str, target: str, *flags: str) -> Module:
             Path(library, header).write_text(text, encoding="utf-8")
         command = ["clang", f"--target={target}", *_FLAGS, *flags, f"-I{HARNESS}", "-Icsrc", f"-I{library}"]
         command += ["-x", "c", "-", "-o", "-"]
-        done = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True, cwd=root, check=True)
+        done = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True, cwd=root, check=False)
+    if done.returncode:
+        raise SystemExit(f"clang cannot compile the source for {target}")
     return Module(done.stdout)

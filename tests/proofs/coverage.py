@@ -25,7 +25,7 @@ ONLY_TESTED = {
     *(f"csrc/scalar/{name}.h" for name in ("decimal", "digits", "halve", "invert", "sparse")),
 }
 
-# A macro could stand in for a function that is proved. The harness calls the first two, and the last is tested.
+# A macro could stand in for a function that is proved. The first two have claims; the last is tested.
 _KNOWN_MACROS = {"fe_mul_loose", "fe_sqr_loose", "fe_invert_nonzero"}
 
 

@@ -106,7 +106,7 @@ FAULTS = [
     Fault("a limb that is never written", "portable", "fe_mul_small_add", "field/p25519_r51.h",
           "i < 5; i++) r51_carry_column", "i < 4; i++) r51_carry_column", "never written"),
     Fault("a new operation", "portable", "", "field/p25519.h",
-          "/* r = a + b.", "INLINE void fe_double(fe *r) { fe_add(r, r, r); }\n/* r = a + b.",
+          "/* r = a - b,", "INLINE void fe_double(fe *r) { fe_add(r, r, r); }\n/* r = a - b,",
           "fe_double in csrc/field/p25519.h has no proof"),
     Fault("limb arithmetic outside the field's files", "avx2", "", "curve/kummer_quad.h",
           "/* r = H(r). */", "INLINE void bump(f127 *r) { r->limb[0] += 1; }",
