@@ -3,6 +3,8 @@
 Threads end with their call, so a later fork finds none running. The calling thread works too.
 """
 
+from __future__ import annotations  # or each use of `chunked` would spend microseconds on its types
+
 import collections
 import concurrent.futures
 import contextlib
@@ -55,9 +57,17 @@ def chunked(
             total = 1 if count is None else count
             most_threads = total // rows_per_thread
             threads = min(settings.current_threads(), most_threads) if most_threads > 1 else 1
+            progress = settings.current_progress() if count else False
+            if threads == 1 and total <= rows and progress is False:  # nothing to share, join or report
+                with buffers.borrowed() as own:
+                    chunk = Chunk(settings.current_backend(), own)
+                    chunk.stop = total
+                    outputs = step(chunk, *args, **kwargs)
+                _parts(outputs, total)
+                return outputs
             call = _Call(lambda chunk: step(chunk, *args, **kwargs), total, rows, threads)
-            with _reporter(settings.current_progress() if count else False, total) as report:
-                outputs: _Result = call.run(report)
+            with _reporter(progress, total) as report:
+                outputs = call.run(report)
             return outputs
 
         return function
@@ -77,6 +87,15 @@ def pinned_worker(backend: Backend | None = None) -> Iterator[Worker]:
     backend = backend or settings.current_backend()
     with settings.scope(backend), buffers.borrowed() as own:
         yield Worker(backend, own)
+
+
+def _parts(outputs: Any, size: int) -> tuple[Any, ...]:
+    """The arrays that a step returned. Raises unless each has `size` rows."""
+    parts = () if outputs is None else outputs if isinstance(outputs, tuple) else (outputs,)
+    for part in parts:
+        if len(part) != size:
+            raise RuntimeError(f"a step gave {len(part)} rows for a chunk of {size}")
+    return parts
 
 
 def _edges(backend: Backend, total: int, most_rows: int, threads: int) -> list[int]:
@@ -170,10 +189,7 @@ class _Call:
     def _keep(self, chunk: Chunk, outputs: Any) -> None:
         if outputs is None:
             return
-        several = isinstance(outputs, tuple)
-        parts = outputs if several else (outputs,)
-        if any(len(part) != chunk.size for part in parts):
-            raise RuntimeError(f"a step gave {len(parts[0])} rows for a chunk of {chunk.size}")
+        parts, several = _parts(outputs, chunk.size), isinstance(outputs, tuple)
         if chunk.size == self._total:
             self._outputs = outputs
             return
