@@ -4,9 +4,9 @@ Every argument that holds bytes is a column, as in docs/inputs.md, and its rows 
 value stands for every row; if all are such, the row axis is dropped. The bytes may be secret: only the
 lengths affect the time taken.
 
-If any column is a `Checked`, so is the result. Its failed rows stay failed, and hold fresh random bytes of
-which the last is 0xFF. In any other column a missing row raises ValueError, naming it. Text raises TypeError:
-`lanecurve.decode` makes bytes of it.
+If any column is a `Checked`, or `Scalars` with a failed row, the result is a `Checked`. Its failed rows stay
+failed, and hold fresh random bytes of which the last is 0xFF. In any other column a missing row raises
+ValueError, naming it. Text raises TypeError: `lanecurve.decode` makes bytes of it.
 """
 
 import typing as _typing

@@ -11,7 +11,7 @@ from .._checks import one_of, whole_number
 from .._columns import MessageColumn, Spans
 from .._engine import Chunk, chunked, fill_failed, result
 from .._native.hashes import BLAKE2B_MOST_BYTES, DIGEST_SIZES, HKDF_MOST_BLOCKS
-from .._types import Bytes, Checked, Flags
+from .._types import Bytes, Checked, Flags, holds_scalars
 
 # It is called as (worker, the spans of each column), and gives a digest for each row.
 _Kernel: TypeAlias = Callable[..., Bytes]
@@ -71,12 +71,17 @@ def _size(name: str, value: object, most: int) -> int:
     return size
 
 
+def _carries_failures(value: object) -> bool:
+    """`Scalars` count only if a row has failed. Otherwise they give an array, as any array does."""
+    return isinstance(value, Checked) or (holds_scalars(value) and not value.ok.all())
+
+
 def _column(name: str, value: object) -> MessageColumn:
-    return _columns.messages(name, value, required=not isinstance(value, Checked))
+    return _columns.messages(name, value, required=not _carries_failures(value))
 
 
 def _key_column(name: str, value: object) -> MessageColumn:
-    return long_values(name, value, required=not isinstance(value, Checked))
+    return long_values(name, value, required=not _carries_failures(value))
 
 
 def long_values(name: str, value: object, *, required: bool) -> MessageColumn:
@@ -87,8 +92,8 @@ def long_values(name: str, value: object, *, required: bool) -> MessageColumn:
 
 
 def _as_given(digests: Checked, *arguments: object) -> Bytes | Checked:
-    """Return a `Checked` if any argument was one. Otherwise no row has failed, and the digests go bare."""
-    return digests if any(isinstance(argument, Checked) for argument in arguments) else digests.value
+    """Return a `Checked` if any argument carries failures. Otherwise the digests go bare."""
+    return digests if any(map(_carries_failures, arguments)) else digests.value
 
 
 def _digests(kernel: _Kernel, size: int, *columns: MessageColumn) -> Checked:
