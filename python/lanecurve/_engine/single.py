@@ -31,6 +31,12 @@ def direct(backend: Backend) -> Direct:
     return own.get(backend.name) or own.setdefault(backend.name, Direct(backend))
 
 
+def forget() -> None:
+    """Drop every thread's `Direct`, so that the next call looks up its kernels again."""
+    global _PER_THREAD
+    _PER_THREAD = threading.local()
+
+
 def _direct() -> Direct:
     return direct(for_one_row(current_backend()))
 
