@@ -10,6 +10,7 @@
 
 #include "api/ed25519.h"
 #include "api/exchange.h"
+#include "api/field.h"
 #include "api/groups.h"
 #include "api/hashes.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     lc_codec edwards25519, ristretto255;
     lc_group group;
     lc_single single;
+    lc_field field;
 } lc_backend;
 
 /* What the CPU and the operating system both support, for lc_backend_at. */

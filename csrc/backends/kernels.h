@@ -4,6 +4,7 @@
 #include "backends/table_groups.h"
 #include "backends/table_hashes.h"
 #include "backends/table_exchange.h"
+#include "backends/table_field.h"
 
 typedef union {
     base_scratch base;
@@ -11,6 +12,7 @@ typedef union {
     ed25519_table_scratch ed25519;
     exchange_table_scratch exchange;
     groups_table_scratch groups;
+    field_scratch field;
 } any_scratch;
 
 typedef union {
@@ -33,4 +35,5 @@ const lc_backend BACKEND = {
     ED25519_KERNELS,
     EXCHANGE_KERNELS,
     GROUPS_KERNELS,
+    FIELD_KERNELS,
 };

@@ -37,6 +37,7 @@ _MODULES = (
     "bench",
     "ed25519",
     "edwards25519",
+    "field",
     "hashes",
     "kummer",
     "reference",
@@ -51,6 +52,7 @@ if _typing.TYPE_CHECKING:
     from . import bench as bench
     from . import ed25519 as ed25519
     from . import edwards25519 as edwards25519
+    from . import field as field
     from . import hashes as hashes
     from . import kummer as kummer
     from . import reference as reference

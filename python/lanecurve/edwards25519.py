@@ -7,6 +7,7 @@ unless told not to. Scalars are rows of 32 little-endian bytes, below L: `lanecu
 import numpy as _np
 
 from . import _groups, _types
+from . import field as _field
 
 __all__ = [
     "BASE",
@@ -14,12 +15,14 @@ __all__ = [
     "Points",
     "clear_cofactor",
     "concatenate",
+    "coordinates",
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
     "encode",
     "encode_to_group",
     "equals_vartime",
+    "from_coordinates",
     "hash_to_group",
     "msm_vartime",
     "mul",
@@ -63,9 +66,40 @@ def decode(encodings: _types.ColumnLike, *, subgroup: bool = True) -> _types.Che
     >>> decode([IDENTITY.encode(), order_four]).ok.tolist(), bool(decode(order_four, subgroup=False).ok)
     ([True, False], True)
     """
+    return Points._decode(encodings, subgroup=_subgroup_option(subgroup))
+
+
+def _subgroup_option(subgroup: object) -> bool:
     if not isinstance(subgroup, bool | _np.bool_):
         raise TypeError(f"subgroup must be True or False, got {type(subgroup).__name__}")
-    return Points._decode(encodings, subgroup=subgroup)
+    return bool(subgroup)
+
+
+def coordinates(P: Points | _types.Checked) -> tuple[_field.Elements, _field.Elements]:
+    """Return each point's affine x and y, in constant time. A poisoned row fails in both.
+
+    >>> from lanecurve import field
+    >>> [field.to_ints(coordinate) for coordinate in coordinates(IDENTITY)]
+    [0, 1]
+    """
+    return _groups.coordinates(Points, _field.Elements, P)
+
+
+def from_coordinates(
+    x: _groups.field.ElementsLike, y: _groups.field.ElementsLike, *, subgroup: bool = True
+) -> _types.Checked:
+    """Return `Checked(Points, ok)` for affine coordinates. Only which rows fail affects the time taken.
+
+    A row fails, and is poisoned, if x or y has failed, if (x, y) is not on the curve, or, with `subgroup`, if
+    it is not a multiple of BASE. Raises TypeError unless x and y are field elements or single integers, and
+    ValueError for unequal lengths.
+
+    >>> from lanecurve import field
+    >>> y = field.from_ints([1, -1, 2])
+    >>> from_coordinates(0, y).ok.tolist(), from_coordinates(0, y, subgroup=False).ok.tolist()
+    ([True, False, False], [True, True, False])
+    """
+    return _groups.from_coordinates(Points, x, y, _subgroup_option(subgroup))
 
 
 def clear_cofactor(P: Points | _types.Checked) -> Points:

@@ -143,7 +143,10 @@ def test_what_points_refuse(group):
 def test_the_repr_shows_no_value(group, spoiled):
     name = group.__name__.partition(".")[2]
     assert repr(spoiled.value) == f"<{name}.Points: 5 rows, 2 poisoned>"
-    assert repr(group.BASE) == f"<{name}.Points: single>"
+    assert repr(group.BASE) == f"<{name}.Points: BASE>"
+    assert repr(group.IDENTITY) == f"<{name}.Points: IDENTITY>"
+    for secret in (0, 1):  # a computed point never shows that it is one of the two
+        assert repr(secret * group.BASE) == repr(secret * group.IDENTITY) == f"<{name}.Points: single>"
 
 
 def test_points_move_between_back_ends(backend, curve):

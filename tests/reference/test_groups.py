@@ -139,5 +139,7 @@ def test_ristretto_maps_bytes_as_libsodium_does():
 
 
 def test_a_point_shows_its_group_and_poison_but_no_value():
-    assert repr(edwards25519.BASE) == "<edwards25519 point>"
+    assert repr(edwards25519.BASE) == "<edwards25519 point: BASE>"
+    assert repr(ristretto255.IDENTITY) == "<ristretto255 point: IDENTITY>"
+    assert repr(edwards25519.mul_base(scalar(0))) == "<edwards25519 point>"
     assert repr(ristretto255.decode(None).value) == "<ristretto255 point, poisoned>"

@@ -1,4 +1,4 @@
-"""The work behind `scalars`, the two groups, `hashes`, `x25519` and `kummer`.
+"""The work behind `scalars`, the two groups, `field`, `hashes`, `x25519` and `kummer`.
 
     scalars.py, integers.py   arithmetic modulo L, and scalars from text and from Python's integers
     scalar_arrays.py          how `Scalars` behaves in NumPy: its operators, comparisons and indexing
@@ -8,15 +8,19 @@
     hashing.py                messages to points and scalars
     logarithms.py             small logarithms
     shared.py                 several products of each point, for the audit of proofs
+    field.py, field_lanes.py  `Elements` modulo p; how they are held in lanes, and move between back ends
+    coordinates.py            points to and from field elements
+    immutable.py              what `Points` and `Elements` share: failed rows, indices and pickles
     operands.py               arguments, checked and ready for the kernels, and their failed rows
-    constants.py              L, and the rows of the identity and the base point
+    constants.py              L, p, and the rows of the identity and the base point
     key_exchange.py           X25519 and Kummer
     digests.py, boxes.py      hashes and derived keys; opening NaCl's boxes
 
 What is exported here takes a caller's arguments as they came, and returns the caller's result.
 """
 
-from . import boxes, digests
+from . import boxes, digests, field
+from .coordinates import coordinates, from_coordinates
 from .group import Group
 from .integers import scalars_from_ints, scalars_to_ints
 from .key_exchange import (
@@ -51,11 +55,14 @@ __all__ = [
     "boxes",
     "clear_cofactor",
     "combine_scalars",
+    "coordinates",
     "decode_scalars",
     "digests",
     "encode_shared_products_vartime",
     "encode_to_group",
     "exchange",
+    "field",
+    "from_coordinates",
     "hash_to_scalars",
     "invert_scalars",
     "is_torsion_free",

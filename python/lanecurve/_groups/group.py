@@ -85,9 +85,7 @@ class Group(Generic[G]):
         """
         chosen, p, q = Mask(mask), self._points._operand("P", P), self._points._operand("Q", Q)
         count = common_count(chosen, p, q)
-        p_ok, q_ok = (ok_of(count, failed_in_any(count, side)) for side in (p, q))
-        ok = (chosen.flags & p_ok) | (~chosen.flags & q_ok)
-        return self._points._of(count, _select(count, chosen, p, q), ~ok)
+        return self._points._of(count, _select(count, chosen, p, q), chosen.failed_among(count, p, q))
 
     def hash_to_group(self, messages: ColumnLike, *, dst: OneValue) -> G:
         """Hash each message to a point whose logarithm nobody knows, by RFC 9380 with SHA-512.

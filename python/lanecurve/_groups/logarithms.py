@@ -16,8 +16,8 @@ from .. import _native
 from .._engine import Chunk, Worker, chunked, pinned_worker
 from .._types import Bytes, Flags, Integers
 from . import products
-from .constants import BASE_ROW, IDENTITY_ROW
-from .integers import scalars_of_words
+from .constants import BASE_ROW, IDENTITY_ROW, L
+from .integers import rows_of_words
 from .operands import PointOperand, ok_of
 
 LARGEST_BOUND = 2**48
@@ -29,7 +29,7 @@ _BLOCK = 8192  # points that take a step together
 
 
 def _times_base(worker: Worker, k: Integers) -> Bytes:
-    return products.add_products(worker, [_native.points.Product(scalars_of_words(k))])
+    return products.add_products(worker, [_native.points.Product(rows_of_words(k, L))])
 
 
 def _walk(worker: Worker, starts: Bytes, step: Bytes, steps: int) -> Iterator[tuple[int, NDArray[np.uint64]]]:

@@ -27,6 +27,7 @@ class Operand:
     """A column of rows of one width, under the name of its argument."""
 
     kind = "value"
+    cause = "a failed decoding"
 
     def __init__(self, name: str, count: int | None, failed: Flags | None) -> None:
         self.name = name
@@ -42,13 +43,13 @@ class Operand:
         if self.failed is None:
             return
         if self.count is None:
-            raise ValueError(f"cannot {action} {self.name}, a {self.kind} that comes from a failed decoding")
+            raise ValueError(f"cannot {action} {self.name}, a {self.kind} that comes from {self.cause}")
         rows = np.flatnonzero(self.failed)
         named = ", ".join(map(str, rows[:_ROWS_NAMED].tolist()))
         rest = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
         which = f"row {named} comes" if len(rows) == 1 else f"rows {named}{rest} come"
         raise ValueError(
-            f"cannot {action} {self.name}: {which} from a failed decoding; "
+            f"cannot {action} {self.name}: {which} from {self.cause}; "
             f"filter with {self.name}[ok] first, where ok is {self.name}.ok or your own verdicts"
         )
 
@@ -128,6 +129,16 @@ def split_failed(name: str, value: object) -> tuple[object, Flags | None]:
     return plain, flags_if_any(own if failed is None else own | failed)
 
 
+def with_failed_rows_of(name: str, value: object, count: int | None, failed: Flags | None) -> Flags | None:
+    """Return `failed`, and if `value` is a `Checked` of `count` rows, its own failed rows too."""
+    if not isinstance(value, Checked):
+        return failed
+    ok, shape = np.asarray(value.ok), () if count is None else (count,)
+    if ok.dtype != np.bool_ or ok.shape != shape:
+        raise ValueError(f"{name}.ok must be a bool array of shape {shape}, got {describe(ok)}")
+    return flags_if_any(~ok if failed is None else ~ok | failed)
+
+
 def flags_if_any(failed: Flags) -> Flags | None:
     return failed.reshape(-1) if np.count_nonzero(failed) else None  # quicker than .any() on a few rows
 
@@ -182,6 +193,11 @@ class Mask:
 
     def rows(self, chunk: Chunk) -> Flags:
         return self.flags if self.count is None else self.flags[chunk.start : chunk.stop]
+
+    def failed_among(self, count: int | None, if_true: Operand, if_false: Operand) -> Flags:
+        """Return the flags of the result, whose row has failed only if the one chosen has."""
+        true_ok, false_ok = (ok_of(count, failed_in_any(count, side)) for side in (if_true, if_false))
+        return (self.flags & ~true_ok) | (~self.flags & ~false_ok)
 
 
 def failed_in_any(count: int | None, *operands: Operand) -> Flags | None:

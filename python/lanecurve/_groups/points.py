@@ -1,17 +1,16 @@
 """`Points`, and the operations that are its methods."""
 
-import operator
-from collections.abc import Iterator
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
 
 from .. import _columns, _engine, _native
-from .._columns import describe, is_masked_array
+from .._columns import describe
 from .._engine import Chunk, chunked
 from .._types import Bytes, Checked, ColumnLike, Flags
 from . import hashing, products
-from .constants import IDENTITY_ROW
+from .constants import BASE_ROW, IDENTITY_ROW
+from .immutable import ImmutableColumn
 from .integers import integer_as_scalar
 from .operands import (
     LIGHT_CHUNK,
@@ -21,12 +20,10 @@ from .operands import (
     PointOperand,
     ScalarOperand,
     failed_in_any,
-    ok_of,
+    with_failed_rows_of,
 )
 
 P = TypeVar("P", bound="Points")
-
-_PICKLE_VERSION = 1
 
 
 @chunked(ROOT_CHUNK)
@@ -74,17 +71,14 @@ def _are_torsion_free(chunk: Chunk, points: PointOperand) -> Flags:
     return _native.points.are_torsion_free(chunk, points.rows(chunk))
 
 
-class Points:
+class Points(ImmutableColumn):
     """The base of each group's `Points`. A row is an lc_point, which is the same on every back end."""
 
-    __slots__ = ("_count", "_poisoned", "_rows")
-    __array_ufunc__ = None  # makes NumPy leave `array * points` to our own operators
+    __slots__ = ("_rows",)
 
+    _noun = "point"
     _group: ClassVar[_native.points.Group]  # names the module, and the lc_codec of a back end
-
-    _count: int | None
     _rows: Bytes
-    _poisoned: Flags | None
 
     def __init__(self, *arguments: object) -> None:
         raise TypeError(f"Points cannot be made directly: use {self._group}.decode or mul_base")
@@ -94,7 +88,7 @@ class Points:
         """Wrap rows that are known to be points. A count of None makes a single point."""
         points = cls.__new__(cls)
         points._count, points._rows = count, rows
-        points._poisoned = poisoned if poisoned is not None and poisoned.any() else None
+        points._failed = poisoned if poisoned is not None and poisoned.any() else None
         return points
 
     @classmethod
@@ -109,15 +103,8 @@ class Points:
             raise TypeError(
                 f"{name} must be {cls._group} Points, got {points._group} Points: the two groups do not mix"
             )
-        operand = PointOperand(name, points._count, points._rows, points._poisoned)
-        if isinstance(value, Checked):
-            ok, shape = np.asarray(value.ok), () if points._count is None else (points._count,)
-            if ok.dtype != np.bool_ or ok.shape != shape:
-                raise ValueError(f"{name}.ok must be a bool array of shape {shape}, got {describe(ok)}")
-            if not ok.all():
-                failed = ~ok.reshape(-1)
-                operand.failed = failed if points._poisoned is None else failed | points._poisoned
-        return operand
+        failed = with_failed_rows_of(name, value, points._count, points._failed)
+        return PointOperand(name, points._count, points._rows, failed)
 
     @classmethod
     def _decode(cls, encodings: object, *, subgroup: bool = False) -> Checked:
@@ -125,11 +112,6 @@ class Points:
         count = column.count
         rows, ok = _decode(count, cls._group, column, subgroup)
         return Checked(cls._of(count, rows, ~ok), _engine.result(count, ok))
-
-    @property
-    def ok(self) -> Flags:
-        """A flag for each point, bool (n,), which is False where the row is poisoned."""
-        return _engine.result(self._count, ok_of(self._count, self._poisoned))
 
     def encode(self) -> Bytes:
         """Return each point's one encoding, uint8 (n, 32).
@@ -144,7 +126,6 @@ class Points:
         return _engine.result(self._count, self._encodings())
 
     def _encodings(self) -> Bytes:
-        """Encode every row, poisoned or not, as (n, 32) even for a single point."""
         return _encode(self._count, self._group, self._operand("P", self))
 
     @classmethod
@@ -199,81 +180,24 @@ class Points:
             same &= ~poisoned
         return _engine.result(count, same)
 
-    def __ne__(self, other: object) -> Flags:  # type: ignore[override]
-        same = self.__eq__(other)
-        return same if same is NotImplemented else ~same
-
     def __bool__(self) -> NoReturn:
         raise TypeError("Points are neither true nor false: test len(P), or P == IDENTITY")
-
-    def __len__(self) -> int:
-        if self._count is None:
-            raise TypeError("a single point has no rows")
-        return self._count
-
-    def __iter__(self: P) -> Iterator[P]:
-        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self: P, index: Any) -> P:
         """A single point for an integer; rows for a slice, a mask or an array of integers."""
         chosen = self._selection(index)
         rows = np.ascontiguousarray(self._rows[chosen])
-        poisoned = None if self._poisoned is None else self._poisoned[chosen]
+        poisoned = None if self._failed is None else self._failed[chosen]
         return self._of(None if isinstance(chosen, list) else len(rows), rows, poisoned)
 
-    def _selection(self, index: Any) -> Any:
-        """Turn a caller's index into one for the arrays. An integer becomes a list of one row."""
-        if isinstance(index, bool | np.bool_) and self._count is None:  # as in point[ok]
-            return slice(int(index))
-        count = len(self)
-        if isinstance(index, slice):
-            return index
-        if not isinstance(index, bool | np.bool_ | tuple) and not is_masked_array(index):
-            array = np.asarray(index)
-            if array.ndim == 0 and hasattr(index, "__index__"):
-                if not -count <= (row := operator.index(index)) < count:
-                    raise IndexError(f"row {row} is out of range for {count} points")
-                return [row]
-            if array.ndim == 1 and array.dtype == np.bool_ and len(array) != count:
-                raise IndexError(f"the mask has {len(array)} rows, but there are {count} points")
-            if array.ndim == 1 and (array.dtype.kind in "biu" or not array.size):
-                return array if array.size else slice(0)
-        raise TypeError(
-            f"an index must be an integer, a slice, or a column of bools or integers, got {describe(index)}"
-        )
-
     def __repr__(self) -> str:
-        size = "single" if self._count is None else f"{self._count:,} row{'s' * (self._count != 1)}"
-        poison = "" if self._poisoned is None else f", {np.count_nonzero(self._poisoned):,} poisoned"
-        return f"<{self._group}.Points: {size}{poison}>"
-
-    def __getstate__(self) -> tuple[int, int | None, bytes, bytes]:
-        """Store encodings, which loading can check. Coordinates would reveal how a point was computed."""
-        encodings = self._encodings()
-        poisoned = np.zeros(len(encodings), np.bool_) if self._poisoned is None else self._poisoned
-        encodings[poisoned] = 0xFF
-        return _PICKLE_VERSION, self._count, encodings.tobytes(), np.packbits(poisoned).tobytes()
+        # Only the constants themselves are named. That a computed point equals one of them may be a secret.
+        name = "BASE" if self._rows is BASE_ROW else "IDENTITY" if self._rows is IDENTITY_ROW else None
+        is_constant = name and self._count is None and self._failed is None
+        return f"<{self._group}.Points: {name if is_constant else self._summary('poisoned')}>"
 
     def __setstate__(self, state: object) -> None:
-        match state:
-            case (int(version), *_) if version != _PICKLE_VERSION:
-                raise ValueError(
-                    f"pickled Points have format {version}, but this lanecurve reads {_PICKLE_VERSION}"
-                )
-            case (int(), int() | None as count, bytes(data), bytes(flags)) if len(data) == 32 * (
-                1 if count is None else count
-            ):
-                points, ok = self._decode(np.frombuffer(data, np.uint8).reshape(-1, 32))
-                if np.packbits(~ok).tobytes() == flags:
-                    self._count, self._rows, self._poisoned = count, points._rows, points._poisoned
-                    return
-        raise ValueError(f"the pickle of these {self._group} Points is damaged")
-
-    def __copy__(self: P) -> P:
-        return self
-
-    def __deepcopy__(self: P, memo: object) -> P:
-        return self
+        self._rows = self._unpickled(state, f"{self._group} Points")._rows
 
 
 def points_from_uniform(cls: type[P], rows: object) -> P:

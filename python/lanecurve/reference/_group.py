@@ -19,6 +19,8 @@ _STRATEGIES = ("auto", "naf", "jsf", "separate", "window")
 class Element(ABC):
     """One group element. It is *poisoned* if it failed to decode, or was computed from one that did."""
 
+    _label = ""  # in the repr, for the two constants alone
+
     def __init__(self, point: _curve.Point | None) -> None:
         self._point = point
 
@@ -57,7 +59,7 @@ class Element(ABC):
 
     def __repr__(self) -> str:
         group = type(self).__module__.rpartition(".")[2]
-        return f"<{group} point{', poisoned' if self._point is None else ''}>"
+        return f"<{group} point{', poisoned' if self._point is None else self._label}>"
 
 
 def _scalar(name: str, value: bytes) -> int:
@@ -74,6 +76,7 @@ class Group(Generic[E]):
         self._element = element
         self.base = element(_curve.BASE)
         self.identity = element(_curve.IDENTITY)
+        self.base._label, self.identity._label = ": BASE", ": IDENTITY"
 
     def _unwrap(self, element: E) -> _curve.Point | None:
         if not isinstance(element, self._element):

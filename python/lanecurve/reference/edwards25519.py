@@ -10,6 +10,7 @@ True
 """
 
 from lanecurve.reference import _bytes, _curve, _group, _hashing
+from lanecurve.reference import field as _elements
 from lanecurve.reference._results import Checked
 
 __all__ = [
@@ -17,11 +18,13 @@ __all__ = [
     "IDENTITY",
     "Points",
     "clear_cofactor",
+    "coordinates",
     "decode",
     "double_mul_base_vartime",
     "double_mul_vartime",
     "encode_to_group",
     "equals_vartime",
+    "from_coordinates",
     "hash_to_group",
     "msm_vartime",
     "mul",
@@ -57,9 +60,42 @@ def decode(encoding: bytes | None, *, subgroup: bool = True) -> Checked:
     """
     encoding = _bytes.untrusted("encoding", encoding, 32)
     point = None if encoding is None else _curve.decode(encoding, canonical=True)
+    return _checked(point, subgroup)
+
+
+def _checked(point: _curve.Point | None, subgroup: bool) -> Checked:
     if subgroup and point is not None and not _curve.is_torsion_free(point):
         point = None
     return Checked(Points(point), point is not None)
+
+
+def coordinates(P: Points) -> tuple[_elements.Elements, _elements.Elements]:
+    """The point's affine x and y. Both fail if it is poisoned.
+
+    >>> x, y = coordinates(IDENTITY)
+    >>> x == 0 and y == 1
+    True
+    """
+    point = _GROUP._unwrap(P)
+    if point is None:
+        return _elements.Elements(None), _elements.Elements(None)
+    return _elements.from_ints(point.x) / point.z, _elements.from_ints(point.y) / point.z
+
+
+def from_coordinates(
+    x: _elements.Elements | int, y: _elements.Elements | int, *, subgroup: bool = True
+) -> Checked:
+    """`Checked(value, ok)`: the point (x, y), or a poisoned point and False.
+
+    It fails if x or y has, off the curve and, with `subgroup`, for a point that is not a multiple of BASE.
+
+    >>> from_coordinates(0, 1).ok, from_coordinates(0, -1).ok, from_coordinates(0, -1, subgroup=False).ok
+    (True, False, True)
+    """
+    a, b = _elements.to_ints(x), _elements.to_ints(y)
+    if a is None or b is None or _elements.from_ints(b**2 - a**2) != 1 + _curve.D * a**2 * b**2:
+        return _checked(None, subgroup)
+    return _checked(_curve.from_affine(a, b), subgroup)
 
 
 def clear_cofactor(P: Points) -> Points:

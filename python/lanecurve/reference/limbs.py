@@ -83,6 +83,17 @@ class Limbs:
     def __post_init__(self) -> None:
         self._require_room(self.word_bits, "word")
 
+    def __eq__(self, other: object) -> bool:
+        """Whether every lane holds the same number modulo p, however it is cut into limbs and carried.
+
+        >>> Limbs.from_ints([2**28, 1]) * 2 == Limbs.from_ints([2**29, 2], radix=51)
+        True
+        """
+        return self.to_ints() == other.to_ints() if isinstance(other, Limbs) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.to_ints()))
+
     def __repr__(self) -> str:
         count, lanes = self.values.shape
         room = min(self.headroom)
