@@ -8,6 +8,7 @@
 #ifndef LANECURVE_H
 #define LANECURVE_H
 
+#include "api/bench.h"
 #include "api/ed25519.h"
 #include "api/exchange.h"
 #include "api/field.h"
@@ -31,6 +32,7 @@ typedef struct {
     lc_group group;
     lc_single single;
     lc_field field;
+    lc_bench bench;
 } lc_backend;
 
 /* What the CPU and the operating system both support, for lc_backend_at. */

@@ -4,6 +4,7 @@
 #include "backends/table_groups.h"
 #include "backends/table_hashes.h"
 #include "backends/table_exchange.h"
+#include "backends/table_bench.h"
 #include "backends/table_field.h"
 
 typedef union {
@@ -13,6 +14,7 @@ typedef union {
     exchange_table_scratch exchange;
     groups_table_scratch groups;
     field_scratch field;
+    bench_scratch bench;
 } any_scratch;
 
 typedef union {
@@ -35,5 +37,6 @@ const lc_backend BACKEND = {
     ED25519_KERNELS,
     EXCHANGE_KERNELS,
     GROUPS_KERNELS,
+    BENCH_KERNELS,
     FIELD_KERNELS,
 };

@@ -6,7 +6,21 @@ are contiguous uint8 arrays (n, width). Where a function takes several columns, 
 Kernels run without the GIL, and a call should take no more than about 50 ms, so that Ctrl-C is heard.
 """
 
-from . import buffers, csv, direct, ed25519, equation, exchange, field, hashes, json, points, scalars, text
+from . import (
+    bench,
+    buffers,
+    csv,
+    direct,
+    ed25519,
+    equation,
+    exchange,
+    field,
+    hashes,
+    json,
+    points,
+    scalars,
+    text,
+)
 from .extension import (
     Backend,
     Spans,
@@ -26,6 +40,7 @@ __all__ = [
     "Spans",
     "Stopped",
     "Worker",
+    "bench",
     "buffers",
     "constant",
     "copy_rows",

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from cffi import FFI
 
 CORE = Path(__file__).parents[3] / "csrc"
-INTERFACE = [CORE / f"api/{name}.h" for name in ("rows", "hashes", "ed25519", "exchange", "groups", "field")]
+INTERFACE = [
+    CORE / f"api/{name}.h" for name in ("rows", "bench", "hashes", "ed25519", "exchange", "groups", "field")
+]
 INTERFACE.append(CORE / "lanecurve.h")
 
 # Every tail of eight lanes, two vectors and a tail, and one row more than a block of 512 and a vector.
