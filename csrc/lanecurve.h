@@ -20,6 +20,8 @@ typedef struct {
     size_t lanes, scratch_size, public_base_size, secret_base_size;
     size_t term_size; /* of a point, as a multi-scalar product takes it */
     size_t work_size; /* a larger scratch, for the kernels that take `work` */
+    /* A vector of field elements starts with its limbs, lowest first, each a 64-bit word for every lane. */
+    size_t field_vector_size, field_limbs;
     size_t (*comb_table_size)(unsigned width);
     void (*build_public_base)(lc_public_base *table, void *scratch);
     void (*build_secret_base)(lc_secret_base *table, void *scratch);

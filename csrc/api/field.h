@@ -4,15 +4,12 @@
 
 #include "api/rows.h"
 
-/* A sliced column is an array of vectors, each of vector_size bytes and holding `lanes` rows. Only the back
- * end that wrote it can read it. As an lc_column its stride is vector_size; or 0, for one vector with the
+/* A sliced column is an array of vectors, each of field_vector_size bytes and holding `lanes` rows. Only the
+ * back end that wrote it can read it. As an lc_column its stride is that size; or 0, for one vector with the
  * same value in every lane. Every kernel carries its result, so any output is fit to be any input.
  *
  * `count` is the number of rows. Flags are 1 or 0. All is constant time, but an exponent is public. */
 typedef struct {
-    size_t vector_size;
-    size_t limbs; /* a vector starts with this many limbs, lowest first, each a 64-bit word for every lane */
-
     /* From rows of 32 little-endian bytes. Bit 255 is ignored; the flag says whether the row is below p. */
     void (*read)(void *out, uint8_t *canonical, const lc_column *rows, size_t count);
     void (*write)(uint8_t *out, const lc_column *a, size_t count); /* 32 bytes a row, below p */

@@ -3,8 +3,6 @@
 
 #define FIELD_KERNELS                                                                                        \
     .field = {                                                                                               \
-        .vector_size = sizeof(fe),                                                                           \
-        .limbs = FE_LIMBS,                                                                                   \
         .read = field_read,                                                                                  \
         .write = field_write,                                                                                \
         .combine = field_combine,                                                                            \

@@ -41,7 +41,7 @@ class Sliced:
     @classmethod
     def empty(cls, backend: Backend, count: int) -> "Sliced":
         """Room with any content, which a kernel must fill."""
-        size = -(-count // backend.lanes) * backend._c.field.vector_size
+        size = -(-count // backend.lanes) * backend._c.field_vector_size
         if size < _SMALLEST_KEPT:
             return cls(backend, count, aligned(size))
         idle = _idle_memory(size)
@@ -62,14 +62,14 @@ class Sliced:
 
     def __getitem__(self, rows: slice) -> "Sliced":
         """A chunk's rows, in the same memory."""
-        lanes, size = self.backend.lanes, self.backend._c.field.vector_size
+        lanes, size = self.backend.lanes, self.backend._c.field_vector_size
         require(0 <= rows.start <= rows.stop <= self.count and rows.start % lanes == 0, "whole vectors")
         memory = self._memory[rows.start // lanes * size : -(-rows.stop // lanes) * size]
         return Sliced(self.backend, rows.stop - rows.start, memory, self)
 
     def _words(self) -> NDArray[np.uint64]:
         """A view with the axes vector, limb and lane. It must not outlive the column."""
-        return self._memory.view(np.uint64).reshape(-1, self.backend._c.field.limbs, self.backend.lanes)
+        return self._memory.view(np.uint64).reshape(-1, self.backend._c.field_limbs, self.backend.lanes)
 
     def limbs(self) -> NDArray[np.uint64]:
         return self._words().copy()
@@ -86,7 +86,7 @@ def _c_input(worker: Worker, column: Sliced, count: int) -> list[tuple[Any, int]
     """An lc_column. One of a single row stretches."""
     require(column.backend is worker.backend, "elements of its own back end")
     require(column.count in (1, count), "columns of equal lengths")
-    return [(pointer_to(column._memory), 0 if column.count == 1 else worker._c.field.vector_size)]
+    return [(pointer_to(column._memory), 0 if column.count == 1 else worker._c.field_vector_size)]
 
 
 def _c_output(worker: Worker, column: Sliced) -> Bytes:

@@ -19,11 +19,11 @@ OPERATIONS = {"LC_ADD": operator.add, "LC_SUBTRACT": operator.sub, "LC_MULTIPLY"
 
 
 def room(p, count):
-    return p.memory(f"({count} + b->lanes - 1) / b->lanes * b->field.vector_size")
+    return p.memory(f"({count} + b->lanes - 1) / b->lanes * b->field_vector_size")
 
 
 def vectors(p, memory, stretched=False):
-    return p.struct("lc_column", rows=memory, stride=0 if stretched else "b->field.vector_size")
+    return p.struct("lc_column", rows=memory, stride=0 if stretched else "b->field_vector_size")
 
 
 def sliced(p, values):

@@ -2,7 +2,7 @@
 #include "constant_time/cases.h"
 
 static size_t sliced_size(const ct_call *c) {
-    return (c->count + c->backend->lanes - 1) / c->backend->lanes * c->backend->field.vector_size;
+    return (c->count + c->backend->lanes - 1) / c->backend->lanes * c->backend->field_vector_size;
 }
 
 /* Every case starts with this, so it also covers `read`. */
@@ -10,7 +10,7 @@ static lc_column secret_elements(const ct_call *c) {
     const lc_column rows = {ct_secret(32 * c->count), 32};
     uint8_t *out = ct_output(sliced_size(c));
     c->backend->field.read(out, ct_output(c->count), &rows, c->count);
-    return (lc_column){out, c->backend->field.vector_size};
+    return (lc_column){out, c->backend->field_vector_size};
 }
 
 static void field_read(const ct_call *c) { ct_expect_secret(secret_elements(c).rows, sliced_size(c)); }
