@@ -24,6 +24,7 @@ def main() -> int:
 
     failures: list[str] = []
     compiled: set[str] = set()
+    combinations = 0
     with ProcessPoolExecutor() as pool:
         chosen = [options.backend] if options.backend else names
         for job in [pool.submit(check_backend, root, name, options.function or "*") for name in chosen]:
@@ -31,6 +32,9 @@ def main() -> int:
             print(*report.summary, sep="\n", flush=True)
             failures += failed
             compiled |= report.files
+            combinations += report.combinations
+        if not combinations and not failures:
+            failures.append(f"no function with a claim matches {options.function}")
         if everything:
             failures += files_without_proof(root, compiled)
         # A planted fault shows nothing unless the source is proved without it.

@@ -20,6 +20,7 @@ class Report:
 
     summary: list[str] = field(default_factory=list)
     files: set[str] = field(default_factory=set)  # those that were compiled
+    combinations: int = 0
 
 
 def failures_of(root: Path, name: str, only: str, report: Report) -> Iterator[str]:
@@ -46,6 +47,7 @@ def _failures(backend: Backend, only: str, report: Report) -> Iterator[str]:
             except Unproved as error:
                 yield f"{name}: {error}"
     yield from functions_without_proof(backend, claimed)
+    report.combinations += combinations
     report.summary.append(
         f"{backend}: proved {combinations} combinations of function, magnitudes and operands"
     )

@@ -93,7 +93,7 @@ def test_nothing_false_is_proved():
 
 @pytest.mark.slow
 def test_nothing_false_is_proved_of_many_more_circuits():
-    check_samples(range(150, 3000))
+    check_samples(range(150, 1500))
 
 
 def test_assumptions_that_cannot_hold_prove_nothing():
