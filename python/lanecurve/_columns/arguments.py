@@ -11,7 +11,7 @@ import numpy as np
 
 from .._messages import MISSING, Run
 from .._native import Spans
-from .._types import Bytes, Flags, Integers
+from .._types import Bytes, Flags, Integers, holds_scalars
 from .forms import source_of
 from .lookalikes import SAMPLE_BYTES
 from .mistakes import length_hint
@@ -126,7 +126,7 @@ def trusted(name: str, value: object, widths: tuple[int, ...], *, secret: bool =
 def messages(name: str, value: object, *, required: bool = False, width: int | None = None) -> MessageColumn:
     """Read messages. A row of another `width` counts as missing, and a missing row raises if `required`."""
     source = source_of(name, value)
-    if source.count is None and isinstance(value, np.ndarray):
+    if source.count is None and isinstance(value, np.ndarray) and not holds_scalars(value):
         raise TypeError(
             f"{name} is a 1-D uint8 array, which could be one message or a byte for each row: "
             "pass array.tobytes() for the first, or array[:, None] for the second"

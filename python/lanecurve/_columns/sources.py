@@ -13,7 +13,7 @@ import numpy as np
 from .._checks import byte_view, is_missing
 from .._messages import MISSING, Run
 from .._native import end_to_end
-from .._types import Bytes, Flags, Integers
+from .._types import Bytes, Flags, Integers, holds_scalars
 from .mistakes import not_bytes
 from .runs import PIECE_BYTES, cuts, evenly_spaced, fitted
 
@@ -155,7 +155,7 @@ class Objects(Source):
         missing = []
         for i in [i for i, item in enumerate(items) if type(item) is not bytes]:
             item = items[i]
-            if is_missing(item):
+            if is_missing(item) or (holds_scalars(item) and not item.ok.all()):
                 items[i] = b""
                 missing.append(i)
             elif (view := byte_view(item)) is not None:
