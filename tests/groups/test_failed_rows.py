@@ -168,6 +168,27 @@ def test_a_failed_scalar_is_missing_in_other_columns():
     assert [text is not None for text in lanecurve.encode(a, "hex")] == OK.tolist()
 
 
+@pytest.mark.parametrize("form", ["its value", "computed"])
+def test_they_flow_through_hashes(form):
+    for function in (
+        *(hashes.sha256, hashes.sha512, hashes.blake2b, lambda a: hashes.blake2b(b"", key=a)),
+        *(lambda a: hashes.hmac(a, b""), lambda a: hashes.hmac(b"", a), lambda a: hashes.hkdf(a, length=9)),
+        *(lambda a: hashes.hkdf(b"", length=9, salt=a), lambda a: hashes.hkdf(b"", length=9, info=a)),
+    ):
+        (digests, ok), of_good_rows = function(FORMS[form]()), function(GOOD)
+        assert np.array_equal(ok, OK)
+        assert np.array_equal((digests == of_good_rows).all(axis=1), OK)
+    assert not hashes.hmac(FORMS[form]()[0], [b"", b"x"]).ok.any()
+
+
+@pytest.mark.parametrize("form", ["its value", "computed"])
+def test_a_failed_scalar_is_missing_in_a_list_and_by_itself(form):
+    a = FORMS[form]()
+    assert to_bytes(list(a)) == list(lanecurve.join(list(a))) == rows_or_none()
+    assert np.array_equal(scalars.hash_to_scalar(list(a), dst=b"test").ok, OK)
+    assert [lanecurve.join(scalar, [b""])[0] for scalar in a] == rows_or_none()
+
+
 def test_computed_failed_rows_are_fresh_and_end_in_ff(group):
     bad = scalars.decode([None] * 4)
     assert bad.value.tobytes() == b"\xff" * 128
