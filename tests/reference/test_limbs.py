@@ -157,3 +157,15 @@ def test_folding_twice_changes_nothing():
     a = Limbs.from_ints([P - 2])
     folded = a.columns(a).fold()
     assert (folded.fold().to_ints(), folded.fold().bounds) == ([4], folded.bounds)
+
+
+def test_equality_is_of_the_numbers_not_of_their_limbs(radix):
+    a = Limbs.from_ints(NUMBERS, radix=radix)
+    for same in (
+        Limbs.from_ints(NUMBERS),
+        a + a - a,
+        a.columns(Limbs.from_ints([1] * len(NUMBERS), radix=radix)),
+    ):
+        assert (a == same, a != same, hash(a) == hash(same)) == (True, False, True)
+    for other in (Limbs.from_ints([*NUMBERS[:-1], 5], radix=radix), Limbs.from_ints(NUMBERS[:-1]), NUMBERS):
+        assert (a == other, a != other) == (False, True)
