@@ -345,3 +345,18 @@ def test_with_the_options_that_settle_doubts_no_message_stops_a_count(run, more)
     assert (status, (out + err).replace("\n", "").isprintable()) == (1, True)
     found = json.loads(run(*words, "--json")[1])["found"]
     assert [record["category"] for record in found[honest[0]]] == ["counted"]
+
+
+def test_json_is_written_in_large_pieces(monkeypatch):
+    """Unbuffered, each write is a system call."""
+    choices = [f"{i}{'x' * 400}" for i in range(200)]
+    name = write("b.csv", csv_text([vote(i, choice) for i, choice in enumerate(choices)]))
+    pieces = []
+
+    class Recorder(io.StringIO):
+        write = pieces.append
+
+    monkeypatch.setattr(sys, "stdout", Recorder())
+    assert main(["tally", name, "--no-roll", "--json"]) == 0
+    assert json.loads("".join(pieces))["totals"] == dict.fromkeys(choices, 1)
+    assert len(pieces) == 3  # 64 KiB, the rest, and the line end

@@ -1,6 +1,7 @@
 """What every command shares: its options as keywords, and writing to the two standard streams."""
 
 import argparse
+import json
 import os
 import sys
 from contextlib import AbstractContextManager, suppress
@@ -8,6 +9,8 @@ from typing import Any, TextIO
 
 from lanecurve import options
 from lanecurve._jobs import BAR, printable
+
+_CHARACTERS_PER_WRITE = 1 << 16
 
 
 def given_options(arguments: argparse.Namespace, *left_out: str) -> dict[str, Any]:
@@ -28,6 +31,18 @@ def show(text: str) -> None:
     if _encodable(BAR, sys.stdout) != BAR:
         text = text.replace(BAR, "#")
     print(_encodable(text, sys.stdout))
+
+
+def show_json(value: object) -> None:
+    """Print one line of JSON. It may be too large to hold whole, and too slow to write token by token."""
+    tokens, size = [], 0
+    for token in json.JSONEncoder().iterencode(value):
+        tokens.append(token)
+        size += len(token)
+        if size >= _CHARACTERS_PER_WRITE:
+            sys.stdout.write("".join(tokens))
+            tokens, size = [], 0
+    print("".join(tokens))
 
 
 def warn(text: str) -> None:

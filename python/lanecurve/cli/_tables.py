@@ -2,8 +2,6 @@
 
 import argparse
 import inspect
-import json
-import sys
 from collections.abc import Callable
 from dataclasses import MISSING, Field, fields
 from typing import Any
@@ -12,7 +10,7 @@ from lanecurve import ballots
 from lanecurve.ballots._options import Flag, Options, choices_of, flag_name
 from lanecurve.ballots._report import has_failures, result_json, result_text
 
-from ._output import progress_on_terminal, show, warn
+from ._output import progress_on_terminal, show, show_json, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser, call: type[Options]) -> None:
@@ -58,9 +56,7 @@ def run_and_show(function: Callable[..., ballots.Report], arguments: argparse.Na
     with progress_on_terminal():
         report = function(arguments.files, **keywords)
     if arguments.json:
-        # In pieces, since escapes make a sender's text up to six times as long.
-        sys.stdout.writelines(json.JSONEncoder().iterencode(result_json(report)))
-        print()
+        show_json(result_json(report))
     else:
         show(result_text(report))
     for note in report.notes:
