@@ -24,7 +24,7 @@ _MOST_WEIGHT_DECIMALS = 100
 
 
 def _refuse_both(options: Options, one: str, other: str) -> None:
-    """Stop if neither of two options that exclude each other has its default."""
+    """Stop if two options that exclude each other are both given."""
     if {one, other} <= set(_given(options)):
         raise BallotError(f"give {flag_name(one)} or {flag_name(other)}, not both")
 
@@ -272,7 +272,7 @@ class Running(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.html is True:  # False is taken, because a report's options have it
+        if self.html is True:  # False passes, so that a report's options can be given again
             raise TypeError("html must be a path, got bool")
 
 

@@ -228,7 +228,7 @@ def test_a_null_choice_is_a_blank_ballot_that_replaces_an_earlier_one():
     report = tally(rows, roll=roll, duplicates="last", by="ward")
     assert (report.totals, report.blank, report.counts["counted"]) == ({"": 10}, 101, 3)
     assert report.groups["N"] == {"counted": 2, "weight": 11, "totals": {"": 10}, "blank": 1}
-    assert "Blank, and in no share: 101." in str(report)
+    assert "Blank, and left out of the percentages: 101." in str(report)
     assert "A weight of 111 was cast" in str(report)
     with pytest.raises(ballots.BallotError, match="--duplicates"):
         tally(rows)
@@ -351,3 +351,11 @@ def test_random_histories_against_a_model(small_steps, duplicates, ordered):
             result = None
         assert result == model(cast, duplicates, ordered)
     assert finished >= 3
+
+
+def test_the_advice_on_second_ballots_says_what_orders_them():
+    rows = table([vote(0, "a", n=2), vote(0, "b", n=1)])
+    with pytest.raises(ballots.BallotError, match=r"--duplicates last.*file order, unless --order-field"):
+        ballots.tally(rows, roll=None)
+    with pytest.raises(ballots.BallotError, match=r"to choose between them$"):
+        ballots.tally(rows, roll=None, order_field="n")

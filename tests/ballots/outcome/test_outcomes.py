@@ -4,8 +4,10 @@ import itertools
 import random
 
 import pytest
+from support.elections import forged, key, signed, table
 from support.profiles import held, outcome, random_profile, ranked
 
+from lanecurve import ballots
 from lanecurve.ballots._outcome import pooled_groups
 
 UNITS = [1, 2**53, 2**61, 2**64, 10**40]
@@ -102,3 +104,43 @@ def test_the_pool_is_the_fewest_smallest_groups_that_hide_every_small_one():
         larger = sorted((size, name) for name, size in sizes.items() if size >= smallest)
         needs_more = 0 < sum(sizes[name] for name in small) < smallest
         assert pooled == sorted(small | {name for _, name in larger[:needs_more]})
+
+
+@pytest.mark.parametrize("rule", [{"seats": 3}, {"motion": {"for": "yes", "against": "no"}}])
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"order_field": "serail"}, "2 unreadable_vote.*Check --order-field"),
+        ({"election": "2072"}, "2 wrong_election.*Check --election"),
+        ({"roll": table([[key(9)]], ["public_key"])}, "2 ineligible.*Check --roll"),
+        ({"message_encoding": "hex"}, "2 malformed.*with --message-encoding utf8"),
+    ],
+)
+def test_an_option_that_refuses_every_ballot_decides_nothing(rule, options, cause):
+    rows = table([signed(voter, '{"q": "yes", "election": "2027", "serial": 1}') for voter in range(2)])
+
+    def tally(question):
+        questions = {"format_version": 1, "questions": [{"name": "q", **question}]}
+        return ballots.tally(rows, questions=questions, **{"roll": None, **options})
+
+    with pytest.raises(ballots.BallotError, match=f"no ballot is counted.*{cause}"):
+        tally(MOTION | rule)
+    assert tally(MOTION).counts["counted"] == 0  # totals alone decide nothing, so the rejects are given
+
+
+def test_with_nothing_counted_and_no_common_cause_the_first_row_is_named():
+    rows = table([forged(signed(0, '{"q": "yes"}')), signed(1, "yes"), signed(2, '{"q": "yes"}')])
+    questions = {"format_version": 1, "questions": [{"name": "q", "seats": 1, **MOTION}]}
+    with pytest.raises(ballots.BallotError, match=r"1 invalid.*In <source table> row 1, the signature"):
+        ballots.tally(rows, roll=None, questions=questions, election="2027")
+
+
+@pytest.mark.parametrize("rule", [{"seats": 1}, {"motion": {"for": "yes", "against": "no"}}])
+def test_the_outcome_in_words_says_how_much_was_spoiled(rule):
+    def lead(*answers):
+        report = held(MOTION | rule, answers, absent=1)
+        return str(report).split("\n\n")[0], report._repr_html_().split("Ballots counted")[0]
+
+    assert all("They come to 2." in text for text in lead(("Yes", 1), ("Yes", 1), ("no", 1)))
+    assert all("They come to 7 by weight." in text for text in lead(("Yes", 7), ("no", 1)))
+    assert not any("Spoiled" in text for text in lead(("yes", 1), ("no", 1)))

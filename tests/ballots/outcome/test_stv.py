@@ -5,7 +5,10 @@ import math
 from fractions import Fraction
 
 import pytest
+from support.elections import key
 from support.profiles import held, outcome, random_profile, ranked
+
+from lanecurve import ballots
 
 
 def stv(options, seats, *profile):
@@ -140,6 +143,16 @@ def test_a_lot_that_takes_too_long_to_settle_is_left_standing(monkeypatch):
     monkeypatch.setattr("lanecurve.ballots._outcome.lots._MOST_WORK", 15_000)
     found = stv("ABCDE", 1, *profile)
     assert (found["elected"], found["tied"]) == ([], ["C", "D", "E"])
+
+
+def test_many_questions_share_the_work_of_settling_lots(monkeypatch):
+    monkeypatch.setattr("lanecurve.ballots._outcome.lots._MOST_WORK", 200_000)
+    votes = [{"q": [option]} for option in "AAAAABBBBCDE"]
+    question = {"type": "ranked", "options": list("ABCDE"), "field": "q", "seats": 1, "method": "stv"}
+    for count, elected in (5, ["A"]), (70, []):
+        questions = {"format_version": 1, "questions": [{"name": f"q{i}", **question} for i in range(count)]}
+        report = ballots.count(list(map(key, range(12))), votes, valid=True, roll=None, questions=questions)
+        assert [result["outcome"]["elected"] for result in report.questions.values()] == [elected] * count
 
 
 def test_with_no_answer_all_are_tied_unless_all_have_seats():

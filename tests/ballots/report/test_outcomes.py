@@ -101,7 +101,7 @@ def test_find_takes_keys_and_voters_as_they_were_typed(outcomes):
         stand_in if text == "ff" * 32 else text: records for text, records in report.found.items()
     }
     text = str(report)
-    assert "'nobody' is neither a public key nor a voter who has one" in text
+    assert "'nobody' is not a public key, and no voter of exactly that name has a key" in text
     assert "'idle' is neither" not in text
     assert ["idle", "no", "row"] in [line.split() for line in text.splitlines()]
 

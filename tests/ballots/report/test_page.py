@@ -149,7 +149,7 @@ def test_too_many_groups_are_summed_up(monkeypatch):
     roll = table([[key(i), i] for i in range(60)], ["public_key", "ward"])
     report = ballots.tally(table([vote(i, "a") for i in range(4)]), roll=roll, by="ward", smallest_group=1)
     assert "also has 57 more groups and each group's totals" in Page(report._repr_html_()).text
-    assert "and 10 more; --json" in str(report)
+    assert "and 10 more. " in str(report)
 
 
 @pytest.mark.posix
@@ -298,3 +298,10 @@ def test_a_report_from_before_pooling_is_pooled_too():
     for group in report.groups.values():
         del group["blank"]
     assert ["Isle + North", "7", "7", "100.0%", "8"] in Page(report._repr_html_()).rows
+
+
+def test_the_terminal_says_when_its_groups_are_not_for_publishing():
+    roll = table([[key(i), "north" if i else "isle"] for i in range(6)], ["public_key", "ward"])
+    rows = table([vote(i, "a") for i in range(6)])
+    assert "Publish the page" in str(ballots.tally(rows, roll=roll, by="ward"))
+    assert "Publish the page" not in str(ballots.tally(rows, roll=roll, by="ward", smallest_group=1))

@@ -135,8 +135,8 @@ def test_totals_are_exact(weight):
     [
         (["oops", "x", 1], "does not decode"),
         ([key(9)[:32], "x", 1], "does not decode"),
-        (["", "", 1], "neither a public key nor a voter"),
-        (["NULL", "x", 1], "does not decode"),
+        (["", "", 1], "neither a public key nor a voter.*give it a name"),
+        (["NULL", "x", 1], "does not decode.*leave the cell empty"),
         ([key(9), "x"], "fewer"),
         ([key(9), "x", -1], "'-1' is negative"),
         *(
@@ -175,6 +175,7 @@ def test_a_bad_or_conflicting_entry_stops_the_run(entry, message):
     [
         (lambda: write("r", "\n"), "no entries"),
         (lambda: write("r", "public_key\n"), "no entries"),
+        (lambda: write("r", f"public_key,email\n{key(0)},a@x\n,b@x\n"), "row 2.*give --voter-column"),
         (lambda: write("r", f"{key(0)[1:]}\n{key(1)}\n"), "row 1.*bare list of keys"),
         (lambda: write("r", f"{key(0)}\npublic_key\n{key(1)}\n"), "above the header"),
         (lambda: write("r", csv_text(ENTRIES, None)), "needs a header"),

@@ -20,7 +20,7 @@ from .doubts import check_answers
 from .duplicates import UndecidableError, check_one_key_each, resolve
 from .questions import Questionnaire
 from .rankings import Rankings
-from .totals import ChoiceTotals, QuestionTotals, Winners
+from .totals import ChoiceTotals, CountedVotes, QuestionTotals
 from .votes import Choices, Counting, Orders, Votes
 
 _MOST_GROUP_TOTALS = 5_000_000  # groups times options
@@ -145,9 +145,8 @@ class Box:
         field = self._settings.election_field
         if field is None or field == VoteSettings.election_field:
             return
-        if (wins.any() or self._refused_without_election) and not self._column("has_election_field")[
-            wins
-        ].any():
+        is_in_use = self._column("has_election_field")[wins].any()
+        if not is_in_use and (wins.any() or self._refused_without_election):
             raise BallotError(
                 f"no counted ballot has the field {quoted(field)}: mend --election-field, "
                 "or give --no-election-field if the ballots name no election"
@@ -163,15 +162,15 @@ class Box:
         start = 0
         while self._marks:
             size, marks = self._marks.popleft()
-            winners = self._winners(wins[start : start + size], self.voters[start : start + size])
+            votes = self._counted_votes(wins[start : start + size], self.voters[start : start + size])
             start += size
-            np.add.at(counted, winners.groups, 1)
-            np.add.at(weights, winners.groups, winners.weights)
+            np.add.at(counted, votes.groups, 1)
+            np.add.at(weights, votes.groups, votes.weights)
             if isinstance(marks, Choices):
-                choices.add(marks, winners)
+                choices.add(marks, votes)
             else:
                 for totals, answers in zip(questions.values(), marks, strict=True):
-                    totals.add(answers, winners)
+                    totals.add(answers, votes)
         for totals in questions.values():
             check_answers(totals)
 
@@ -189,11 +188,11 @@ class Box:
         }
         return Totals(int(weights.sum()), result(None), groups, rankings)
 
-    def _winners(self, flags: Flags, voters: NDArray[Any]) -> Winners:
+    def _counted_votes(self, flags: Flags, voters: NDArray[Any]) -> CountedVotes:
         roll, voters = self._roll, voters[flags]
         weights = roll.weights[voters] if roll else np.ones(len(voters), np.int64)
         groups = roll.groups.codes[voters] if roll and roll.groups else np.zeros(len(voters), np.int64)
-        return Winners(flags, weights, groups)
+        return CountedVotes(flags, weights, groups)
 
 
 def _comparable(orders: Orders) -> Integers:

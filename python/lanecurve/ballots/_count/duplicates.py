@@ -46,11 +46,13 @@ def resolve(
     del original
     votes, voter = votes[~repeats], voter[~repeats]
     if policy == "error":
+        by_file_order = ". They go by file order, unless --order-field names a signed serial number or time"
         _stop_at(
             voter[1:] == voter[:-1],
             votes[:-1],
             votes[1:],
-            "they differ; give --duplicates first or --duplicates last to choose between them",
+            "they differ; give --duplicates first or --duplicates last to choose between them"
+            + (by_file_order if orders is None else ""),
         )
     # Put each voter's winning vote first. Unlike negation, inversion cannot overflow.
     rank = votes if orders is None else orders[votes]

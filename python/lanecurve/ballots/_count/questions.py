@@ -46,3 +46,8 @@ class Questionnaire:
     quorum: Fraction | None
     document: dict[str, Any]  # as it was given, for the report
     file: dict[str, str] | None  # the file's name and hash; None for a dict
+
+    @property
+    def decides_something(self) -> bool:
+        """Whether the result will name winners or pass motions, beyond giving totals."""
+        return any(question.seats or question.motion for question in self.questions)

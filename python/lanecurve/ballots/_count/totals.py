@@ -16,7 +16,7 @@ from .unicode import nfc
 from .votes import Choices
 
 
-class Winners(NamedTuple):
+class CountedVotes(NamedTuple):
     """Which of some votes count, and for each of those its voter's weight and group."""
 
     flags: Flags
@@ -32,10 +32,10 @@ class ChoiceTotals:
         self._whole: Counter[str | None] = Counter()  # None stands for a blank ballot
         self._groups: dict[int, Counter[str | None]] = defaultdict(Counter)
 
-    def add(self, choices: Choices, winners: Winners) -> None:
+    def add(self, choices: Choices, counted: CountedVotes) -> None:
         width = len(choices.names)
-        pairs, codes = np.unique(winners.groups * width + choices.codes[winners.flags], return_inverse=True)
-        weights = sums_by(codes, winners.weights, len(pairs))
+        pairs, codes = np.unique(counted.groups * width + choices.codes[counted.flags], return_inverse=True)
+        weights = sums_by(codes, counted.weights, len(pairs))
         for pair, weight in zip(pairs.tolist(), weights.tolist(), strict=True):
             group, code = divmod(pair, width)
             written = choices.names[code]
@@ -64,18 +64,18 @@ class QuestionTotals:
         self._totals: Weights = np.zeros((group_count, len(question.options)), self._type)
         self._rankings = [Rankings(np.zeros(0, np.uint16), np.zeros(0, np.int64), np.zeros(0, self._type))]
 
-    def add(self, answers: Answers, winners: Winners) -> None:
-        weights: Weights = winners.weights.astype(self._type, copy=False)
-        sizes = answers.sizes[winners.flags].astype(np.int64)
+    def add(self, answers: Answers, counted: CountedVotes) -> None:
+        weights: Weights = counted.weights.astype(self._type, copy=False)
+        sizes = answers.sizes[counted.flags].astype(np.int64)
         states = np.maximum(-sizes, 0)
-        np.add.at(self._states.ravel(), winners.groups * len(State) + states, weights)
+        np.add.at(self._states.ravel(), counted.groups * len(State) + states, weights)
         self.ballots += np.bincount(states, minlength=len(State))
         for name, votes in answers.unknown.items():
-            self.unknown_names[name] += int(winners.flags[votes].sum())
+            self.unknown_names[name] += int(counted.flags[votes].sum())
 
-        kept = np.repeat(winners.flags, np.maximum(answers.sizes, 0))
+        kept = np.repeat(counted.flags, np.maximum(answers.sizes, 0))
         options, answered = answers.options[kept], sizes > 0
-        sizes, weights, groups = sizes[answered], weights[answered], winners.groups[answered]
+        sizes, weights, groups = sizes[answered], weights[answered], counted.groups[answered]
         if self.question.type == "ranked":
             is_equal = None if answers.is_equal is None else answers.is_equal[kept]
             self._rankings.append(Rankings.of(options, is_equal, sizes, weights))

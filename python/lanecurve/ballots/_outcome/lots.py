@@ -10,6 +10,7 @@ from .stv import StvCount
 # The search is bounded to a few seconds. A lot that it cannot settle in that time is taken to matter, so the
 # count stops there, as the rules say. Work is measured in rankings visited, never by the clock.
 _MOST_WORK = 200_000_000
+_COUNTS_WITH_FULL_WORK = 5  # a file with more STV questions divides the work of this many among them
 _WORK_PER_STAGE = 5000
 _WORK_PER_CANDIDATE = 50
 _MOST_NESTED_LOTS = 100
@@ -18,8 +19,9 @@ _MOST_NESTED_LOTS = 100
 class Lots:
     """Searches for one count, and remembers what it has found."""
 
-    def __init__(self, rankings: int, candidates: int) -> None:
-        self._stages_left = _MOST_WORK // (rankings + _WORK_PER_STAGE + _WORK_PER_CANDIDATE * candidates)
+    def __init__(self, rankings: int, candidates: int, counts_in_file: int) -> None:
+        work = min(_MOST_WORK, _MOST_WORK * _COUNTS_WITH_FULL_WORK // counts_in_file)
+        self._stages_left = work // (rankings + _WORK_PER_STAGE + _WORK_PER_CANDIDATE * candidates)
         self._common_endings: dict[Hashable, Hashable | None] = {}
 
     def matters(self, count: StvCount, tied: list[int]) -> bool:

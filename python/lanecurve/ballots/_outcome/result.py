@@ -19,9 +19,10 @@ def result_of(count: Count, *, smallest_group: int) -> dict[str, Any]:
         if asked.quorum is not None:
             result["quorate"] = totals.weight >= asked.quorum * count.roll_weight
         decides = result.get("quorate", True)
+        stv_counts = sum(question.method == "stv" for question in asked.questions)
         result["questions"] = {
             q.name: _question_result(
-                q, totals.whole["questions"][q.name], totals.rankings.get(q.name), decides
+                q, totals.whole["questions"][q.name], totals.rankings.get(q.name), decides, stv_counts
             )
             for q in asked.questions
         }
@@ -31,7 +32,7 @@ def result_of(count: Count, *, smallest_group: int) -> dict[str, Any]:
 
 
 def _question_result(
-    question: Question, counted: Mapping[str, Any], rankings: Rankings | None, decides: bool
+    question: Question, counted: Mapping[str, Any], rankings: Rankings | None, decides: bool, stv_counts: int
 ) -> dict[str, Any]:
     names, seats = question.options, question.seats if decides else None
     outcome: dict[str, Any] | None = None
@@ -46,7 +47,7 @@ def _question_result(
     if seats and question.method == "schulze":
         outcome = by_schulze(names, above, seats)
     elif seats and question.method == "stv":
-        outcome = by_stv(names, rankings, seats)
+        outcome = by_stv(names, rankings, seats, stv_counts)
     pairwise = {
         a: {b: weight for b, weight in zip(names, row, strict=True) if b != a}
         for a, row in zip(names, above.tolist(), strict=True)

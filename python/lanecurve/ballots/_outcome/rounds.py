@@ -9,9 +9,10 @@ from .lots import Lots
 from .stv import DECIMALS, ONE_VOTE, StvCount
 
 
-def by_stv(names: Sequence[str], rankings: Rankings, seats: int) -> dict[str, Any]:
+def by_stv(names: Sequence[str], rankings: Rankings, seats: int, counts_in_file: int) -> dict[str, Any]:
     """The count stops at the first lot that matters. Any other is recorded, and takes its first option."""
-    count, lots = StvCount(rankings, len(names), seats), Lots(len(rankings.sizes), len(names))
+    count = StvCount(rankings, len(names), seats)
+    lots = Lots(len(rankings.sizes), len(names), counts_in_file)
     in_decimals = functools.cache(_in_decimals)  # most votes stay the same from round to round
 
     def named(candidates: Sequence[int]) -> list[str]:

@@ -26,7 +26,7 @@ _WIDTH_OF_ROUNDS = 72  # in characters, beside the names
 
 _MEANING_OF_TOTALS = {
     "single": "One option a ballot.",
-    "approval": "A ballot may approve several options, so the shares can add up to more than 100%.",
+    "approval": "A ballot may approve several options, so the percentages can add up to more than 100.",
     "ranked": "First preferences.",
     "score": "The sum of the scores, each times its voter's weight.",
 }
@@ -104,7 +104,7 @@ def bars_of(document: Document, part: Document, longest: int) -> Iterator[Bars]:
         rows = [(shown_name(c, longest), n) for c, n in itertools.islice(totals.items(), _CHOICES_SHOWN)]
         if rest := len(totals) - len(rows):
             rows.append((f"({rest:,} other choices; see --json)", whole - sum(n for _, n in rows)))
-        footer = f"Blank, and in no share: {blank:,}." if blank else ""
+        footer = f"Blank, and left out of the percentages: {blank:,}." if blank else ""
         yield Bars("", "Choice", [(name, amount(document, n)) for name, n in rows], whole, "", footer)
 
 
@@ -124,7 +124,8 @@ def _question_bars(document: Document, asked: Document, result: Document) -> Bar
         if totals:
             abstained = ", ".join(f"{shown_name(option)} {total:,}" for option, total in totals.items())
             footer = f"Abstentions: {abstained}. {footer}"
-        totals, whole, meaning = sides, sum(sides.values()), "Shares are of the votes for and against."
+        totals, whole = sides, sum(sides.values())
+        meaning = "Percentages are of the votes for and against."
     elif asked.get("equal_ranks"):
         whole, meaning = sum(totals.values()), "First preferences. A shared first place adds to no total."
     heading = "First preference" if asked["type"] == "ranked" else "Option"

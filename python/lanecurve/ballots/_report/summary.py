@@ -116,9 +116,9 @@ def _groups_table(document: Document, sections: Sequence[Section]) -> Table:
         weight = amount(document, group["weight"])
         rows.append((shown_name(name), f"{group['counted']:,}", f"{weight:,}", *leaders))
     rest = len(document["groups"]) - (len(rows) - 1)
-    footer = f"and {rest:,} more; " * bool(rest) + "--json and --html give each group's totals"
-    if pooled := document.get("pooled"):
-        footer += f". Only the page hides the votes of the {len(pooled):,} smallest"
+    footer = f"and {rest:,} more. " * bool(rest) + "Each group shows its largest total. --json has them all."
+    if document.get("pooled"):
+        footer += "\nThis table shows how very small groups voted. Publish the page (--html), which does not."
     return Table("<>>" + "<" * len(titles), rows, footer)
 
 

@@ -102,12 +102,19 @@ def outcome_sentences(document: Document, asked: Document) -> Iterator[Sentence]
         return
     if "passed" in outcome:
         yield Sentence(_motion_words(document, asked["motion"], result))
-        return
+    else:
+        yield from _seat_sentences(outcome, asked["seats"])
+    if spoiled := amount(document, result["spoiled"]):
+        by_weight = " by weight" if has_weights(document) else ""
+        yield Sentence(f"Spoiled answers do not count. They come to {spoiled:,}{by_weight}.")
+
+
+def _seat_sentences(outcome: Document, seats: int) -> Iterator[Sentence]:
     elected, tied = outcome["elected"], outcome["tied"]
     if elected:
         yield Sentence("Elected:", elected)
     if tied:
-        left = asked["seats"] - len(elected)
+        left = seats - len(elected)
         opening = "1 seat is not filled" if left == 1 else f"{left:,} seats are not filled"
         if "rounds" not in outcome:
             lot = "A lot must choose among the tied options"

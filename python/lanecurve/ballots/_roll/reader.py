@@ -129,7 +129,7 @@ class _Reader:
         names = split_lines(b"\n" * len(block))
         if Role.VOTER in cells:
             names = voter_names(cells[Role.VOTER], Role.VOTER in block.binary)
-        _check_keyless(has_key, names)
+        _check_keyless(has_key, names, has_voters=Role.VOTER in cells)
         likeness = likeness_of(names.data.tobytes(), settings.exact_names)
 
         weights = np.full(len(block), NO_WEIGHT)
@@ -229,17 +229,20 @@ def _keys(block: Block, encoding: str | None) -> tuple[NDArray[np.bytes_], Flags
     if block.reasons.any():
         index = int(np.flatnonzero(block.reasons)[0])
         fault = explain(REASONS[block.reasons[index]], block.details[index])
-        if block.reasons[index] in (Reason.KEY_ENCODING, Reason.LINE_NOT_JSON):
+        if block.reasons[index] == Reason.KEY_ENCODING and Role.VOTER in block.cells:
+            fault += "; for a member who has no key, leave the cell empty"
+        elif block.reasons[index] in (Reason.KEY_ENCODING, Reason.LINE_NOT_JSON):
             fault += "; a roll is a bare list of keys, or a table whose header names public_key"
         raise BadCellError(index, fault)
     return as_strings(keys), has_key
 
 
-def _check_keyless(has_key: Flags, names: Run) -> None:
+def _check_keyless(has_key: Flags, names: Run, has_voters: bool) -> None:
     is_nobody = ~has_key & (names.lengths == 0)
     if is_nobody.any():
+        advice = "give it a name" if has_voters else "give --voter-column with the column of members' names"
         raise BadCellError(
             int(is_nobody.argmax()),
-            "it has neither a public key nor a voter: delete the row or, if it is a member without a key, "
-            "give it a name in the voters' column (see --voter-column)",
+            f"it has neither a public key nor a voter. If it is a member without a key, {advice}, so that it "
+            "counts for turnout and the quorum. If it is no member, delete the row",
         )

@@ -41,7 +41,7 @@ class Ledger:
             for source, extent in zip(inputs, extents, strict=True):
                 self.rows.begin(source.name)
                 while isinstance(step := next(steps), Advanced):
-                    self._enter(step.outcome)
+                    self._enter(step.findings)
                     self._hint = self._hint or step.hint
                     tick(self.rows.count, done + step.share * extent)
                 self.rows.finish(step.sha256)
@@ -71,12 +71,23 @@ class Ledger:
         if not (self.box and self._counting):
             return self._counts(VERIFY_CATEGORIES, valid=self.valid), {}
         count = self.box.count()
+        if not count.counted and count.asked and count.asked.decides_something:
+            raise self._nothing_counted()
         if len(count.positions):
             displaced = reject_records(count.positions, count.lines, count.reasons, count.instead)
             self.rejects = self.rejects._merged(displaced)
             self.outcomes.displace(count.positions, count.reasons)
         result = result_of(count, smallest_group=self._counting.settings.smallest_group)
         return self._counts(TALLY_CATEGORIES, counted=count.counted), result
+
+    def _nothing_counted(self) -> BallotError:
+        """A mistyped option can refuse every ballot. That must not read as a motion that failed."""
+        refused = ", ".join(f"{n:,} {category}" for category, n in self.rejects._counts.items() if n)
+        first = self.rejects[0]
+        cause = " ".join(self.notes()) or f"In {first['file']} row {first['row']}, {first['reason']}."
+        return BallotError(
+            f"no ballot is counted, so nothing can be decided. The rows are {refused}. {cause}"
+        )
 
     def _counts(self, categories: Sequence[str], **accepted: int) -> dict[str, int]:
         found = {**self.rejects._counts, **accepted}

@@ -37,7 +37,7 @@ _NOT_VERIFIED = ("malformed", "invalid")
 
 
 def run(call: Call) -> Report:
-    # Ask for both now, since otherwise the spelling of one sender's key could stop a run that lacks one.
+    # Only unusual keys need cryptography. Require it now, so that no such ballot can stop a run halfway.
     for library in "pyarrow", "cryptography":
         require(library, "tables")
     try:
@@ -64,7 +64,7 @@ def _run(call: Call) -> Report:
         keys = roll.index if roll else None
         counting = Counting(call.only(VoteSettings), keys, asked)
     sought = sought_keys(typed, roll, table.key_encoding)
-    ledger = _checked(rows, table, Examiner(counting, bool(call.outcomes), index_of(sought)), roll)
+    ledger = _check_all(rows, table, Examiner(counting, bool(call.outcomes), index_of(sought)), roll)
     counts, result = ledger.close()
 
     found = ledger.outcomes.found(sought) if sought else {}
@@ -91,7 +91,7 @@ def _run(call: Call) -> Report:
     return report
 
 
-def _checked(
+def _check_all(
     rows: Reading | GivenRows, table: TableSettings, examiner: Examiner, roll: Roll | None
 ) -> Ledger:
     """Check every row, and every key of the roll."""
@@ -116,7 +116,7 @@ def _possible_secrets(
     ledger: Ledger,
     roll: Roll | None,
 ) -> dict[str, str]:
-    """The stand-ins for what --find and --public-key named."""
+    """What to show in place of each value of --find and --public-key that may be a secret key."""
     records = [record for records in found.values() for record in records]
     verified = {bytes.fromhex(r["public_key"]) for r in records if r["category"] not in _NOT_VERIFIED}
     named = dict(sought)
@@ -150,7 +150,7 @@ def _notes_on_keys(sought: Mapping[str, Sequence[bytes]], hidden: Mapping[str, s
     for text, keys in sought.items():
         if not keys:
             shown = hidden.get(text) or quoted(text)
-            yield f"--find {shown} is neither a public key nor a voter who has one."
+            yield f"--find {shown} is not a public key, and no voter of exactly that name has a key."
     if hidden:
         yield (
             "A key that is not on the roll, and under which no row verified, may be a secret. "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,19 +15,18 @@ from lanecurve._tables import Block, Input, Meter
 from .. import _verify
 from .._settings import TableSettings
 from .._verify import Ballots, Batcher
+from .examine import Findings
 
 _MOST_BATCHES_AT_ONCE = 8  # the one reading thread cannot feed more; other threads help within a batch
 _TASK_ROWS = 1 << 16
 _TASK_BYTES = 32 << 20
 
-_Outcome = TypeVar("_Outcome")
-
 
 @dataclass(frozen=True)
-class Advanced(Generic[_Outcome]):
+class Advanced:
     """A batch of the current input is done. About `share` of that input has now been read."""
 
-    outcome: _Outcome
+    findings: Findings
     share: float
     hint: str | None = None  # the likely cause, if nearly all of an input's first batch failed
 
@@ -39,13 +38,13 @@ class Finished:
     sha256: str | None
 
 
-Step: TypeAlias = Advanced[Any] | Finished
+Step: TypeAlias = Advanced | Finished
 
 
 @dataclass(frozen=True)
 class _Work:
     settings: TableSettings
-    examine: Callable[[Ballots], Any]
+    examine: Callable[[Ballots], Findings]
 
 
 _Task: TypeAlias = Callable[[_Work], list[Step]]
@@ -67,7 +66,7 @@ class Reading:
         else:
             yield
 
-    def steps(self, examine: Callable[[Ballots], Any]) -> Generator[Step, None, None]:
+    def steps(self, examine: Callable[[Ballots], Findings]) -> Generator[Step, None, None]:
         """For each input in turn: what `examine` makes of each verified batch, and then the input's hash.
 
         `examine` runs on other threads or machines, and must not keep the batch's messages.
