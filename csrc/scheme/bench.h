@@ -41,8 +41,9 @@ INLINE vec bench_multiply(vec x, vec k) {
     return v_madd52lo(v_set(0), x, k);
 #else
     const uint128 product = (uint128)x * k;
-    opaque((uint64_t)(product >> 64)); /* a field product needs both halves */
-    return (uint64_t)product;
+    uint64_t low = (uint64_t)product;
+    __asm__ volatile("" : "+r"(low) : "r"((uint64_t)(product >> 64))); /* a field product needs both halves */
+    return low;
 #endif
 }
 
@@ -177,16 +178,16 @@ OUTLINE void bench_sha512(vec words[4], size_t count) {
     memcpy(words, state, 4 * sizeof(vec));
 }
 
-/* Splits h into u / v, and gives that quotient. The first lane's h is 2^248 + 3, squared in each round, and
- * the other lanes have other bits, since equal scalars would branch alike. */
+/* Splits h into u / v, and gives that quotient. Each h is new, or the CPU would learn its branches. */
 OUTLINE void bench_halving(vec words[4], size_t count) {
-    sc h[LANES], next = {{3, 0, 0, UINT64_C(1) << 56}}, quotient;
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t power = 1;
+    sc h[LANES], quotient;
     sc_halves halves[LANES] = {0};
     for (size_t i = 0; i < count; i++) {
-        sc_mul(&next, &next, &next);
-        EACH_LANE(lane) {
-            h[lane] = next;
-            h[lane].word[2] ^= (uint64_t)lane * UINT64_C(0x9e3779b97f4a7c15);
+        for (int word = 0; word < 4; word++) {
+            power *= odd;
+            EACH_LANE(lane) h[lane].word[word] = power * (uint64_t)(2 * lane + 1) >> (word < 3 ? 0 : 4);
         }
         sc_halve_vartime(halves, h);
     }

@@ -30,6 +30,11 @@ def kummer_ratio(steps):
     return high[0] * pow(high[1], -1, Q) % Q
 
 
+def last_halved(count):
+    *low, top = (pow(0x9E3779B97F4A7C15, 4 * count - back, 2**64) for back in (3, 2, 1, 0))
+    return int.from_bytes(struct.pack("<4Q", *low, top >> 4), "little")
+
+
 def results(count):
     """What each loop gives, by the end of its name in C."""
     chained, ladder_y = (count + 1) // 2, y_of(2**count + 1)
@@ -49,7 +54,7 @@ def results(count):
         "PUBLIC_LOOKUP": y_of(1 + (count - 1) % 16),
         "SECRET_LOOKUP": y_of(3),
         "SHA512_BLOCK": int.from_bytes(struct.pack("<4Q", *hashed), "little"),
-        "HALVING": pow(2**248 + 3, 2**count, L),
+        "HALVING": last_halved(count),
     }
     return {name: number.to_bytes(32, "little") for name, number in numbers.items()}
 
