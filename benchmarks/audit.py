@@ -9,7 +9,6 @@ round of each counts, in processor time.
 import argparse
 import re
 import tempfile
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,8 +16,7 @@ import numpy as np
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
-import lanecurve
-from lanecurve import ed25519, scalars
+from lanecurve import bench, ed25519, scalars
 from lanecurve.reference.scalars import hash_to_scalar  # three calls of hashlib
 
 PAGE = Path(__file__).parent.parent / "docs" / "encrypted-ballots.md"
@@ -66,21 +64,14 @@ def pynacl_audit(page, path, key, roll):
     return counted, total
 
 
-def seconds(function, *arguments):
-    start = time.process_time()
-    function(*arguments)
-    return time.process_time() - start
-
-
 def main(folder):
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--ballots", type=int, default=100_000)
     parser.add_argument("--peer-ballots", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     count, few = options.ballots, min(options.peer_ballots, options.ballots)
-    if few < 5 or options.rounds < 1:
-        parser.error("it takes at least 5 ballots and 1 round")
+    if few < 5:
+        parser.error("it takes at least 5 ballots")
 
     page = example()
     key, (secret_keys, roll) = scalars.random(1)[0] * page.B, ed25519.generate(count)
@@ -94,12 +85,9 @@ def main(folder):
     if pynacl_audit(*peer) != (counted.tolist(), [point.encode().tobytes() for point in total]):
         raise SystemExit("the two audits disagree")
 
-    with lanecurve.options(threads=1):
-        rounds = [
-            (seconds(page.audit, whole, key, roll) / count, seconds(pynacl_audit, *peer) / few)
-            for _ in range(options.rounds)
-        ]
-    ours, theirs = map(min, zip(*rounds, strict=True))
+    audits = {"lanecurve": lambda: page.audit(whole, key, roll), "PyNaCl": lambda: pynacl_audit(*peer)}
+    ours, theirs = (record["fastest"] / 1e6 for record in bench.race(audits, rows=1))
+    ours, theirs = ours / count, theirs / few
     for name, rows, each in ("lanecurve", count, ours), ("PyNaCl", few, theirs):
         print(f"{name:10} {rows:8,} ballots {each * 1e6:8.1f} us each {1 / each:8,.0f} a second")
     print(f"{theirs / ours:.1f} times PyNaCl's rate")

@@ -2,7 +2,7 @@
 
     python benchmarks/figures.py [SECTION ...]
 
-Needs the extra "notebooks", a C compiler, the tools that estimates.py names, and cargo and go for the peers.
+Needs the extra "notebooks", the tools that estimates.py names, and cargo and go for the peers.
 """
 
 import argparse
@@ -36,14 +36,16 @@ SECTIONS = {
     "forms": inputs.forms,
     "decode": inputs.decode,
     "outputs": inputs.outputs,
-    "hashes": primitives.sha2,
+    "hashes": primitives.hashing,
     "boxes": primitives.boxes,
+    "groups": arithmetic.groups,
     "strategies": arithmetic.strategies,
     "headline": elections.headline,
     "ballots": elections.ballots,
     "belenios": elections.belenios,
     "belenios-at-scale": elections.belenios_at_scale,
     "audit": elections.audit,
+    "phases": arithmetic.phases,
     "cycles": arithmetic.cycles,
     "estimates": arithmetic.estimates,
 }
@@ -83,7 +85,7 @@ def main() -> int:
         except Exception:  # go on with the other sections
             traceback.print_exc()
             failed.append(name)
-        print(f"{name:<16}{time.perf_counter() - start:5.0f} s", flush=True)
+        print(f"{name:<20}{time.perf_counter() - start:5.0f} s", flush=True)
     if failed:
         print(f"Failed, and left as they were: {' '.join(failed)}", file=sys.stderr)
     return int(bool(failed))

@@ -8,7 +8,6 @@ thresholds scatter widely from run to run, and matter little.
 import itertools
 import math
 import sys
-import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from unittest import mock
@@ -16,7 +15,7 @@ from unittest import mock
 import numpy as np
 
 import lanecurve
-from lanecurve import _native, ed25519
+from lanecurve import _native, bench, ed25519
 from lanecurve._columns import Spans
 from lanecurve._ed25519.batch import Batch
 from lanecurve._ed25519.rules import RULE_SETS
@@ -31,15 +30,9 @@ BAD_ROWS = (80, 56, 40, 34, 28, 24, 20, 17, 14, 10, 7)
 Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def least_seconds(*calls: Callable[[], object], rounds: int = 7) -> list[float]:
-    """The calls take turns, since the machine's speed drifts."""
-
-    def seconds(call: Callable[[], object]) -> float:
-        start = time.thread_time()
-        call()
-        return time.thread_time() - start
-
-    return np.min([[seconds(call) for call in calls] for _ in range(rounds)], axis=0).tolist()
+def least_seconds(*calls: Callable[[], object]) -> list[float]:
+    records = bench.race({str(place): call for place, call in enumerate(calls)}, rows=1)
+    return [record["fastest"] / 1e6 for record in records]
 
 
 def signed(rows: int, signers: int) -> Columns:
@@ -94,7 +87,7 @@ def table_rows() -> list[float]:
                 partial(_native.ed25519.KeyTables, worker, batch.keys, width, purpose="key tables"),
                 partial(_native.ed25519.verify_tabled, worker, batch.rows, batch.key_index, tables, flags),
             ]
-        costs = np.reshape(least_seconds(*calls, rounds=60), (-1, 2)) / [len(batch.keys), count]
+        costs = np.reshape(least_seconds(*calls), (-1, 2)) / [len(batch.keys), count]
     return [
         math.ceil((wider[0] - narrower[0]) / (narrower[1] - wider[1])) if wider[1] < narrower[1] else math.inf
         for narrower, wider in itertools.pairwise(costs)

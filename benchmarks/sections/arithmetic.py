@@ -1,20 +1,14 @@
-"""Below the schemes: double multiplication, and the field and point operations."""
+"""Below the schemes: the groups, the phases of a verification, and the field and point operations."""
 
-import os
-import re
-import runpy
-import shlex
-import subprocess
-import tempfile
-from pathlib import Path
+import functools
 
-import lanecurve
-from lanecurve.bench import _peers
+from lanecurve import bench, ed25519
+from lanecurve.bench import _peers, _tables
 from lanecurve.bench._contenders import in_one_call
 from lanecurve.bench._timing import interleave
 from lanecurve.bench._workloads import workload
 
-from .common import BENCHMARKS, Setup, output_of, table, timed
+from .common import Setup, output_of, table, timed
 
 # Operations a second in Table 2 of the EdDSA paper: AVX2 on a Xeon W-2245.
 _PAPER = {"naf": 31_654, "jsf": 31_117, "separate": 48_182}
@@ -40,24 +34,43 @@ def strategies(setup: Setup) -> str:
     return table(["strategy", "µs a row", "times `naf`", "in the paper", "times PyNaCl's verification"], rows)
 
 
-def _kernel_cycles(backend: str, folder: Path) -> tuple[str, dict[str, str]]:
-    program = folder / backend
-    shipped = runpy.run_path("csrc/build_ffi.py")["FLAGS"]
-    flags = [*shipped, "-Icsrc", f'-DSOURCE="backends/{backend}.c"']
-    # The driver handles the back end's vectors outside its target region. The others need no flag.
-    flags += ["-march=native"] if backend.startswith("avx") else []
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    subprocess.run([*compiler, *flags, BENCHMARKS / "kernels.c", "-o", program], check=True)
-    title, _, lines = subprocess.check_output([program], text=True).partition("\n")
-    return title.replace(" 1 lanes", " 1 lane"), dict(re.findall(r"^(.+?) +(\d+) cycles$", lines, re.M))
+def _beside_a_product(setup: Setup, name: str, rows: int) -> list[str]:
+    load = workload(name, setup.rows(rows))
+    ours, product = in_one_call(load), in_one_call(workload("double-mul", setup.rows(2048)))
+    peers = _peers.trials(load.first(_peers.ROWS))
+    interleave([ours, product, *peers], setup.rounds(9))
+    times = f"{ours.times(peers[0]):.2f}" if peers else ""
+    return [f"`{name}`", f"{ours.rows:,}", timed(ours), f"{ours.times(product):.2f}", times]
+
+
+def groups(setup: Setup) -> str:
+    sizes = {"decode-points": 4096, "encode-points": 4096, "hash-to-group": 4096, "relations": 16384}
+    jobs = [(prefix + name, rows) for prefix in ("", "ristretto255-") for name, rows in sizes.items()]
+    jobs += [("ristretto255-mul-base", 4096), ("ristretto255-mul", 4096), ("small-log", 4096)]
+    jobs += [("field-product", 4096)]
+    lines = [_beside_a_product(setup, *job) for job in jobs]
+    return table(["operation", "rows", "µs a row", "times `double-mul`", "times PyNaCl"], lines)
+
+
+def phases(setup: Setup) -> str:
+    load, columns = workload("verify", setup.rows(32768)), {}
+    for method in ("each", "auto"):
+        verify = functools.partial(ed25519.verify, *load.inputs, method=method)
+        profiles = [bench.profile(verify) for _ in range(setup.rounds(5))]
+        quickest = min(profiles, key=lambda records: sum(record["seconds"] for record in records))
+        columns[f"`{method}`"] = {
+            record["phase"]: f"{1e6 * record['seconds'] / load.rows:.2f} ({record['share']:.0%})"
+            for record in quickest
+            if record["share"] >= 0.005
+        }
+    names = dict.fromkeys(phase for column in columns.values() for phase in column)
+    lines = [[f"`{name}`", *(column.get(name, "") for column in columns.values())] for name in names]
+    return table([f"µs a row, of {load.rows:,}", *columns], lines)
 
 
 def cycles(setup: Setup) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        columns = dict(_kernel_cycles(name, Path(folder)) for name in lanecurve.backends())
-    steps = dict.fromkeys(step for column in columns.values() for step in column)
-    rows = [[step, *(column.get(step, "") for column in columns.values())] for step in steps]
-    return table(["cycles, for all lanes together", *columns], rows)
+    found = _tables.cycles(bench.cycles())
+    return f"{table(found.rows[0], found.rows[1:])}\n\n{found.footer}"
 
 
 def estimates(setup: Setup) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import matplotlib
 
+from lanecurve.bench._tables import number
 from lanecurve.bench._timing import Trial
 
 BENCHMARKS = Path(__file__).resolve().parent.parent
@@ -39,14 +40,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, words: int = 
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
 
 
-def micros(value: float) -> str:
-    """A time in microseconds, to three significant figures."""
-    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
-
-
 def timed(trial: Trial) -> str:
     """The median time of a row, ± half the range of the rounds."""
-    return f"{micros(trial.microseconds)} ±{trial.spread / 2:.0%}"
+    return f"{number(trial.microseconds)} ±{trial.spread / 2:.0%}"
 
 
 def output_of(script: str, *arguments: object) -> str:

@@ -11,8 +11,9 @@ from ballot_script import plain_tally
 
 import lanecurve
 from lanecurve import ed25519
+from lanecurve.bench._tables import number
 
-from .common import Setup, micros, output_of, table
+from .common import Setup, output_of, table
 
 
 def audit(setup: Setup) -> str:
@@ -75,6 +76,6 @@ def ballots(setup: Setup) -> str:
             for (title, run), time in zip(runs.items(), times, strict=True):
                 ratios = f"{time / times[0]:.2f}", f"{times[-1] / time:.2f}"
                 peak = f"{run.peak / 1e6:,.0f}" if run.peak else ""
-                rows.append([f"`{backend}`", title, micros(1e6 * time), *ratios, peak])
+                rows.append([f"`{backend}`", title, number(1e6 * time), *ratios, peak])
     header = ["µs a ballot", "time over the arrays'", "times the script", "peak MB"]
     return table(["back end", f"job, on {count:,} ballots", *header], rows, words=2)

@@ -1,25 +1,18 @@
 """lanecurve beside other libraries."""
 
-import importlib.metadata
-import platform
-import re
-import shlex
-import subprocess
-import sysconfig
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import native_peers
 
-import lanecurve
-from lanecurve import _engine
-from lanecurve.bench import _contenders, _peers
-from lanecurve.bench._display import new_figure
+from lanecurve import _engine, bench
+from lanecurve.bench import _contenders, _peers, _tables
+from lanecurve.bench._charts import new_figure
+from lanecurve.bench._tables import number
 from lanecurve.bench._timing import Trial, interleave
 from lanecurve.bench._workloads import Workload, signed, workload
 
-from .common import Setup, micros, table, timed
+from .common import Setup, table, timed
 
 _TITLES = {
     "sign": "sign, one key",
@@ -41,27 +34,16 @@ class _Race(NamedTuple):
     peers: dict[str, Trial]
 
 
-def _cpu_model() -> str:
-    """A virtual machine's CPU may have a name that fits several generations."""
-    info = Path("/proc/cpuinfo")
-    found = info.exists() and re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", info.read_text())
-    return f" (family {found[1]}, model {found[2]})" if found else ""
+def _cpu() -> str:
+    facts = bench.machine()
+    return f"{facts['cpu']} ({facts['model']})" if facts["model"] else facts["cpu"]
 
 
 def machine(setup: Setup) -> str:
-    compiler = [*shlex.split(sysconfig.get_config_var("CC")), "--version"]
-    packages = ("NumPy", "PyNaCl", "cryptography", "pyarrow")
-    versions = {name: importlib.metadata.version(name) for name in packages}
+    _, *facts = _tables.facts(bench.machine()).rows
     crates = native_peers.versions() if native_peers.library() else {}
-    facts = {
-        "CPU": f"{_engine.cpu_name()}{_cpu_model()}, {_engine.usable_cores()} cores usable",
-        "system": f"{platform.system()} on {platform.machine()}, Python {platform.python_version()}",
-        "compiler": subprocess.check_output(compiler, text=True).splitlines()[0],
-        "lanecurve": f"{lanecurve.__version__}, with back ends {', '.join(lanecurve.backends())}",
-        "packages": ", ".join(map(" ".join, versions.items())),
-        "crates": ", ".join(map(" ".join, crates.items())) or "none, for want of cargo",
-    }
-    return table(["part", "used for these figures"], facts.items(), words=2)
+    facts.append(["crates", ", ".join(map(" ".join, crates.items())) or "none, since cargo is not installed"])
+    return table(["part", "used for these figures"], facts, words=2)
 
 
 def _for_peers(load: Workload) -> Workload:
@@ -95,7 +77,7 @@ def operations(setup: Setup) -> str:
             title,
             f"{ours.rows:,}",
             f"**{timed(ours)}**",
-            *(micros(peers[name].microseconds) if name in peers else "" for name in libraries),
+            *(number(peers[name].microseconds) if name in peers else "" for name in libraries),
             f"{ours.times(peers['PyNaCl']):.2f}",
             f"{min(map(ours.times, peers.values())):.2f}",
         ]
@@ -112,7 +94,7 @@ def _chart(races: dict[str, _Race]) -> Any:
     figure = new_figure(figsize=(9.5, 5.2))
     figure.get_layout_engine().set(hspace=0.08, wspace=0.04)
     figure.suptitle(
-        f"One thread of {_engine.cpu_name()}{_cpu_model()}, {_engine.current().backend} back end",
+        f"One thread of {_cpu()}, {_engine.current().backend} back end",
         fontsize=11,
     )
     for axes, title in zip(figure.subplots(2, 2, height_ratios=(7, 5)).flat, _CHARTED, strict=True):
@@ -137,6 +119,6 @@ def single_calls(setup: Setup) -> str:
         load = workload(name, setup.rows(_peers.ROWS))
         ours, peers = _contenders.row_by_row(load), _peers.trials(_for_peers(load))
         interleave([ours, *peers], setup.rounds(11))
-        times = [timed(ours), *(micros(peer.microseconds) for peer in peers)]
+        times = [timed(ours), *(number(peer.microseconds) for peer in peers)]
         rows.append([_TITLES.get(name, name), *times, f"{ours.times(peers[0]):.2f}"])
     return table(["µs a call", "lanecurve", *(peer.library for peer in peers), "times PyNaCl"], rows)

@@ -1,7 +1,6 @@
 """Hashes, box keys and key conversions, each beside a loop over the usual library."""
 
 import hashlib
-import runpy
 from collections.abc import Callable
 from typing import Any
 
@@ -11,9 +10,12 @@ from nacl import bindings as sodium
 
 import lanecurve
 from lanecurve import ed25519, hashes, x25519
+from lanecurve.bench import _peers
+from lanecurve.bench._contenders import in_one_call
 from lanecurve.bench._timing import Trial, interleave
+from lanecurve.bench._workloads import workload
 
-from .common import BENCHMARKS, Setup, table, timed
+from .common import Setup, table, timed
 
 
 def _trial(
@@ -36,7 +38,13 @@ def _beside(name: str, ours: Trial, theirs: Trial) -> list[str]:
     return [name, timed(ours), timed(theirs), f"{ours.times(theirs):.2f}"]
 
 
-def sha2(setup: Setup) -> str:
+def _with_its_peer(name: str, rows: int) -> tuple[Trial, Trial]:
+    """An operation of `lanecurve bench`."""
+    load = workload(name, rows)
+    return in_one_call(load), _peers.trials(load.first(_peers.ROWS))[0]
+
+
+def hashing(setup: Setup) -> str:
     def row(name: str, length: int) -> list[str]:
         count = setup.rows(2**22 // (length + 56))
         rows, reference = (
@@ -48,8 +56,12 @@ def sha2(setup: Setup) -> str:
         interleave([ours, theirs], setup.rounds(11))
         return _beside(f"`{name}`, {length:,} bytes", ours, theirs)
 
-    rows = [row(name, length) for name in ("sha256", "sha512") for length in (32, 200, 4096)]
-    return table(["µs a row", "lanecurve", "`hashlib`", "times"], rows)
+    rows = [row(name, length) for name in ("sha256", "sha512", "blake2b") for length in (32, 200, 4096)]
+    for name, title in (("hmac", "`hmac`, 64 bytes"), ("hkdf", "`hkdf`, 32 bytes from 32")):
+        pair = _with_its_peer(name, setup.rows(16384))
+        interleave(pair, setup.rounds(11))
+        rows.append(_beside(title, *pair))
+    return table(["µs a row", "lanecurve", "standard library", "times"], rows)
 
 
 def boxes(setup: Setup) -> str:
@@ -70,25 +82,10 @@ def boxes(setup: Setup) -> str:
         ),
         "`exchange`": (same_values(lambda: x25519.exchange(secret, peers), shared), exchanging),
         "`box_keys`": (same_values(lambda: x25519.box_keys(secret, peers), derived), deriving),
-        "opening boxes of 64 bytes": _opening(count),
+        "`open_boxes`, 64 bytes": _with_its_peer("open-boxes", count),
     }
     interleave([trial for pair in pairs.values() for trial in pair], setup.rounds(11))
     rows = [_beside(name, *pair) for name, pair in pairs.items()]
     ratio = pairs["`exchange`"][0].times(pairs["`box_keys`"][0])
     header = [f"µs a row, of {count:,}", "lanecurve", "PyNaCl", "times"]
     return f"{table(header, rows)}\n\n`box_keys` takes {ratio:.2f} times as long as `exchange`."
-
-
-def _opening(count: int) -> tuple[Trial, Trial]:
-    """The recipe of docs/encrypted-ballots.md, and PyNaCl's one call for each box."""
-    page = runpy.run_path(str(BENCHMARKS / "audit.py"))["example"](block=2)
-    (secret,), (public,) = (list(map(bytes, keys)) for keys in x25519.generate(1))
-    votes = [b"%64d" % row for row in range(count)]
-    rows = [page.seal(public, vote) for vote in votes]
-    records = np.frombuffer(b"".join(rows), np.uint8).reshape(count, -1)
-
-    def alone() -> list[bytes]:
-        return [sodium.crypto_box_open(row[56:], row[32:56], row[:32], secret) for row in rows]
-
-    ours = _trial(count, lambda: page.open_boxes(secret, records), votes.__eq__)
-    return ours, _trial(count, alone, votes.__eq__, "PyNaCl")

@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 
 import lanecurve
 from lanecurve import ed25519
+from lanecurve.bench._tables import number
 from lanecurve.bench._timing import Trial, interleave
 
-from .common import BENCHMARKS, Setup, micros, table
+from .common import BENCHMARKS, Setup, table
 
 _FOLDER = BENCHMARKS / "rivals"
 _MESSAGE_BYTES = 200
@@ -172,4 +173,4 @@ def rivals(setup: Setup) -> str:
 def _cell(trial: Trial | None, best: float) -> str:
     if trial is None:
         return _NOT_MEASURED
-    return f"**{micros(best)}**" if trial.microseconds == best else micros(trial.microseconds)
+    return f"**{number(best)}**" if trial.microseconds == best else number(trial.microseconds)

@@ -3,10 +3,11 @@
 import lanecurve
 from lanecurve import _engine
 from lanecurve.bench._contenders import in_one_call
+from lanecurve.bench._tables import number
 from lanecurve.bench._timing import interleave
 from lanecurve.bench._workloads import workload
 
-from .common import Setup, micros, table, timed
+from .common import Setup, table, timed
 
 # An operation and its method.
 _JOBS = (
@@ -65,5 +66,5 @@ def rows(setup: Setup) -> str:
     for power in range(4, 6 if setup.quick else 8):
         trial = in_one_call(workload("verify", 10**power), threads=cores)
         seconds = trial.time()
-        lines.append([f"{trial.rows:,}", f"{seconds:.2f}", micros(1e6 * seconds / trial.rows)])
+        lines.append([f"{trial.rows:,}", f"{seconds:.2f}", number(1e6 * seconds / trial.rows)])
     return table(["rows", f"seconds, on {cores} threads", "µs a row"], lines, words=0)

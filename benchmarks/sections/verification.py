@@ -7,30 +7,28 @@ import numpy as np
 from lanecurve import ed25519
 from lanecurve.bench import _curves
 from lanecurve.bench._contenders import in_one_call
-from lanecurve.bench._display import new_figure
+from lanecurve.bench._tables import number
 from lanecurve.bench._timing import Trial, interleave
 from lanecurve.bench._workloads import Workload, signed
 
-from .common import Setup, micros, table, timed
+from .common import Setup, table, timed
 
 
 def _section(setup: Setup, curve: _curves.Curve, values: list[int], rows: int, title: str) -> str:
     records = curve.measure(values, rows, setup.rounds(9))
-    figure = new_figure(figsize=(8, 3.6))
-    curve.draw(figure.add_subplot(title=title), records)
     auto, each, pynacl = (
         [record["microseconds"] for record in records if (record["method"] or record["library"]) == name]
         for name in ("auto", "each", "PyNaCl")
     )
     lines = [
-        ["`auto`, µs a row", *map(micros, auto)],
-        ["`each`, µs a row", *map(micros, each)],
-        ["PyNaCl, µs a row", *map(micros, pynacl)],
+        ["`auto`, µs a row", *map(number, auto)],
+        ["`each`, µs a row", *map(number, each)],
+        ["PyNaCl, µs a row", *map(number, pynacl)],
         ["time of `auto` over `each`", *(f"{a / e:.2f}" for a, e in zip(auto, each, strict=True))],
     ]
     if curve is _curves.BAD_ROWS:
         lines.insert(0, ["share of the rows", *(f"{100 * value / rows:.3g}%" for value in values)])
-    picture = setup.save(figure, f"verify-{curve.field}.svg", title)
+    picture = setup.save(curve.chart(records, title), f"verify-{curve.field}.svg", title)
     return f"{picture}\n\n{table([curve.label, *(f'{value:,}' for value in values)], lines)}"
 
 

@@ -6,16 +6,10 @@ import pytest
 
 import lanecurve
 from lanecurve import bench, ed25519
-from lanecurve.bench import _contenders, _curves, _display, _operations, _peers, _timing, _workloads
+from lanecurve.bench import _clocks, _contenders, _curves, _operations, _peers, _tables, _timing, _workloads
 from lanecurve.cli import main
 
 OPERATIONS = list(_operations.OPERATIONS)
-
-
-@pytest.fixture(autouse=True)
-def brief_turns(monkeypatch):
-    monkeypatch.setattr(_timing, "_SHORTEST_TURN", 1e-9)
-    monkeypatch.setattr(_peers, "ROWS", 4)
 
 
 def fields(records, *names):
@@ -28,7 +22,13 @@ def test_every_operation_runs_beside_the_peers_that_have_it():
         libraries[name].add(library)
     assert all("lanecurve" in found for found in libraries.values())
     assert [name for name in OPERATIONS if "cryptography" in libraries[name]] == OPERATIONS[:5]
-    assert [name for name in OPERATIONS if "PyNaCl" not in libraries[name]] == OPERATIONS[5:7]
+    assert {name for name in OPERATIONS if "PyNaCl" in libraries[name]} == {
+        *OPERATIONS[:5],
+        *("open-boxes", "mul-base", "mul", "double-mul", "msm", "decode-points", "relations"),
+    }
+    assert {name for name in OPERATIONS if "standard library" in libraries[name]} == {
+        *("sha256", "sha512", "blake2b", "hmac", "hkdf", "decode-hex", "decode-base64")
+    }
 
 
 def test_there_is_a_record_for_every_combination():
@@ -65,7 +65,8 @@ def test_a_trial_runs_with_its_own_options():
 
 def test_rounds_are_interleaved_and_summarised(monkeypatch):
     clock, order = [0.0], []
-    monkeypatch.setattr(_timing.time, "perf_counter", lambda: clock[0])
+    for name in ("process", "wall"):
+        monkeypatch.setattr(_clocks, name, lambda: clock[0])
 
     def trial(library, rows, seconds):
         def call():
@@ -149,7 +150,8 @@ def test_a_wrong_call_is_refused_before_any_timing(monkeypatch, keywords, error,
         bench.run(**keywords)
 
 
-def test_the_command_prints_a_table(capsys):
+def test_the_command_prints_a_table(capsys, monkeypatch):
+    monkeypatch.setattr(_timing, "_UNDISTURBED", 0)  # or a busy machine would add a column and a note
     assert main(["bench", "sign", "--sizes", "4", "--backends", "portable", "--threads", "2"]) == 0
     machine, _, _, header, *lines = capsys.readouterr().out.splitlines()
     assert lanecurve._engine.cpu_name() in machine
@@ -170,7 +172,7 @@ def test_the_command_saves_json_and_a_chart(capsys, tmp_path):
 
 def test_the_chart_shows_the_records():
     records = bench.run("sign", sizes=[4, 1])
-    (axes,) = _display.chart(records).axes
+    (axes,) = records.chart().axes
     ours, *peers = axes.lines
     assert list(ours.get_xdata()) == [1, 4]
     assert 1e3 * ours.get_ydata() == pytest.approx([records[i]["rows_per_second"] for i in (1, 0)])
@@ -190,10 +192,10 @@ def test_a_chart_that_cannot_be_saved_is_refused_first(monkeypatch, capsys, tmp_
 
 
 def test_the_help_names_every_operation(capsys, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "400")
+    monkeypatch.setenv("COLUMNS", "1000")
     with pytest.raises(SystemExit):
         main(["bench", "--help"])
-    assert set(OPERATIONS) <= set(capsys.readouterr().out.replace(",", " ").split())
+    assert set(OPERATIONS) <= set(capsys.readouterr().out.replace(",", " ").replace(";", " ").split())
 
 
 def test_the_command_compares_all_back_ends(capsys):
@@ -219,4 +221,4 @@ def test_the_fastest_back_end_is_that_of_the_largest_size(spread, doubt):
         for name, rows, time in times
     ]
     verdict = f"  keygen, 64 rows a call: portable, 1.50 times as fast as neon{doubt}"
-    assert _display.table(records).splitlines()[-1] == verdict
+    assert _tables.report(records).splitlines()[-1] == verdict

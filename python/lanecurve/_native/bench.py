@@ -62,7 +62,7 @@ class _Wrapped:
 
 @contextlib.contextmanager
 def wrapping_kernels(backends: Iterable[Backend], wrap: Wrapper) -> Iterator[None]:
-    """Inside the block, every thread finds wrapped kernels. Outside it, nothing of this is left to pay for."""
+    """Inside the block, every thread finds wrapped kernels. Afterwards they are the plain ones again."""
     with contextlib.ExitStack() as restore:
         for owner, name in [(core(), "lib"), *((backend, "_c") for backend in backends)]:
             table = getattr(owner, name)

@@ -1,9 +1,10 @@
-"""Trials of lanecurve itself: the ways of handing it a workload."""
+"""Trials of lanecurve itself, in each way of handing it a workload, and of a user's own functions."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from .._checks import whole_number
 from .._engine import current
 from .._version import __version__
 from ._timing import Trial
@@ -35,3 +36,19 @@ def row_by_row(load: Workload) -> Trial:
     """One call a row, on plain bytes."""
     columns = [[each] * load.rows if isinstance(each, bytes) else each for each in load.as_bytes()]
     return _trial(load, lambda: list(map(load.operation.function, *columns)), None, 1, None)
+
+
+def of_users(functions: object, rows: object) -> list[Trial]:
+    """A trial for each of the functions that `race` was given. Only the user knows their right results."""
+    if not isinstance(functions, Mapping):
+        raise TypeError(f"functions must be a dict from names to functions, got {type(functions).__name__}")
+    if not functions:
+        raise ValueError("functions is empty: name at least one")
+    count = whole_number("rows", rows, least=1)
+    for name, function in functions.items():
+        if not isinstance(name, str):
+            raise TypeError(f"the names in functions must be strings, got {type(name).__name__}")
+        if not callable(function):
+            kind = type(function).__name__
+            raise TypeError(f"functions[{name!r}] must be callable, such as a lambda, got {kind}")
+    return [Trial(name, name, None, count, function, lambda _: True) for name, function in functions.items()]

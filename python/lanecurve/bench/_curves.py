@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from . import _contenders, _peers, _timing
-from ._display import draw_rates
+from ._charts import add_legend, draw_rates, new_figure
 from ._timing import Record
 from ._workloads import Workload, signed
 
@@ -27,13 +27,16 @@ class Curve(NamedTuple):
         _timing.interleave(itertools.chain(*trials.values()), rounds)
         return [record | {self.field: value} for value in trials for record in _timing.records(trials[value])]
 
-    def draw(self, axes: Any, records: list[Record]) -> None:
+    def chart(self, records: list[Record], title: str) -> Any:
+        figure = new_figure(figsize=(8, 3.6))
+        axes = figure.add_subplot(title=title)
         draw_rates(axes, records, self.field, self.label)
-        axes.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+        add_legend(figure)
         if min(record[self.field] for record in records) == 0:
             axes.set_xscale("symlog", linthresh=1, linscale=0.5)
             axes.set_xlim(left=-0.3)
             axes.xaxis.set_major_formatter("{x:,.0f}")
+        return figure
 
 
 SIZE = Curve("size", "rows a call", lambda _, size: signed(size))

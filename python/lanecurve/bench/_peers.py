@@ -1,11 +1,14 @@
-"""The same workloads on PyNaCl and `cryptography`, each by its quickest interface, from bytes to result."""
+"""The same workloads on other libraries, each by its quickest interface, from bytes to result."""
 
 import contextlib
 import functools
 import importlib
+import itertools
+import platform
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ._operations import IN_STANDARD_LIBRARY
 from ._timing import Trial
 from ._workloads import Workload
 
@@ -37,15 +40,24 @@ def _pynacl() -> _Loops:
         secret = sodium.crypto_sign_seed_keypair(seed)[1]
         return [sodium.crypto_sign(message, secret)[:64] for message in messages]
 
+    def double_mul(a: list[bytes], b: list[bytes], points: list[bytes]) -> list[bytes]:
+        return list(map(add, map(mul_base, a), map(mul, b, points)))
+
     return {
         "verify": _verifier(lambda key, message, sig: sodium.crypto_sign_open(sig + message, key), forged),
         "sign": sign,
         "keygen": lambda seeds: [sodium.crypto_sign_seed_keypair(seed)[0] for seed in seeds],
         "x25519-exchange": lambda secret, peers: [sodium.crypto_scalarmult(secret, peer) for peer in peers],
         "x25519-keygen": lambda secrets: list(map(sodium.crypto_scalarmult_base, secrets)),
+        "open-boxes": lambda secret, senders, nonces, boxes: [
+            sodium.crypto_box_open(box, nonce, sender, secret)
+            for sender, nonce, box in zip(senders, nonces, boxes, strict=True)
+        ],
+        "decode-points": lambda rows: list(filter(sodium.crypto_core_ed25519_is_valid_point, rows)),
+        "relations": lambda sums, *terms: list(map(bytes.__eq__, sums, double_mul(*terms))),
         "mul-base": lambda a: list(map(mul_base, a)),
         "mul": lambda a, points: list(map(mul, a, points)),
-        "double-mul": lambda a, b, points: list(map(add, map(mul_base, a), map(mul, b, points))),
+        "double-mul": double_mul,
         "msm": lambda a, points: functools.reduce(add, map(mul, a, points)),
     }
 
@@ -70,6 +82,12 @@ def _cryptography() -> _Loops:
     }
 
 
+def _row_by_row(function: Callable[..., Any], *columns: Any) -> list[Any]:
+    return list(
+        map(function, *(itertools.repeat(each) if isinstance(each, bytes) else each for each in columns))
+    )
+
+
 _LIBRARIES = {"PyNaCl": ("nacl", _pynacl), "cryptography": ("cryptography", _cryptography)}
 
 
@@ -83,7 +101,8 @@ def installed() -> dict[str, Peer]:
     for library, (package, loops) in _LIBRARIES.items():
         with contextlib.suppress(ImportError):
             found[library] = Peer(importlib.import_module(package).__version__, loops())
-    return found
+    standard = {each.name: functools.partial(_row_by_row, each.reference) for each in IN_STANDARD_LIBRARY}
+    return found | {"standard library": Peer(platform.python_version(), standard)}
 
 
 def trials(load: Workload) -> list[Trial]:

@@ -2,10 +2,11 @@
 
 import itertools
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import _engine
 from .._checks import one_of, whole_number
+from .._native import Backend
 from . import _contenders, _peers
 from ._operations import OPERATIONS, Operation
 from ._timing import Trial
@@ -27,6 +28,14 @@ def _names(name: str, value: object, choices: Collection[str]) -> list[str]:
 def _numbers(name: str, value: object) -> list[int]:
     values = [] if value is None else _as_list(name, value)
     return list(dict.fromkeys(whole_number(name, each, least=1) for each in values))
+
+
+def backends_or_all(value: object) -> list[Backend]:
+    def named(name: Any) -> Backend:
+        with _engine.options(backend=name):
+            return _engine.current_backend()
+
+    return list(map(named, _names("backends", value, _engine.backends()) or _engine.backends()))
 
 
 class Plan(NamedTuple):

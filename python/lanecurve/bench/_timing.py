@@ -4,15 +4,16 @@ import dataclasses
 import gc
 import math
 import statistics
-import time
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
-from .._engine import cpu_name, options
+from .._engine import cpu_name, options, usable_cores
 from .._types import BackendName
+from . import _clocks
 
 ROUNDS = 5
 _SHORTEST_TURN = 0.01  # seconds; a quicker call is repeated
+_UNDISTURBED = 0.8  # the least share of the cores that counts as having them
 
 Record = dict[str, Any]
 
@@ -23,7 +24,7 @@ class Trial:
 
     operation: str
     library: str
-    version: str
+    version: str | None
     rows: int
     call: Callable[[], Any]
     is_right: Callable[[Any], bool]
@@ -31,25 +32,54 @@ class Trial:
     threads: int = 1
     method: str | None = None
     seconds: list[float] = dataclasses.field(default_factory=list)  # the time for one row, in each round
+    # For each round on several threads: how many of them ran on average, and the free share of the cores.
+    loads: list[tuple[float, float]] = dataclasses.field(default_factory=list)
+
+    @property
+    def clock(self) -> str:
+        """CPU time leaves out waiting for other programs, but it would hide what more threads gain."""
+        return "cpu" if self.threads == 1 and _clocks.HAS_CPU_TIME else "wall"
 
     def time(self, repeats: int = 1) -> float:
         """Return the seconds that one call takes. Raises RuntimeError if its result is wrong."""
+        return self._times(repeats)[self.clock]
+
+    def take_turn(self, repeats: int) -> None:
+        times = self._times(repeats)
+        self.seconds.append(times[self.clock] / self.rows)
+        if self.threads > 1 and _clocks.HAS_CPU_TIME:
+            free = _clocks.free_share(min(self.threads, usable_cores()))
+            self.loads.append((times["cpu"] / times["wall"], free))
+
+    def _times(self, repeats: int) -> dict[str, float]:
         backend = cast("BackendName | None", self.backend)  # `options` checks the name
         collecting = gc.isenabled()
         gc.disable()
         try:
             with options(backend=backend, threads=self.threads, progress=False):
-                start = time.perf_counter()
+                start = _clocks.process(), _clocks.wall()
                 for _ in range(repeats):
                     result = self.call()
-                elapsed = time.perf_counter() - start
+                elapsed = {"cpu": _clocks.process() - start[0], "wall": _clocks.wall() - start[1]}
         finally:
             if collecting:
                 gc.enable()
         if not self.is_right(result):
             where = ", ".join(filter(None, [self.backend, self.method, f"{self.rows:,} rows"]))
             raise RuntimeError(f"{self.library} gave a wrong result for {self.operation} ({where})")
-        return elapsed / repeats
+        return {clock: max(seconds, _clocks.LEAST_SECONDS) / repeats for clock, seconds in elapsed.items()}
+
+    @property
+    def disturbed(self) -> int | None:
+        """How many rounds on several threads lost cores to other programs.
+
+        A brief disturbance shows as fewer threads running than in the best round. One that lasts through all
+        rounds shows as cores that are not free just after the round.
+        """
+        if not self.loads:
+            return None
+        most = max(running for running, _ in self.loads)
+        return sum(min(running / most, free) < _UNDISTURBED for running, free in self.loads)
 
     @property
     def microseconds(self) -> float:
@@ -82,12 +112,12 @@ def interleave(trials: Iterable[Trial], rounds: int = ROUNDS) -> None:
         for trial, repeats in turns:
             if repeats > 1:  # warm the caches, which the last trial filled with its own code
                 trial.time()
-            trial.seconds.append(trial.time(repeats) / trial.rows)
+            trial.take_turn(repeats)
 
 
 def records(trials: list[Trial]) -> list[Record]:
     """Describe trials that ran in the same rounds, as `run` says."""
-    pynacl = {trial.operation: trial for trial in trials if trial.library == "PyNaCl"}
+    pynacl = {trial.operation: trial for trial in trials if trial.library == "PyNaCl" and trial.version}
     cpu = cpu_name()
     return [
         {
@@ -105,6 +135,8 @@ def records(trials: list[Trial]) -> list[Record]:
             "times_pynacl": trial.times(pynacl[trial.operation]) if trial.operation in pynacl else None,
             "rounds": len(trial.seconds),
             "cpu": cpu,
+            "clock": trial.clock,
+            "disturbed": trial.disturbed,
         }
         for trial in trials
     ]

@@ -5,20 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import ed25519, edwards25519, reference
+from .. import ed25519, edwards25519
 from .._ed25519 import CHUNK
 from .._engine import options, random_rows
-from ._operations import MESSAGE_LENGTH, OPERATIONS, Operation
+from .._messages import Messages
+from ._operations import MESSAGE_LENGTH, OPERATIONS, Operation, as_matrix
 
 # Larger workloads repeat this many rows, to save making more. Verification looks for equal keys only
 # within a chunk, so the repeats do not speed it up.
 DISTINCT_ROWS = CHUNK
 
 
-def as_array(value: Any) -> Any:
-    """Encode points, and take the value from a checked result. Failed rows are random, so they still show."""
-    if isinstance(value, tuple):
-        return value[0]
+def as_array(result: Any) -> Any:
+    """Encode points, and stack messages. A failed row differs from the right one, even without its flag."""
+    value = result[0] if isinstance(result, tuple) else result
+    if isinstance(value, Messages):
+        return as_matrix([row or b"?" * MESSAGE_LENGTH for row in value])
     return value.encode() if hasattr(value, "encode") else value
 
 
@@ -55,27 +57,21 @@ def _select_rows(inputs: tuple[Any, ...], rows: Any) -> tuple[Any, ...]:
     return tuple(each if isinstance(each, bytes) else each[rows] for each in inputs)
 
 
-def _for_reference(value: Any) -> Any:
-    if hasattr(value, "encode"):
-        return reference.edwards25519.decode(bytes(value.encode()), subgroup=False).value
-    return bytes(value)
-
-
 @functools.lru_cache(maxsize=64)
 def _distinct_rows(name: str, rows: int) -> tuple[tuple[Any, ...], Any]:
     """Fresh inputs and each row's result. The slow reference checks only the first row and the last."""
     operation = OPERATIONS[name]
     inputs = operation.inputs(rows)
     results: Any
-    if name == "verify":
+    if name == "verify" or name.endswith("relations"):
         results = np.ones(rows, np.bool_)
+    elif name == "msm":
+        results = edwards25519.mul(*inputs)
     else:
-        results = (edwards25519.mul if name == "msm" else operation.function)(*inputs)
-    results = results[0] if isinstance(results, tuple) else results
+        results = as_array(operation.function(*inputs))
     for row in {0, rows - 1}:
-        if _as_one_bytes(
-            operation.reference(*map(_for_reference, _select_rows(inputs, row)))
-        ) != _as_one_bytes(results[row]):
+        expected = operation.reference(*map(_as_one_bytes, _select_rows(inputs, row)))
+        if _as_one_bytes(expected) != _as_one_bytes(results[row]):
             raise RuntimeError(f"lanecurve and its reference differ on {name}")
     return inputs, results
 
