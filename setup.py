@@ -1,4 +1,4 @@
-"""Builds the C core. Everything else is in pyproject.toml."""
+"""Builds the C core, and copies the notebooks into the package. Everything else is in pyproject.toml."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 from setuptools.errors import CCompilerError, PlatformError
 
 OLDEST_CLANG_CL = 19  # before it, <immintrin.h> hid what no flag had enabled, and the core enables by pragma
@@ -55,8 +56,25 @@ class BuildCore(build_ext):
         ext.extra_compile_args = [f"/clang:{flag}" for flag in ext.extra_compile_args]
 
 
+class BuildWithNotebooks(build_py):
+    """The repository keeps them at its top, outside the package. `lanecurve notebooks` writes them out."""
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            target = Path(self.build_lib, "lanecurve", "_notebooks")
+            shutil.rmtree(target, ignore_errors=True)  # an earlier build may have had others
+            target.mkdir(parents=True)
+            for source in Path("notebooks").glob("[0-9]-*"):
+                shutil.copyfile(source, target / source.name)
+
+
 options = {"build_ext": {"force": True}}
 if not sysconfig.get_config_var("Py_GIL_DISABLED"):  # free-threaded Python has no stable ABI
     options["bdist_wheel"] = {"py_limited_api": "cp310"}
 
-setup(cffi_modules=["csrc/build_ffi.py:ffi"], cmdclass={"build_ext": BuildCore}, options=options)
+setup(
+    cffi_modules=["csrc/build_ffi.py:ffi"],
+    cmdclass={"build_ext": BuildCore, "build_py": BuildWithNotebooks},
+    options=options,
+)

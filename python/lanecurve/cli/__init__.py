@@ -15,7 +15,7 @@ from typing import Any
 
 from lanecurve._version import __version__
 
-from . import _belenios, _bench, _demo, _info, _tally, _verify
+from . import _belenios, _bench, _demo, _info, _notebooks, _tally, _verify
 from ._output import abandon, warn
 
 __all__ = ["main"]
@@ -24,6 +24,7 @@ _COMMANDS = {
     "demo": _demo,
     "info": _info,
     "bench": _bench,
+    "notebooks": _notebooks,
     "verify": _verify,
     "tally": _tally,
     "belenios": _belenios,
