@@ -177,7 +177,7 @@ def test_chunks_and_threads_change_nothing(backend, monkeypatch):
 
 def test_a_chunk_keeps_its_column_alive():
     with pinned_worker() as worker:
-        part = field_lanes.sliced(np.full((512, 32), 7, np.uint8))[0][256:512]
+        part = field.decode([bytes([7] * 32)] * 512).value._lanes.sliced_for(worker.backend)[256:512]
         field.random(512)
         assert (_native.field.write(worker, part) == 7).all()
 
@@ -185,7 +185,7 @@ def test_a_chunk_keeps_its_column_alive():
 def test_the_door_refuses_what_c_would_trust():
     kernels = _native.field
     with pinned_worker() as worker:
-        two, three = (field_lanes.sliced(np.zeros((n, 32), np.uint8))[0] for n in (2, 3))
+        two, three = (field.random(n)._lanes.sliced_for(worker.backend) for n in (2, 3))
         foreign = kernels.Sliced.empty(_native.supported_backends()[-1], 3)
         for call in (
             lambda: kernels.combine(worker, three, three, two, "add"),

@@ -24,7 +24,7 @@ def coordinates(points: type[Points], elements: type[E], value: object) -> tuple
 def from_coordinates(points: type[Points], x_value: object, y_value: object, subgroup: bool) -> Checked:
     given = field.operand("x", x_value), field.operand("y", y_value)
     count = common_count(*given)
-    x, y = (field.Elements._of(side.count, side.lanes.current()) for side in given)
+    x, y = (field.Elements._of(side.count, side.lanes) for side in given)
     t = x * y
     # The curve is -x^2 + y^2 = 1 + d x^2 y^2, with d = -121665 / 121666.
     on_curve = 121666 * (y**2 - x**2 - 1) == -121665 * t**2

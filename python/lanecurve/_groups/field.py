@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from .. import _columns, _native
 from .._checks import chosen_rows, describe
 from .._columns import common_count
-from .._engine import Chunk, chunked, random_rows, result
+from .._engine import Chunk, chunked, current_backend, random_rows, result
 from .._types import Bytes, Checked, Flags
 from .constants import FIELD_PRIME
-from .field_lanes import ElementOperand, Lanes, room_for, run, sliced, unsliced
+from .field_lanes import ElementOperand, Lanes, computed, from_bytes, run
 from .immutable import ImmutableColumn
 from .integers import ints_of_rows, is_one_integer, rows_of_ints
 from .operands import LIGHT_CHUNK, Mask, failed_in_any, flags_if_any, with_failed_rows_of
@@ -20,7 +20,7 @@ from .operands import LIGHT_CHUNK, Mask, failed_in_any, flags_if_any, with_faile
 E = TypeVar("E", bound="Elements")
 ElementsLike: TypeAlias = "Elements | Checked | int | np.integer[Any]"
 
-# About how many products each takes a row.
+# The time that a row takes, in products.
 _INVERSION_COST = 4
 _ROOT_COST = 256
 
@@ -37,26 +37,26 @@ class Elements(ImmutableColumn):
         raise TypeError("Elements cannot be made directly: use field.from_ints, decode or random")
 
     @classmethod
-    def _of(cls: type[E], count: int | None, column: _native.field.Sliced, failed: Flags | None = None) -> E:
-        """Wrap a column that a kernel has filled. A count of None makes a single element."""
+    def _of(cls: type[E], count: int | None, lanes: Lanes, failed: Flags | None = None) -> E:
+        """A count of None makes a single element."""
         elements = cls.__new__(cls)
-        elements._count, elements._lanes = count, Lanes(column)
+        elements._count, elements._lanes = count, lanes
         elements._failed = None if failed is None else flags_if_any(failed)
         return elements
 
     @classmethod
     def _from_rows(cls: type[E], count: int | None, rows: Bytes, failed: Flags | None = None) -> E:
         """Read rows of 32 bytes, without their top bits."""
-        return cls._of(count, sliced(np.ascontiguousarray(rows))[0], failed)
+        return cls._of(count, from_bytes(rows)[0], failed)
 
     @classmethod
     def _decode(cls, encodings: object) -> Checked:
         column = _columns.untrusted("rows", encodings, 32)
-        elements, ok = sliced(_rows_of(column.count, column))
-        return Checked(cls._of(column.count, elements, ~ok), result(column.count, ok))
+        lanes, ok = from_bytes(_rows_of(column.count, column))
+        return Checked(cls._of(column.count, lanes, ~ok), result(column.count, ok))
 
     def _encodings(self) -> Bytes:
-        return unsliced(self._lanes.first)
+        return self._lanes.encodings()
 
     @property
     def limbs(self) -> NDArray[np.uint64]:
@@ -65,7 +65,7 @@ class Elements(ImmutableColumn):
         Row r is `limbs[r // lanes, :, r % lanes]`, lowest limb first. The lanes past the last row repeat it.
         Limbs are not fully reduced, so equal elements may have different ones.
         """
-        return self._lanes.current().limbs()
+        return self._lanes.sliced_for(current_backend()).limbs()
 
     def encode(self) -> Bytes:
         """Return each element's one encoding: 32 little-endian bytes, below p, as uint8 (n, 32).
@@ -77,20 +77,18 @@ class Elements(ImmutableColumn):
 
     def is_negative(self) -> Flags:
         """Return whether each element, taken from 0 to p - 1, is odd (RFC 9496). A failed row gives False."""
-        odd = run(self._count, _native.field.are_negative, self._lanes.current())
+        odd = run(current_backend(), self._count, _native.field.are_negative, self._lanes)
         return _verdicts(self._count, odd, self._failed)
 
     @classmethod
     def _combine(cls: type[E], operation: _native.field.Operation, left: object, right: object) -> E:
         count, a, b = _pair(left, right)
-        out = room_for(count)
-        run(count, _native.field.combine, out, a.lanes.current(), b.lanes.current(), operation)
+        out, _ = computed(count, _native.field.combine, a.lanes, b.lanes, operation)
         return cls._of(count, out, failed_in_any(count, a, b))
 
     @classmethod
     def _inverse(cls: type[E], x: ElementOperand) -> E:
-        out = room_for(x.count)
-        invertible = run(x.count, _native.field.invert, out, x.lanes.current(), cost=_INVERSION_COST)
+        out, invertible = computed(x.count, _native.field.invert, x.lanes, cost=_INVERSION_COST)
         return cls._of(x.count, out, ~invertible if x.failed is None else ~invertible | x.failed)
 
     def __add__(self: E, other: ElementsLike) -> E:
@@ -132,8 +130,7 @@ class Elements(ImmutableColumn):
         k = (abs(k) - 1) % (FIELD_PRIME - 1) + 1  # by Fermat; never 0, since a power of 0 must stay 0
         if k == 1:
             return base
-        out = room_for(self._count)
-        run(self._count, _native.field.power, out, base._lanes.current(), k, cost=k.bit_length())
+        out, _ = computed(self._count, _native.field.power, base._lanes, k, cost=k.bit_length())
         return self._of(self._count, out, base._failed)
 
     def __eq__(self, other: object) -> Flags:  # type: ignore[override]
@@ -142,7 +139,7 @@ class Elements(ImmutableColumn):
         if other is None:
             return NotImplemented
         count, a, b = _pair(self, other)
-        same = run(count, _native.field.are_equal, a.lanes.current(), b.lanes.current())
+        same = run(current_backend(), count, _native.field.are_equal, a.lanes, b.lanes)
         return _verdicts(count, same, failed_in_any(count, a, b))
 
     def __bool__(self) -> NoReturn:
@@ -150,10 +147,10 @@ class Elements(ImmutableColumn):
 
     def __getitem__(self: E, index: Any) -> E:
         """A single element for an integer; rows for a slice, a mask or an array of integers."""
-        chosen, column = self._selection(index), self._lanes.current()
+        chosen, column = self._selection(index), self._lanes.sliced_for(current_backend())
         rows = chosen_rows(chosen, column.count)
         failed = None if self._failed is None else self._failed[rows]
-        return self._of(None if isinstance(chosen, list) else len(rows), column.take(rows), failed)
+        return self._of(None if isinstance(chosen, list) else len(rows), Lanes(column.take(rows)), failed)
 
     def __repr__(self) -> str:
         return f"<field.Elements: {self._summary('failed')}>"
@@ -191,7 +188,7 @@ def from_ints(cls: type[E], ints: object) -> E:
 
 def to_ints(value: object) -> list[int | None] | int | None:
     x = operand("x", value)
-    return ints_of_rows(x.count, unsliced(x.lanes.first), x.failed)
+    return ints_of_rows(x.count, x.lanes.encodings(), x.failed)
 
 
 def random(cls: type[E], count: int) -> E:
@@ -210,15 +207,14 @@ def _rows_of(chunk: Chunk, column: _columns.Column) -> Bytes:
 
 def sqrt_ratio(cls: type[E], top: object, bottom: object) -> tuple[Flags, E]:
     u, v = operand("u", top), operand("v", bottom)
-    out, failed = room_for(count := common_count(u, v)), failed_in_any(count, u, v)
-    was_square = run(
-        count, _native.field.sqrt_ratio, out, u.lanes.current(), v.lanes.current(), cost=_ROOT_COST
-    )
+    count = common_count(u, v)
+    out, was_square = computed(count, _native.field.sqrt_ratio, u.lanes, v.lanes, cost=_ROOT_COST)
+    failed = failed_in_any(count, u, v)
     return _verdicts(count, was_square, failed), cls._of(count, out, failed)
 
 
 def where(cls: type[E], mask: object, if_true: object, if_false: object) -> E:
     chosen, x, y = Mask(mask), operand("x", if_true), operand("y", if_false)
-    out = room_for(count := common_count(chosen, x, y))
-    run(count, _native.field.select, out, x.lanes.current(), y.lanes.current(), chosen.flags)
+    count = common_count(chosen, x, y)
+    out, _ = computed(count, _native.field.select, x.lanes, y.lanes, chosen.flags)
     return cls._of(count, out, chosen.failed_among(count, x, y))
