@@ -67,6 +67,8 @@ nav:
       - hashes.md
       - key-exchange.md
       - protocols.md
+  - Explore performance:
+      - bench.md
   - Decide whether to trust it:
       - threat-model.md
       - security.md
