@@ -14,9 +14,8 @@ from lanecurve._tables import TableError, member_chunks, open_zip
 from .members import Archive
 
 _ZIP_MAGIC = b"PK\x03\x04"
-_PUBLIC_ARCHIVE = re.compile(
-    r"(.*/)?public/[^./][^/]*\.bel"
-)  # hidden files, such as macOS adds, do not match
+# Hidden files, such as macOS adds, do not match.
+_PUBLIC_ARCHIVE = re.compile(r"(.*/)?public/[^./][^/]*\.bel")
 
 
 @contextmanager
