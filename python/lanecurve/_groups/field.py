@@ -200,9 +200,9 @@ def random(cls: type[E], count: int) -> E:
 def _rows_of(chunk: Chunk, column: _columns.Column) -> Bytes:
     """A missing row becomes 0xFF bytes, which are no encoding."""
     given = column.rows(chunk.start, chunk.stop)
-    return (
-        given.data if given.present is None else np.where(given.present[:, None], given.data, np.uint8(0xFF))
-    )
+    if given.present is None:
+        return given.data
+    return np.where(given.present[:, None], given.data, np.uint8(0xFF))
 
 
 def sqrt_ratio(cls: type[E], top: object, bottom: object) -> tuple[Flags, E]:
