@@ -52,7 +52,7 @@ def test_the_parts_of_a_parquet_file_need_the_copy_that_was_hashed():
     data = parquet_bytes(rows, compression="none", row_group_size=3)
     source = gather("source", write("a.parquet", data))[0][0]
     schema = Schema((Wanted(0, "message"),), re.compile(b"yes"))
-    split = split_parquet(source, schema, 5)
+    split = split_parquet(source, schema, 6)
     assert (split.sha256, len(split.parts)) == (hashlib.sha256(data).hexdigest(), 4)
     blocks = [block for part in split.parts for block in read_part(source, schema, part, split.sha256)]
     assert [cell.decode() for block in blocks for cell in values_of(block.cells[0])] == [r[1] for r in rows]

@@ -11,6 +11,7 @@ from lanecurve._types import Bytes, Flags, Integers
 
 BLOCK_BYTES = 1 << 20  # readers work on about this much at a time, which stays in the cache
 MAX_ROW_BYTES = 16 << 20
+LEAST_BYTE = -128  # in a list of integers that stands for bytes, since Java's are signed
 
 CellKey: TypeAlias = int | str  # the caller's own label for a column
 

@@ -17,3 +17,12 @@ def naming(subject: str) -> Iterator[None]:
         raise TableError(f"{subject}: {error}") from error.__cause__
     except OSError as error:
         raise TableError(f"{subject}: {error.strerror or error}") from error
+
+
+@contextmanager
+def damage_named(what: str, *errors: type[Exception]) -> Iterator[None]:
+    """Turn a library's `errors`, and a failure to read, into a TableError that calls `what` damaged."""
+    try:
+        yield
+    except (EOFError, OSError, UnicodeError, *errors) as error:
+        raise TableError(f"the {what} is cut off or damaged ({str(error).strip()})") from error

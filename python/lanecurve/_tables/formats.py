@@ -1,12 +1,17 @@
-"""Tell an input's format, and hand it to the right reader."""
+"""Tell an input's format, and hand it to the right reader.
+
+`typed` is imported only when needed: pyarrow takes longer to import than a small text file takes to count.
+"""
 
 import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
+import numpy as np
+
+from lanecurve._columns import cuts
 from lanecurve._text import utf8_chunks
 
 from .blocks import Block
@@ -50,42 +55,37 @@ class Split(NamedTuple):
 def read(source: Input, schema: Schema, meter: Meter) -> Iterator[Block]:
     """Every data row of one input. `meter` has seen the whole file by the end."""
     if source.table is not None:
+        from .typed import read_table
+
         with naming(source.name):
-            yield from _typed().read_table(source.table, schema, meter)
+            yield from read_table(source.table, schema, meter)
         return
     with opened(source) as file:
         yield from with_folder_columns(source, schema, partial(_read_file, file, source, meter))
 
 
-def split_parquet(source: Input, schema: Schema, least_rows: int) -> Split | None:
-    """None unless the input is a plain Parquet file."""
+def split_parquet(source: Input, schema: Schema, rows: int) -> Split | None:
+    """Parts of at most `rows`, or of one larger row group. None unless the input is a plain Parquet file."""
     with opened(source) as file:
         if _kind(file.read(_HEAD_BYTES), source.name, schema) != "parquet":
             return None
-        sizes, sha256 = _typed().group_sizes(file), Meter(source).hash_whole(file)
-    parts, start, rows = [], 0, 0
-    for end, size in enumerate(sizes[:-1], 1):
-        rows += size
-        if rows >= least_rows:
-            parts.append(range(start, end))
-            start, rows = end, 0
-    return Split(sha256, [*parts, range(start, len(sizes))])
+        from .typed import group_sizes
+
+        parts = [range(part.start, part.stop) for part in cuts(np.array(group_sizes(file)), rows)]
+        return Split(Meter(source).hash_whole(file), parts or [range(0)])
 
 
 def read_part(source: Input, schema: Schema, groups: range, sha256: str) -> Iterator[Block]:
     """One part of a `Split`. This machine's copy of the file must have the hash that the report will give."""
+    from .typed import read_parquet
+
     with opened(source) as file:
         copy = source.path, sha256, version_of(file)
         if copy not in _matching_copies and Meter(source).hash_whole(file) != sha256:
             raise TableError("the file changed while it was being read, or a worker has another copy of it")
         _matching_copies.add(copy)
-        reader = partial(_typed().read_parquet, file, meter=Meter(source), groups=groups)
+        reader = partial(read_parquet, file, meter=Meter(source), groups=groups)
         yield from with_folder_columns(source, schema, reader)
-
-
-def _typed() -> Any:
-    """The readers that need pyarrow, which takes longer to import than a small text file takes to count."""
-    return import_module(".typed", __package__)
 
 
 def _kind(head: bytes, name: str, schema: Schema) -> str | None:
@@ -155,10 +155,10 @@ def _read_text(head: bytes, chunks: Iterator[bytes], kind: str | None, schema: S
 
 
 def _read_seekable(file: IO[bytes], kind: str, schema: Schema, meter: Meter, layers: int) -> Iterator[Block]:
-    if kind == "parquet":
-        yield from _typed().read_parquet(file, schema, meter)
-    elif kind == "arrow":
-        yield from _typed().read_ipc(file, schema, meter)
+    if kind in ("parquet", "arrow"):
+        from .typed import read_ipc, read_parquet
+
+        yield from (read_parquet if kind == "parquet" else read_ipc)(file, schema, meter)
     else:
         with open_zip(file) as archive:
             if "xl/workbook.xml" in archive.namelist():

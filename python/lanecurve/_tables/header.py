@@ -1,50 +1,56 @@
 """Find the header below a title, in delimited text or in a sheet."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from .errors import TableError
 from .wanted import Schema
 
 LINES_SEARCHED = 100
 
 
-class HeaderSearch:
-    """Is shown the first lines of a table until one names every required column."""
+class Line(NamedTuple):
+    """One of a table's first lines. Delimited text gives each line once for every delimiter that is tried."""
 
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self.first_data_line = 0  # the first that looked like a data row, if any did
-        self.likeliest: list[str] = []  # the cells of the line that came nearest to being the header
-        self._best_score = -1, False, 0
+    number: int
+    text: bytes
+    cells: list[str]
+    delimiter: bytes = b""
+    end: int = 0  # where its record ends in the text
 
-    def is_header(self, line: int, names: list[str]) -> bool:
-        """Titles are dropped uncounted, so a data row above the header stops the run."""
-        schema = self._schema
-        found = sum(bool(column.matches(names)) for column in schema.required)
-        if found == len(schema.required) and any(column.matches(names) for column in schema.columns):
-            if self.first_data_line:
+
+def find_header(lines: Iterable[Line], schema: Schema) -> Line | None:
+    """The first line that names every required column. Titles are not counted, so none may be a data row."""
+    first_data_line = 0
+    for line in lines:
+        named = [column for column in schema.columns if column.matches(line.cells)]
+        if named and set(named) >= set(schema.required):
+            if 0 < first_data_line < line.number:
                 raise TableError(
-                    f"line {self.first_data_line} looks like a data row but is above the header on line "
-                    f"{line}: put the header first"
+                    f"line {first_data_line} looks like a data row but is above the header on line "
+                    f"{line.number}: put the header first"
                 )
-            return True
-        score = found, not schema.data_row.search(" ".join(names).encode()), len(names)
-        if score > self._best_score:
-            self._best_score, self.likeliest = score, names
-        return False
+            return line
+        if not first_data_line and schema.data_row.search(line.text):
+            first_data_line = line.number
+    return None
 
-    def pass_over(self, line: int, text: bytes) -> None:
-        if not self.first_data_line and self._schema.data_row.search(text):
-            self.first_data_line = line
 
-    def failure(self) -> TableError:
-        """The error that says what the likeliest header lacks."""
-        schema, names = self._schema, self.likeliest
-        lacking = [column for column in schema.required or schema.columns if not column.matches(names)]
-        absent = next((column for column in lacking if column.chosen), lacking[0])
-        if schema.bare:
-            advice = "a table of several columns needs a header"
-        else:
-            advice = "if the file has no header, give --no-header; see also --delimiter and --format"
-        return TableError(f"{absent.absent(names)}; {advice}")
+def no_header(lines: Iterable[Line], schema: Schema) -> TableError:
+    """The error that names a column which the likeliest header lacks."""
+
+    def likelihood(cells: list[str]) -> tuple[int, bool, int]:
+        found = sum(bool(column.matches(cells)) for column in schema.required)
+        return found, not schema.data_row.search(" ".join(cells).encode()), len(cells)
+
+    names: list[str] = max((line.cells for line in lines), key=likelihood, default=[])
+    lacking = [column for column in schema.required or schema.columns if not column.matches(names)]
+    absent = next((column for column in lacking if column.chosen), lacking[0])
+    if schema.bare:
+        advice = "a table of several columns needs a header"
+    else:
+        advice = "if the file has no header, give --no-header; see also --delimiter and --format"
+    return TableError(f"{absent.absent(names)}; {advice}")
 
 
 def needs_header(line: int, schema: Schema) -> TableError:

@@ -3,20 +3,20 @@
 import datetime
 import decimal
 import numbers
-from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lanecurve._columns import MISSING, Run, run_of
+from lanecurve._columns import MISSING, Run, cuts, run_of
 from lanecurve._text import quoted
 from lanecurve._types import Flags
 
-from . import blocks
-from .blocks import MAX_ROW_BYTES, Block, Fault
+from .blocks import BLOCK_BYTES, LEAST_BYTE, MAX_ROW_BYTES, Block, Fault
 from .errors import TableError
-from .wanted import Holds, Wanted
+from .wanted import Holds, Schema, Wanted
+
+_MOST_BLOCK_BYTES = 8 * BLOCK_BYTES
 
 
 class Cells(NamedTuple):
@@ -26,14 +26,18 @@ class Cells(NamedTuple):
     textual: Flags | None = None  # the rows that hold text, in a binary column of objects
 
 
-def unused_column(name: str) -> Wanted:
-    return Wanted(name, name, holds=Holds.ANYTHING)
-
-
-def block_of(columns: dict[Wanted, Cells]) -> Block:
-    """Rows that are too large, or have a value of the wrong type, are refused."""
+def blocks_of(
+    wanted: dict[Wanted, Any],
+    unused: Iterable[tuple[str, Any]],
+    cells_of: Callable[[Any, Wanted], Cells],
+    schema: Schema,
+    lines: list[int] | int = 0,
+) -> Iterator[Block]:
+    """Some rows of typed columns. The `unused` ones are looked at only if the schema wants them."""
+    columns = {column: cells_of(values, column) for column, values in wanted.items()}
     binary = {column: cells for column, cells in columns.items() if cells.is_binary}
     block = Block.of({c.key: cells.run for c, cells in columns.items()}, frozenset(c.key for c in binary))
+    block.lines[:] = lines
     textual = [cells.textual for column, cells in binary.items() if column.holds != Holds.ENCODED]
     if textual and all(flags is not None for flags in textual):
         block.textual = np.logical_and.reduce(np.array(textual))
@@ -43,14 +47,11 @@ def block_of(columns: dict[Wanted, Cells]) -> Block:
         block.cells[column.key] = cells.run._replace(lengths=np.where(too_large, MISSING, cells.run.lengths))
         if cells.wrong is not None and column.holds != Holds.DIGITS:
             block.refuse(cells.wrong, Fault.WRONG_TYPE, int(column.key))
-    return block
-
-
-def in_parts(block: Block) -> Iterator[Block]:
-    """Parts of bounded size, even where every row refers to one huge value."""
-    parts = _sizes([*block.cells.values(), *block.unused.values()]).cumsum() // (8 * blocks.BLOCK_BYTES)
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(block)]):
-        yield block.part(slice(start, end))
+    if schema.wants_unused(block):
+        for name, values in unused:
+            block.unused.setdefault(name, cells_of(values, Wanted(name, name, holds=Holds.ANYTHING)).run)
+    # Every row may refer to one huge value, which the caller would copy for each.
+    return map(block.part, cuts(_sizes([*block.cells.values(), *block.unused.values()]), _MOST_BLOCK_BYTES))
 
 
 def _sizes(columns: Collection[Run]) -> Any:
@@ -99,8 +100,8 @@ def _text(value: Any, column: Wanted, float_bits: int) -> bytes | None:
 
 def _list_as_bytes(value: Any) -> bytes | None:
     if isinstance(value, list) and all(type(item) is int for item in value):
-        value = np.array(value)
+        value = np.array(value, None if value else np.uint8)
     if not isinstance(value, np.ndarray) or value.dtype.kind not in "iu" or value.ndim != 1:
         return None
-    data = value.astype(np.uint8)
-    return data.tobytes() if value.itemsize == 1 or (data == value).all() else None  # Java's bytes are signed
+    are_bytes = ((value >= LEAST_BYTE) & (value <= 255)).all()
+    return value.astype(np.uint8).tobytes() if are_bytes else None

@@ -6,14 +6,13 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
 from lanecurve._checks import require
 from lanecurve._text import quoted
 
 from . import blocks
-from .errors import TableError
+from .errors import TableError, damage_named
 from .inputs import is_bookkeeping
 from .stored import Meter, chunks_of
 
@@ -22,7 +21,7 @@ from .stored import Meter, chunks_of
 _FREE_BYTES = 256 << 20
 _MOST_RATIO = 200
 _FEED_BYTES = 1 << 16  # a decompressor copies what is left of its input at the end of each frame
-_ZIP_ERRORS = zipfile.BadZipFile, UnicodeError, NotImplementedError
+_ZIP_ERRORS = zipfile.BadZipFile, zlib.error, NotImplementedError
 
 
 def check_unpacked(unpacked: int, stored: int) -> None:
@@ -59,7 +58,7 @@ def decompressed(kind: str, chunks: Iterator[bytes], meter: Meter) -> Iterator[b
     """`kind` is "gzip", "zstd", "bzip2" or "xz"."""
     start, error = _decompressor(kind)
     total = 0
-    with _damage_named("compressed file", error):
+    with damage_named("compressed file", error):
         for chunk in _frames(start, chunks):
             total += len(chunk)
             check_unpacked(total, meter.size)
@@ -98,17 +97,8 @@ def _frames(start: Callable[[], Any], chunks: Iterator[bytes]) -> Iterator[bytes
         raise EOFError("it ends inside a frame")
 
 
-@contextmanager
-def _damage_named(what: str, *errors: type[Exception]) -> Iterator[None]:
-    caught: tuple[type[Exception], ...] = (EOFError, OSError, zlib.error, *errors)
-    try:
-        yield
-    except caught as error:
-        raise TableError(f"the {what} is cut off or damaged ({error})") from error
-
-
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
-    with _damage_named("zip archive", *_ZIP_ERRORS):
+    with damage_named("zip archive", *_ZIP_ERRORS):
         return zipfile.ZipFile(file)
 
 
@@ -130,5 +120,5 @@ def member_chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, stored: int
         # zipfile unpacks the other methods with no bound on memory.
         raise TableError("the zip archive is encrypted, or uses a method other than Deflate: unpack it first")
     check_unpacked(member.file_size, stored)  # zipfile gives no more than the stated size
-    with _damage_named("zip archive", *_ZIP_ERRORS), archive.open(member) as file:
+    with damage_named("zip archive", *_ZIP_ERRORS), archive.open(member) as file:
         yield from chunks_of(file)

@@ -9,8 +9,7 @@ from lanecurve._columns import run_of
 from ..blocks import Block, CellKey, values_of
 from ..header import needs_header
 from ..wanted import BareList, Schema
-from .records import DELIMITERS
-from .window import LINE_END, Window
+from .window import DELIMITERS, LINE_END, Window
 
 
 def check_bare(block: Block, bare: BareList, schema: Schema, named_as_table: bool) -> None:

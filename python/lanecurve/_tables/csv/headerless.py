@@ -7,14 +7,12 @@ import numpy as np
 
 from lanecurve._columns import packed, rows_with
 
-from ..blocks import BLOCK_BYTES, MAX_ROW_BYTES, Block, Fault, values_of
+from ..blocks import MAX_ROW_BYTES, Block, Fault
 from ..errors import TableError
 from ..header import LINES_SEARCHED
 from ..wanted import Holds, Schema
-from .records import DELIMITERS, Records, first_newline, line_end
-from .window import Window
+from .window import DELIMITERS, Window
 
-_MOST_RECORDS_TRIED = 10 * LINES_SEARCHED  # those of empty quoted cells too
 _MOST_BYTES_SEARCHED = 4 * MAX_ROW_BYTES
 
 
@@ -23,7 +21,7 @@ def shape_of(window: Window, delimiter: bytes, schema: Schema) -> tuple[bytes, i
     needed = max(schema.numbered().values()) + 1
     shapes: Counter[tuple[bytes, int]] = Counter()
     # The first line end may be a CR that a writer left unquoted in a cell, so LF is tried first.
-    for newline in dict.fromkeys([b"\n", first_newline(window.text[:BLOCK_BYTES])]):
+    for newline in dict.fromkeys([b"\n", window.first_newline()]):
         widths = _first_widths(window, delimiter, newline, schema)
         shapes.update((newline, width) for width in widths if width >= needed)
     if shapes:
@@ -38,21 +36,18 @@ def shape_of(window: Window, delimiter: bytes, schema: Schema) -> tuple[bytes, i
 
 def _first_widths(window: Window, delimiter: bytes, newline: bytes, schema: Schema) -> list[int]:
     """The number of cells in each of the first records that is not blank; 0 if its quote is broken."""
-    reader = Records(delimiter, schema.line_breaks == "never", newline)
     blank_lines = re.compile(rb"[ \t\r\n%b]*[\r\n]" % re.escape(delimiter))
-    widths, start = [], 0
-    for _ in range(_MOST_RECORDS_TRIED):
+    widths: list[int] = []
+    start = 0
+    while len(widths) < LINES_SEARCHED and start < len(window.text):
         start = blank.end() if (blank := blank_lines.match(window.text, start)) else start
-        cells, end = reader.at(window.text, start)
-        if end >= len(window.text) and not window.is_final:  # the record may go on
-            if len(window.text) > _MOST_BYTES_SEARCHED:
-                break
-            window.grow()
-            continue
-        if not len(cells.starts) or any(cell and cell.strip(b" \t") for cell in values_of(cells)):
+        cells, end = window.record(start, delimiter, newline, schema.line_breaks == "never")
+        if end < len(window.text) or window.is_final:
             widths.append(len(cells.starts))
-        start = end if len(cells.starts) else line_end(window.text, start)
-        if len(widths) == LINES_SEARCHED or start == len(window.text):
+            start = end if widths[-1] else window.line_end(start)
+        elif len(window.text) <= _MOST_BYTES_SEARCHED:
+            window.grow()  # the record may go on
+        else:
             break
     return widths
 

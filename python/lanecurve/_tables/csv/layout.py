@@ -1,16 +1,14 @@
 """Find the delimiter, the line end and the columns of delimited text."""
 
-import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..blocks import BLOCK_BYTES, MAX_ROW_BYTES, values_of
-from ..header import LINES_SEARCHED, HeaderSearch
+from ..header import LINES_SEARCHED, Line, find_header, no_header
 from ..wanted import LONGEST_NAME, Schema, Wanted
 from .headerless import shape_of
-from .records import DELIMITERS, Records, first_newline, line_end
-from .window import Window
+from .window import DELIMITERS, Window
 
 _NO_DELIMITER = b"\x1f"  # the unit separator, which no line of a bare list holds
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?([,;|\t ]*)(?:\r*\n|\r)', re.IGNORECASE)
@@ -50,21 +48,35 @@ def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | N
         delimiter = stated or (b"\t" if named == "tsv" else b",")
         newline, width = shape_of(window, delimiter, schema)
         return Layout(delimiter, newline, width, schema.numbered(), is_assumed=stated is None)
-    while not (layout := _under_header(window, (stated,) if stated else DELIMITERS, schema, named)):
-        window.grow()
-    return layout
+    delimiters = (stated,) if stated else DELIMITERS
+    if header := find_header(_first_lines(window, delimiters, schema), schema):
+        names, newline = header.cells, b"\r" if _ends_in_cr(window.text, header.end, schema) else b"\n"
+        places = schema.locate(names)
+        unused = schema.unused_places(names, places.values())
+        is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+        window.skip(header.end)
+        return Layout(header.delimiter, newline, len(names), places, unused, header.number, is_spaced)
+    first = next((line.text for line in _first_lines(window, delimiters, schema)), b"")
+    if not schema.bare_list or schema.bare_list.has_cells(first, named is not None):
+        raise no_header(_first_lines(window, delimiters, schema), schema)
+    return Layout(_NO_DELIMITER, b"\n", 1, schema.numbered())  # in one column, the scanner takes CR too
 
 
-def _filled_lines(text: memoryview) -> Iterator[tuple[int, int, int]]:
-    """The number from 0, the start and the end of each line that has more than empty cells."""
-    start = 0
-    for number in itertools.count():
-        if start == len(text):
-            return
-        end = line_end(text, start)
-        if _FILLED.search(text, start, end):
-            yield number, start, end
-        start = end
+def _first_lines(window: Window, delimiters: tuple[bytes, ...], schema: Schema) -> Iterator[Line]:
+    """The lines that could be the header: the first that have more than empty cells."""
+    start, number, searched = 0, window.line, 0
+    while start < len(window.text) and searched < LINES_SEARCHED:
+        end = window.line_end(start)
+        if _FILLED.search(window.text, start, end):
+            if end == len(window.text) < MAX_ROW_BYTES and not window.is_final:
+                window.grow()  # the line may go on
+                continue
+            searched += 1
+            for delimiter in delimiters:
+                cells, record_end = window.record(start, delimiter, None, schema.line_breaks == "never")
+                names = [(cell or b"")[:LONGEST_NAME].decode(errors="replace") for cell in values_of(cells)]
+                yield Line(number, bytes(window.text[start:end]), names, delimiter, record_end)
+        start, number = end, number + 1
 
 
 def _ends_in_cr(text: memoryview, header_end: int, schema: Schema) -> bool:
@@ -73,34 +85,3 @@ def _ends_in_cr(text: memoryview, header_end: int, schema: Schema) -> bool:
         return False
     rows = bytes(text[header_end:])
     return b"\n" not in rows or not schema.data_row.search(rows) or bool(_LONE_CR.search(rows + b"."))
-
-
-def _under_header(
-    window: Window, delimiters: tuple[bytes, ...], schema: Schema, named: str | None
-) -> Layout | None:
-    """The header is the first line that names every required column, under the first delimiter that does.
-
-    None if the window ends before that is settled.
-    """
-    text, search = window.text, HeaderSearch(schema)
-    readers = {delimiter: Records(delimiter, schema.line_breaks == "never") for delimiter in delimiters}
-    first = b""
-    for number, start, end in itertools.islice(_filled_lines(text), LINES_SEARCHED):
-        if end == len(text) < MAX_ROW_BYTES and not window.is_final:
-            return None
-        line = window.line + number
-        for delimiter, reader in readers.items():
-            cells, record_end = reader.at(text, start)
-            names = [(cell or b"")[:LONGEST_NAME].decode(errors="replace") for cell in values_of(cells)]
-            if search.is_header(line, names):
-                is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
-                window.skip(record_end)
-                newline = b"\r" if _ends_in_cr(text, record_end, schema) else b"\n"
-                places = schema.locate(names)
-                unused = schema.unused_places(names, places.values())
-                return Layout(delimiter, newline, len(names), places, unused, line, is_spaced)
-        first = first or bytes(text[start:end])
-        search.pass_over(line, bytes(text[start:end]))
-    if not schema.bare_list or schema.bare_list.has_cells(first, named is not None):
-        raise search.failure()
-    return Layout(_NO_DELIMITER, first_newline(text), 1, schema.numbered())

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lanecurve._columns import Run, packed, run_of
+from lanecurve._columns import MISSING, Run, packed, run_of
 from lanecurve._text import json
-from lanecurve._types import Flags
 
+from .. import blocks
 from ..blocks import Block, Fault, values_of
 from ..errors import TableError
 from ..wanted import Schema
@@ -23,6 +23,7 @@ __all__ = ["read_json"]
 # The start of an array of objects that does not end on its first line, or of an object that is indented.
 _ONE_DOCUMENT = re.compile(rb'\s*(?:\[\s*\{(?![^\r\n]*\][ \t]*[\r\n]+\s*\S)|\{[ \t]*[\r\n]\s*")')
 _ARRAY_END = re.compile(rb"\}\s*\][\s`]*\Z")
+_EMPTY_ARRAY = re.compile(rb"\s*\[\s*\]\s*")
 _TAIL_BYTES = 256
 
 
@@ -31,6 +32,8 @@ def read_json(head: bytes, chunks: Iterator[bytes], schema: Schema, may_be_array
     if not schema.header:
         raise TableError("JSON names its fields, so --no-header does not apply")
     reader = FieldReader(schema)
+    if may_be_array and len(head) < blocks.BLOCK_BYTES and _EMPTY_ARRAY.fullmatch(head):
+        return
     if may_be_array and re.match(rb"\s*\[", head):
         yield from _read_array(chunks, reader)
     elif _ONE_DOCUMENT.match(head):
@@ -58,53 +61,37 @@ def _unless_array(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _read_lines(head: bytes, chunks: Iterator[bytes], reader: FieldReader) -> Iterator[Block]:
     line = 1
-    for pieces in pieces_of(chunks, LineSplitter(head).feed):
-        block = reader.read(
-            pieces.texts, np.arange(line, line + len(pieces), dtype=np.int64), pieces.too_large
-        )
-        line += len(pieces)
-        failed = np.flatnonzero(block.reasons == Fault.LINE_NOT_JSON)
+    for texts, _, _ in pieces_of(chunks, LineSplitter(head).feed):
+        block = reader.read(texts, line + np.arange(len(texts.starts), dtype=np.int64))
+        line += len(block)
         # A blank line is no row. Only one that is not JSON, and starts with white space, can be blank.
-        failed = failed[pieces.texts.data[pieces.texts.starts[failed]] <= ord(" ")]
-        blank = failed[_are_blank(pieces.texts.part(failed))]
-        if len(blank) < len(block):
-            yield block.part(np.delete(np.arange(len(block)), blank)) if len(blank) else block
-
-
-def _are_blank(texts: Run) -> Flags:
-    texts, blank = packed(texts), np.ones(len(texts.starts), bool)
-    if len(texts.data):
-        filled = np.concatenate([[0], np.cumsum(~np.isin(texts.data, list(b" \t\r\n\v\f")), dtype=np.int32)])
-        blank = filled[texts.starts + texts.lengths] == filled[texts.starts]
-    return blank
+        failed = np.flatnonzero(block.reasons == Fault.LINE_NOT_JSON)
+        if len(failed := failed[texts.data[texts.starts[failed]] <= ord(" ")]):
+            copies = packed(texts.part(failed))
+            is_filled = np.logical_or.reduceat(~np.isin(copies.data, list(b" \t\r\n\v\f")), copies.starts)
+            block = block.part(np.delete(np.arange(len(block)), failed[~is_filled]))
+        if len(block):
+            yield block
 
 
 def _read_array(chunks: Iterator[bytes], reader: FieldReader) -> Iterator[Block]:
-    """No line end shows where the next row begins, so anything that breaks the grammar stops the run."""
-    splitter, count, is_open, is_closed = json.ArraySplitter(), 0, False, False
-    for pieces in pieces_of(chunks, lambda chunk: splitter.feed(chunk) + 1, numbered=True):
-        # The first piece is the opening bracket. Each of the others ends in a comma or the closing bracket.
-        first = end = 0 if is_open else 1
-        is_open = True
-        if not is_closed:
-            closing = np.flatnonzero(pieces.last_bytes[first:] != ord(",")) + first
-            is_closed = len(closing) > 0
-            end = int(closing[0]) + 1 if is_closed else len(pieces)
-            if pieces.is_tail or (is_closed and pieces.last_bytes[end - 1] != ord("]")):
-                raise _damaged(pieces.lines[end - 1], "is cut off or damaged")
-        is_blank_tail = pieces.is_tail and _are_blank(pieces.texts)[0] and not pieces.too_large[0]
-        if end < len(pieces) and not is_blank_tail:
-            raise _damaged(pieces.lines[end], "is followed by more text; for JSON Lines, give --format jsonl")
-        rows = slice(first, end)
-        texts = pieces.texts.part(rows)
-        texts = texts._replace(lengths=np.maximum(texts.lengths - 1, 0))  # without the comma or the bracket
-        is_empty_array = is_closed and not count and end - first == 1 and _are_blank(texts)[0]
-        if end > first and not (is_empty_array and not pieces.too_large[first]):
-            block = reader.read(texts, pieces.lines[rows], pieces.too_large[rows])
-            _check_grammar(block, texts)
-            count += len(block)
+    """No line end shows where the next row begins, so anything that breaks the grammar stops the run.
+
+    The first piece ends in the opening bracket, the last in the closing one, and every other in a comma.
+    """
+    splitter, previous = json.ArraySplitter(), 0
+    for texts, last_bytes, lines in pieces_of(chunks, lambda chunk: splitter.feed(chunk) + 1, numbered=True):
+        if len(extra := lines[np.append(previous, last_bytes[:-1]) == ord("]")]):
+            raise _damaged(extra[0], "is followed by more text; for JSON Lines, give --format jsonl")
+        if len(unfinished := lines[~np.isin(last_bytes, list(b"[,]"))]):
+            raise _damaged(unfinished[0], "is cut off or damaged")
+        previous = last_bytes[-1]
+        if len(rows := np.flatnonzero(last_bytes != ord("["))):
+            elements = texts._replace(lengths=np.maximum(texts.lengths - 1, MISSING)).part(rows)
+            block = reader.read(elements, lines[rows])
+            _check_grammar(block, elements)
             yield block
-    if not is_closed:
+    if previous != ord("]"):
         raise TableError("the JSON array is cut off")
 
 

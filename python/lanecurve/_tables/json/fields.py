@@ -9,9 +9,9 @@ import numpy as np
 
 from lanecurve._columns import MISSING, Run
 from lanecurve._text import json
-from lanecurve._types import Flags, Integers
+from lanecurve._types import Integers
 
-from ..blocks import Block, Fault, overlaid
+from ..blocks import LEAST_BYTE, Block, Fault, overlaid
 from ..wanted import LONGEST_NAME, Holds, Schema, Wanted, fold_name
 
 _Kind = json.Kind
@@ -77,7 +77,8 @@ class FieldReader:
         self._unseen = set(schema.required)
         self._saw_object = False
 
-    def read(self, texts: Run, lines: Integers, too_large: Flags) -> Block:
+    def read(self, texts: Run, lines: Integers) -> Block:
+        """A text is missing if it was too large to hold."""
         paths = [*((name,) for name in self._followed), *(tuple(name.split(".")) for name in self._dotted)]
         scanned = json.scan(texts, paths, allow_nan=True)
         self._saw_object |= not scanned.faults.all()
@@ -92,7 +93,7 @@ class FieldReader:
             if self._schema.unused_without and not meanings:
                 unused.append(field)
 
-        reasons = np.where(too_large, np.uint8(Fault.TOO_LARGE), _ROW_FAULTS[scanned.faults])
+        reasons = np.where(texts.lengths == MISSING, np.uint8(Fault.TOO_LARGE), _ROW_FAULTS[scanned.faults])
         block = Block({}, lines, reasons, np.zeros(len(lines), np.int64))
         for column, found in columns.items():
             block.refuse((found.spellings > 1) & ~found.is_exact, Fault.LINE_REPEATS_FIELD)
@@ -195,11 +196,11 @@ def _wanted_cells(block: Block, column: Wanted, values: json.Values) -> Run:
 
 
 def _byte_lists_in_hex(values: json.Values) -> Run:
-    """Arrays of bytes, which Java writes from -128 to 127. Any other value is missing."""
+    """Arrays of bytes. Any other value is missing."""
     items = json.elements(values, most=_LONGEST_BYTE_LIST)
     numbers, is_integer = json.integers(items.values)
     digits = numbers.astype(np.uint8).tobytes().hex().encode()
     lengths = 2 * np.diff(items.offsets)
     lengths[lengths == 0] = MISSING
-    lengths[items.rows[~is_integer | (numbers < -128) | (numbers > 255)]] = MISSING
+    lengths[items.rows[~is_integer | (numbers < LEAST_BYTE) | (numbers > 255)]] = MISSING
     return Run(np.frombuffer(digits, np.uint8), 2 * items.offsets[:-1], lengths)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from lanecurve._columns import Run
-from lanecurve._types import Bytes, Flags, Integers
+from lanecurve._columns import MISSING, Run
+from lanecurve._types import Bytes, Integers
 
 from ..blocks import MAX_ROW_BYTES
 
@@ -16,18 +16,12 @@ _CR_BETWEEN_OBJECTS = re.compile(rb"\}\r+(?=\{)")
 _MOST_PIECES = 1 << 15  # at a time, since each wanted field takes some bytes for each
 
 
-@dataclass
-class Pieces:
+class Pieces(NamedTuple):
     """Lines, or elements of an array, each with the line end, comma or bracket that ends it."""
 
-    texts: Run  # empty where too large
-    too_large: Flags
-    last_bytes: Bytes
+    texts: Run  # missing where too large
+    last_bytes: Bytes  # 0 for the text that follows the last such end
     lines: Integers  # of each piece's first byte that is not white space, if they were asked for
-    is_tail: bool  # the one piece is what follows the last such end
-
-    def __len__(self) -> int:
-        return len(self.too_large)
 
 
 def pieces_of(
@@ -37,10 +31,9 @@ def pieces_of(
     held: list[bytes] = []  # the start of a piece
     size, line, dropped_lines = 0, 1, 0
     for chunk in chunks:
-        ends = ends_in(chunk)
-        if len(ends):
+        if len(ends := ends_in(chunk)):
             text = b"".join([*held, memoryview(chunk)[: ends[-1]]])
-            yield from _cut(text, ends + size, (line, dropped_lines) if numbered else None, False)
+            yield from _cut(text, ends + size, numbered, line, dropped_lines)
             line += text.count(b"\n") + dropped_lines if numbered else 0
             held, size, dropped_lines, chunk = [], 0, 0, chunk[ends[-1] :]
         if size <= MAX_ROW_BYTES + _LONGEST_LINE_END:
@@ -48,27 +41,26 @@ def pieces_of(
             size += len(chunk)
         else:  # what is held is past the limit already
             dropped_lines += chunk.count(b"\n")
-    if size:
-        yield from _cut(b"".join(held), np.array([size]), (line, 0) if numbered else None, True)
+    if (text := b"".join(held)).strip() or size > MAX_ROW_BYTES:
+        last = next(_cut(text, np.array([size]), numbered, line, 0))
+        yield last._replace(last_bytes=np.zeros(1, np.uint8))
 
 
-def _cut(text: bytes, ends: Integers, lines: tuple[int, int] | None, is_tail: bool) -> Iterator[Pieces]:
-    """`lines` is the number of the first line, and how many were dropped from the first piece."""
+def _cut(text: bytes, ends: Integers, numbered: bool, line: int, dropped_lines: int) -> Iterator[Pieces]:
+    """`text` starts on `line`, and `dropped_lines` are missing from its first piece."""
     data = np.frombuffer(text, np.uint8)
     starts = np.concatenate([[0], ends[:-1]]).astype(np.int64)
     too_large = ends - starts > MAX_ROW_BYTES + _LONGEST_LINE_END
     for row in np.flatnonzero((ends - starts > MAX_ROW_BYTES) & ~too_large):
         too_large[row] = len(text[starts[row] : ends[row]].rstrip(b",]\r\n")) > MAX_ROW_BYTES
-    numbers = np.zeros(len(starts), np.int64)
-    if lines:
-        numbers += (
-            np.flatnonzero(data == ord("\n")).searchsorted(_past_white_space(data, starts, ends)) + lines[0]
-        )
-        numbers[1:] += lines[1]
-    texts = Run(data, starts, np.where(too_large, 0, ends - starts), True)
+    lines = np.full(len(starts), line, np.int64)
+    if numbered:
+        lines += np.flatnonzero(data == ord("\n")).searchsorted(_past_white_space(data, starts, ends))
+        lines[1:] += dropped_lines
+    texts = Run(data, starts, np.where(too_large, MISSING, ends - starts), True)
     for first in range(0, len(starts), _MOST_PIECES):
         some = slice(first, first + _MOST_PIECES)
-        yield Pieces(texts.part(some), too_large[some], data[ends[some] - 1], numbers[some], is_tail)
+        yield Pieces(texts.part(some), data[ends[some] - 1], lines[some])
 
 
 def _past_white_space(data: Bytes, starts: Integers, ends: Integers) -> Integers:

@@ -15,8 +15,8 @@ from ..blocks import Block
 from ..packing import check_unpacked
 from ..stored import Meter
 from ..wanted import Schema
-from .arrays import Columns, Values, damage_named, pa, stored_index
-from .tables import read_series
+from .arrays import Values, arrow_errors_named, pa
+from .tables import Table
 
 _MAGIC = b"ARROW1"
 _END_OF_STREAM_BYTES = 8
@@ -25,7 +25,7 @@ _BATCH_ROWS, _BATCH_BUFFERS, _BATCH_COMPRESSION = 4, 8, 10
 
 
 def read_ipc(file: IO[bytes], schema: Schema, meter: Meter) -> Iterator[Block]:
-    with damage_named("Arrow", struct.error, EOFError):
+    with arrow_errors_named("Arrow", struct.error):
         size = file.seek(0, os.SEEK_END)
         file.seek(0)
         is_file = file.read(len(_MAGIC)) == _MAGIC
@@ -33,23 +33,17 @@ def read_ipc(file: IO[bytes], schema: Schema, meter: Meter) -> Iterator[Block]:
         check_unpacked(sum(unpacked for _, unpacked in sizes), meter.size)
         file.seek(0)
         reader = (pa.ipc.open_file if is_file else pa.ipc.open_stream)(file)
-        done, total = 0, sum(rows for rows, _ in sizes)
-        index = stored_index(reader.schema, total)
-        columns = Columns([*reader.schema.names, *index], schema)
+        table = Table(reader.schema.names, sum(rows for rows, _ in sizes), schema, meter, reader.schema)
         for batch in map(reader.get_batch, range(reader.num_record_batches)) if is_file else reader:
             batch.validate()
-            series = [*batch.columns, *(span[done : done + len(batch)] for span in index.values())]
-            for place in columns.places & set(range(batch.num_columns)):
-                _validate(series[place])
-            done += len(batch)
-            meter.share = done / max(total, 1)
-            yield from read_series(columns, series)
+            yield from table.blocks(len(batch), {place: _valid(batch[place]) for place in table.places})
 
 
-def _validate(array: Values) -> None:
+def _valid(array: Values) -> Values:
     """pyarrow trusts a file's offsets. Text is checked as bytes, since bad UTF-8 must cost only its row."""
     as_bytes = {pa.string(): pa.binary(), pa.large_string(): pa.large_binary()}
     (array.view(as_bytes[array.type]) if array.type in as_bytes else array).validate(full=True)
+    return array
 
 
 def _messages_in_file(file: IO[bytes], size: int) -> Iterator[Any]:

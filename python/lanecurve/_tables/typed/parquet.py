@@ -14,7 +14,8 @@ from ..errors import TableError
 from ..packing import check_unpacked
 from ..stored import Meter
 from ..wanted import Schema
-from .arrays import Columns, damage_named, field_at, pa, stored_index
+from .arrays import arrow_errors_named, field_at, pa
+from .tables import Table
 
 _MOST_BATCH_ROWS = 8192
 _LEAST_BATCH_ROWS = 16
@@ -25,7 +26,7 @@ parquet = require("pyarrow.parquet", "tables")
 
 def group_sizes(file: IO[bytes]) -> list[int]:
     """The number of rows in each row group."""
-    with damage_named("Parquet"):
+    with arrow_errors_named("Parquet"):
         metadata = parquet.read_metadata(file)
         return [metadata.row_group(i).num_rows for i in range(metadata.num_row_groups)]
 
@@ -34,45 +35,38 @@ def read_parquet(
     file: IO[bytes], schema: Schema, meter: Meter, groups: range | None = None
 ) -> Iterator[Block]:
     """The rows of the given row groups, or of all."""
-    with damage_named("Parquet"):
+    with arrow_errors_named("Parquet"):
         whole = parquet.ParquetFile(file)
         metadata, names = whole.metadata, whole.schema_arrow.names
-        index = stored_index(whole.schema_arrow, metadata.num_rows)
-        columns = Columns([*names, *index], schema)
-        wanted = _paths_to_read(whole.schema_arrow, columns)
+        table = Table(names, metadata.num_rows, schema, meter, whole.schema_arrow)
+        wanted = _paths_to_read(whole.schema_arrow, table)
         every_group = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
         groups = range(len(every_group)) if groups is None else groups
         if groups.start == 0:  # one part of a file checks for all
             chunks = (chunk for group in every_group for chunk in _chunks(group, wanted))
             check_unpacked(sum(chunk.total_uncompressed_size for chunk in chunks), meter.size)
-        done = sum(group.num_rows for group in every_group[: groups.start])
+        table.done = sum(group.num_rows for group in every_group[: groups.start])
         for number in groups:
-            end = done + every_group[number].num_rows
+            end = table.done + every_group[number].num_rows
             for batch in _batches(file, metadata, number, wanted):
-                values = {place: batch.column(names[place]) for place in columns.places if place < len(names)}
-                for place, span in enumerate(index.values(), len(names)):
-                    values[place] = list(span[done : done + len(batch)])
-                done += len(batch)
-                meter.share = done / max(metadata.num_rows, done)
-                yield from columns.blocks(values)
-            if done != end:
+                yield from table.blocks(len(batch), {place: batch[names[place]] for place in table.places})
+            if table.done != end:
                 raise TableError(
                     f"the Parquet file is damaged: row group {number + 1} has the wrong number of rows"
                 )
 
 
-def _paths_to_read(table: Any, columns: Columns) -> list[str]:
-    """Dotted, so that the rest of a struct is not read. `table` is the file's Arrow schema."""
-    names = table.names
-    paths = {names[place] for place in columns.unused.values() if place < len(names)}
-    if repeats := [name for name, uses in Counter(names).items() if uses > 1 and name in paths]:
+def _paths_to_read(fields: Any, table: Table) -> list[str]:
+    """Dotted, so that the rest of a struct is not read. `fields` is the file's Arrow schema."""
+    whole = [*table.unused.values(), *(place for c, place in table.wanted.items() if c not in table.nested)]
+    paths = {fields[place].name for place in table.places.intersection(whole)}
+    if repeats := [name for name, uses in Counter(fields.names).items() if uses > 1 and name in paths]:
         raise TableError(f"several columns are named {quoted(repeats[0])}: rename all but one")
-    for column, path in columns.paths.items():
-        if path.place < len(names):
-            field = table.field(path.place)
-            field_at(pa.nulls(0, field.type), column, path)  # stops if it is not there
-            is_whole = field.name in paths or "map<" in str(field.type)  # a map's keys are not paths
-            paths.add(field.name if is_whole else ".".join([field.name, *path.fields]))
+    for column in table.nested:
+        field = fields[table.wanted[column]]
+        field_at(pa.nulls(0, field.type), column)  # stops if it is not there
+        is_whole = field.name in paths or "map<" in str(field.type)  # a map's keys are not paths
+        paths.add(field.name if is_whole else column.name)
     return sorted(paths)
 
 

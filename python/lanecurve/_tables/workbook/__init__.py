@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import IO, Any
 
 from lanecurve._checks import require
@@ -12,8 +13,8 @@ from lanecurve._text import quoted
 
 from ..blocks import Block
 from ..errors import TableError
-from ..header import LINES_SEARCHED, HeaderSearch, needs_header
-from ..objects import block_of, cells_of_objects, in_parts, unused_column
+from ..header import LINES_SEARCHED, Line, find_header, needs_header, no_header
+from ..objects import blocks_of, cells_of_objects
 from ..wanted import Schema
 from .survey import Survey, Unseen, UnseenCells, cell_name
 
@@ -28,10 +29,14 @@ class _Sheet:
     rows: dict[int, list[Any]]  # those that are not blank, in order, by their number from 0
     unseen: UnseenCells
     merged: list[tuple[tuple[int, int], tuple[int, int]]]  # the first and the last cell of each range
-    names: list[str] | None = None
 
     def column(self, place: int) -> list[Any]:
         return [cells[place] if place < len(cells) else "" for cells in self.rows.values()]
+
+    def first_lines(self) -> Iterator[Line]:
+        for row in list(self.rows)[:LINES_SEARCHED]:
+            texts = [str(cell) for cell in self.rows[row]]
+            yield Line(row + 1, " ".join(texts).encode(), texts)
 
 
 def read_workbook(file: IO[bytes], archive: zipfile.ZipFile, schema: Schema, stored: int) -> Iterator[Block]:
@@ -41,28 +46,28 @@ def read_workbook(file: IO[bytes], archive: zipfile.ZipFile, schema: Schema, sto
         surveyed = list(Survey(archive, stored).sheets())
         file.seek(0)
         with calamine.CalamineWorkbook.from_filelike(file) as book:
-            sheet = _the_table((_load(book, title, unseen) for title, unseen in surveyed), schema)
-    if not sheet.rows:
-        return
-    places = schema.locate(sheet.names) if sheet.names else schema.numbered()
-    unused = schema.unused_places(sheet.names or [], places.values())
-    if schema.header and not sheet.names:
+            sheet, header = _the_table([_load(book, title, unseen) for title, unseen in surveyed], schema)
+    if header:
+        places = schema.locate(header.cells)
+        unused = schema.unused_places(header.cells, places.values())
+        sheet.rows = {row: cells for row, cells in sheet.rows.items() if row >= header.number}
+    else:
+        places, unused = schema.numbered(), {}
         for row, cells in sheet.rows.items():
-            if _has_text(cells[1:]):
+            if schema.header and _has_text(cells[1:]):
                 raise needs_header(row + 1, schema)
     # In other tables such a cell costs only its row, since a writer may store the text "=1" as a formula.
     if schema.trusted:
         _check_unseen(sheet, places.values())
         _fill_merged(sheet, places.values())
-    block = block_of(
-        {c: cells_of_objects(sheet.column(place), c, _EXACT_BITS) for c, place in places.items()}
-    )
-    block.lines[:] = [row + 1 for row in sheet.rows]
-    if schema.wants_unused(block):
-        for name, place in unused.items():
-            _check_calculated(sheet, place, schema)
-            block.unused[name] = cells_of_objects(sheet.column(place), unused_column(name)).run
-    yield from in_parts(block)
+    if sheet.rows:
+        yield from blocks_of(
+            {column: sheet.column(place) for column, place in places.items()},
+            ((name, _calculated(sheet, place, schema)) for name, place in unused.items()),
+            partial(cells_of_objects, float_bits=_EXACT_BITS),
+            schema,
+            [row + 1 for row in sheet.rows],
+        )
 
 
 @contextmanager
@@ -93,34 +98,24 @@ def _as_typed(cell: Any) -> Any:
     return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 1e15 else cell
 
 
-def _the_table(sheets: Iterator[_Sheet], schema: Schema) -> _Sheet:
-    """The one sheet that has the header or data rows, with only its data rows left."""
-    searches = [(sheet, _take_header(sheet, schema)) for sheet in sheets if sheet.rows]
-    if not searches:
+def _the_table(sheets: list[_Sheet], schema: Schema) -> tuple[_Sheet, Line | None]:
+    """The one sheet that has the header or data rows, and its header."""
+    sheets = [sheet for sheet in sheets if sheet.rows]
+    if not sheets:
         raise TableError("the workbook is empty")
-    tables = [(sheet, search) for sheet, search in searches if sheet.names or search.first_data_line]
+    tables = []
+    for sheet in sheets:
+        header = find_header(sheet.first_lines(), schema) if schema.header else None
+        if header or any(schema.data_row.search(line.text) for line in sheet.first_lines()):
+            tables.append((sheet, header))
     if len(tables) > 1:
         titles = " and ".join(quoted(sheet.title) for sheet, _ in tables[:2])
         raise TableError(f"the sheets {titles} could each be the table: keep one, or save each as CSV")
-    if not tables and not schema.header:
+    if tables and (tables[0][1] or schema.bare_list or not schema.header):
+        return tables[0]
+    if not schema.header:
         raise TableError("no sheet has anything like a data row")
-    sheet, search = (tables or searches)[0]
-    if not tables or (schema.header and not sheet.names and not schema.bare_list):
-        raise search.failure()
-    return sheet
-
-
-def _take_header(sheet: _Sheet, schema: Schema) -> HeaderSearch:
-    """If the sheet has the header, move it to `names` and drop the rows above it."""
-    search = HeaderSearch(schema)
-    for row in list(sheet.rows)[:LINES_SEARCHED]:
-        texts = [str(cell) for cell in sheet.rows[row]]
-        if schema.header and search.is_header(row + 1, texts):
-            sheet.names = texts
-            sheet.rows = {number: cells for number, cells in sheet.rows.items() if number > row}
-            break
-        search.pass_over(row + 1, " ".join(texts).encode())
-    return search
+    raise no_header((line for sheet in sheets for line in sheet.first_lines()), schema)
 
 
 def _check_unseen(sheet: _Sheet, used: Collection[int]) -> None:
@@ -129,12 +124,14 @@ def _check_unseen(sheet: _Sheet, used: Collection[int]) -> None:
             raise TableError(f"the cell {cell_name(row, column)} {what.value}")
 
 
-def _check_calculated(sheet: _Sheet, column: int, schema: Schema) -> None:
-    """An unused column of formulas that were never calculated would hide what it holds."""
+def _calculated(sheet: _Sheet, column: int, schema: Schema) -> list[Any]:
+    """An unused column's values. Formulas that were never calculated would hide them, and stop the run."""
+    values = sheet.column(column)
     rows = [row for row in sheet.rows if sheet.unseen.get((row, column)) == Unseen.NO_RESULT]
-    if rows and len(set(sheet.column(column)) - {"", 0}) <= 1:  # else its other cells show what it holds
+    if rows and len(set(values) - {"", 0}) <= 1:  # else its other cells show what it holds
         where = cell_name(rows[0], column)
         raise TableError(f"the cell {where} {Unseen.NO_RESULT.value}. Or {schema.unused_advice}")
+    return values
 
 
 def _fill_merged(sheet: _Sheet, used: Collection[int]) -> None:
