@@ -361,7 +361,8 @@ def test_a_roll_may_be_pem_blocks_or_jwks_one_after_another():
         return json.dumps({"kty": "OKP", "crv": "Ed25519", "x": x}) + "\n"
 
     write("a.csv", csv_text([signed(i, '{"choice": "a"}') for i in range(4)]))
-    for text in (f"{pem(0)}\n{pem(1)}{key(3)}", jwk(0) + jwk(1) + key(3)):
+    joined, indented = pem(0).strip() + pem(1) + key(3), f" {pem(0)}\t{pem(1)}{pem(3)}".replace("\n", " \r\n")
+    for text in (f"{pem(0)}\n{pem(1)}{key(3)}", joined, indented, jwk(0) + jwk(1) + key(3)):
         assert rejected(ballots.tally("a.csv", roll=write("r", text))) == [(3, "ineligible")]
     with pytest.raises(ballots.BallotError, match=r"row 2 \(line 4\)"):
         ballots.tally("a.csv", roll=write("r", f"{pem(0)}oops\n{pem(1)}"))

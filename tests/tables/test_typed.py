@@ -81,6 +81,15 @@ def test_lists_of_bytes_are_bytes(small_blocks, kind):
         assert ballots.verify(source).counts["valid"] == 3
 
 
+@pytest.mark.parametrize("kind", [pa.int8(), pa.int32()])
+@pytest.mark.parametrize("odd", [[], [[None]]])
+def test_signed_bytes_and_an_empty_list_are_read_alike_beside_a_bad_row(kind, odd):
+    rows = [signed(1, message) for message in (b"\x80\xff\x01", b"", *(b"\0" for _ in odd))]
+    messages = pa.array([[-128, -1, 1], [], *odd], pa.list_(kind))
+    report = ballots.verify(table(rows).set_column(1, "message", messages))
+    assert (report.counts["valid"], report.counts["malformed"]) == (2, len(odd))
+
+
 def test_chunks_with_narrow_dictionaries_and_polars_objects():
     rows = [signed(1, f"m{i}") for i in range(200)]
     keys, messages, signatures = map(list, zip(*rows, strict=True))

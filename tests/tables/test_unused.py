@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.feather
 import pytest
 from support.elections import csv_text, parquet_bytes, write
@@ -101,6 +102,20 @@ def test_the_keys_of_a_map_are_nested_fields():
     table = pa.table({"id": ["k", "l"], "a": maps})
     for source in (table, write("a.parquet", parquet_bytes(table))):
         assert (cells(source)["a.n"], cells(source, "a.n")[SIZE]) == (["5", None], ["5", None])
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        pyarrow.compute.run_end_encode(pa.array([5, 5, 7])),
+        pa.UnionArray.from_sparse(pa.array([0, 1, 0], pa.int8()), [pa.array([5, 0, 7]), pa.array(["5"] * 3)]),
+    ],
+    ids=["runs", "union"],
+)
+def test_a_type_that_arrow_cannot_cast_to_text_hides_no_numbers(small_blocks, numbers):
+    table, texts = pa.table({"id": IDS[:3], "n": numbers}), ["5", "5", "7"]
+    for source in (table, feather(table)):
+        assert (cells(source)["n"], cells(source, "n")[SIZE]) == (texts, texts)
 
 
 def test_folders_are_unused_columns_too():

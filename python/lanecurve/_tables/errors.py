@@ -22,7 +22,8 @@ def naming(subject: str) -> Iterator[None]:
 @contextmanager
 def damage_named(what: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn a library's `errors`, and a failure to read, into a TableError that calls `what` damaged."""
+    caught: tuple[type[Exception], ...] = (EOFError, OSError, UnicodeError, *errors)
     try:
         yield
-    except (EOFError, OSError, UnicodeError, *errors) as error:
+    except caught as error:
         raise TableError(f"the {what} is cut off or damaged ({str(error).strip()})") from error

@@ -10,13 +10,13 @@ import numpy as np
 
 from lanecurve import _native
 
-from ..blocks import MAX_ROW_BYTES, Block, Fault
+from ..blocks import MAX_ROW_BYTES, Block, Fault, values_of
 from ..errors import TableError
-from ..wanted import Holds, Schema
-from .bare import check_bare, read_long_entries, starts_with_long_entry
+from ..header import needs_header
+from ..wanted import BareList, Holds, Schema
 from .headerless import DelimiterWatch
 from .layout import Layout, find_layout
-from .window import Window
+from .window import DELIMITERS, Window
 
 __all__ = ["read_csv"]
 
@@ -41,17 +41,29 @@ _MOST_ROWS_A_SCAN = 1 << 15
 
 def read_csv(chunks: Iterator[bytes], schema: Schema, named: str | None) -> Iterator[Block]:
     """`named` is "csv" or "tsv", if the file's name or an option says so."""
-    window, bare = Window(chunks), schema.bare_list
-    if bare and starts_with_long_entry(window, bare):
-        yield read_long_entries(window, bare, schema.columns[0].key)
-    elif layout := find_layout(window, schema, named):
-        blocks = _scan(window, layout, schema)
-        if layout.header_line and schema.data_row.search(window.text):
-            blocks = _unless_none_fits(blocks, layout)
-        for block in blocks:
-            if bare and not layout.header_line:
-                check_bare(block, bare, schema, named is not None)
-            yield block
+    window = Window(chunks)
+    if not (layout := find_layout(window, schema, named)):
+        return iter(())
+    blocks = _scan(window, layout, schema)
+    if schema.bare and not layout.header_line:
+        return _unless_further_cells(blocks, schema.bare, schema, named is not None)
+    if layout.header_line and schema.data_row.search(window.text):
+        return _unless_none_fits(blocks, layout)
+    return blocks
+
+
+def _unless_further_cells(
+    blocks: Iterator[Block], bare: BareList, schema: Schema, named_as_table: bool
+) -> Iterator[Block]:
+    """Stop at a line of a bare list that has more than its value, since the rest would be lost."""
+    for block in blocks:
+        cells = block.cells[schema.columns[0].key]
+        text = cells.data[: (cells.starts + cells.lengths).max()].tobytes()
+        if any(delimiter in text for delimiter in DELIMITERS):
+            for line, cell in zip(block.lines, values_of(cells), strict=True):
+                if cell and bare.has_cells(cell, named_as_table):
+                    raise needs_header(line, schema)
+        yield block
 
 
 def _unless_none_fits(blocks: Iterator[Block], layout: Layout) -> Iterator[Block]:

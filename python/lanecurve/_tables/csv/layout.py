@@ -48,6 +48,8 @@ def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | N
         delimiter = stated or (b"\t" if named == "tsv" else b",")
         newline, width = shape_of(window, delimiter, schema)
         return Layout(delimiter, newline, width, schema.numbered(), is_assumed=stated is None)
+    if schema.bare_list:
+        _quote_long_entries(window, schema.bare_list.long_entry.pattern)
     delimiters = (stated,) if stated else DELIMITERS
     if header := find_header(_first_lines(window, delimiters, schema), schema):
         names, newline = header.cells, b"\r" if _ends_in_cr(window.text, header.end, schema) else b"\n"
@@ -60,6 +62,19 @@ def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | N
     if not schema.bare_list or schema.bare_list.has_cells(first, named is not None):
         raise no_header(_first_lines(window, delimiters, schema), schema)
     return Layout(_NO_DELIMITER, b"\n", 1, schema.numbered())  # in one column, the scanner takes CR too
+
+
+def _quote_long_entries(window: Window, entry: bytes) -> None:
+    """If a bare list starts with a value of several lines, put each such value in quotes, as one cell."""
+
+    def on_its_own(match: re.Match[bytes]) -> bytes:
+        return b'"%b"%b' % (match[1], match[2] or b"\n")  # files may have been joined without a line end
+
+    if re.match(rb"\s*(?:%b)" % entry, window.text):
+        while not window.is_final:
+            window.grow()
+        text = re.sub(rb"[ \t]{0,99}(%b)[ \t]*([\r\n])?" % entry, on_its_own, bytes(window.text))
+        window.text = memoryview(text)
 
 
 def _first_lines(window: Window, delimiters: tuple[bytes, ...], schema: Schema) -> Iterator[Line]:

@@ -44,7 +44,7 @@ def field_at(values: Values, column: Wanted) -> Values:
     """The field that a column's dotted name leads to. It is null where a struct around it is."""
     path = column.name.split(".")
     for depth, name in enumerate(path[1:], 1):
-        values = _maps_as_dicts(values)
+        values = _opened(values)
         if isinstance(values, list):
             values = _in_dicts(values, name)
         elif not pa.types.is_null(values.type):
@@ -56,10 +56,14 @@ def field_at(values: Values, column: Wanted) -> Values:
     return values
 
 
-def _maps_as_dicts(values: Values) -> Values:
-    if isinstance(values, list) or not pa.types.is_map(values.type):
-        return values
-    return [dict(pairs or ()) for pairs in values.to_pylist()]
+def _opened(values: Values) -> Values:
+    """Maps, unions and runs in a form that shows their values. Arrow has no text for these types."""
+    kind = "objects" if isinstance(values, list) else _kind(values.type)
+    if kind == "run_end_encoded":
+        return _opened(pc.run_end_decode(values))
+    if kind == "map":
+        return [dict(pairs or ()) for pairs in values.to_pylist()]
+    return values.to_pylist() if kind.endswith("_union") else values
 
 
 def _in_dicts(values: list[Any], name: Any) -> list[Any]:
@@ -70,7 +74,7 @@ def leaves(name: str, values: Values, used: list[str]) -> Iterator[tuple[str, Va
     """A column, or its fields at any depth under their dotted names, except the `used` ones."""
     if name in used:
         return
-    values = _maps_as_dicts(values)
+    values = _opened(values)
     if isinstance(values, list):
         yield name, values
         for field in {field: None for value in values if isinstance(value, Mapping) for field in value}:
@@ -89,6 +93,8 @@ def _kind(arrow_type: Any) -> str:
 
 def cells_of(values: Values, column: Wanted) -> Cells:
     """Text and bytes as they are, and other values, where the column takes them, as text."""
+    if column.holds >= Holds.NAMES:  # not in the others, where one huge value could fill a run
+        values = _opened(values)
     if isinstance(values, list):
         return cells_of_objects(values, column)
     kind, holds = _kind(values.type), column.holds

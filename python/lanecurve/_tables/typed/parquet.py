@@ -14,7 +14,7 @@ from ..errors import TableError
 from ..packing import check_unpacked
 from ..stored import Meter
 from ..wanted import Schema
-from .arrays import arrow_errors_named, field_at, pa
+from .arrays import arrow_errors_named, field_at, leaves, pa
 from .tables import Table
 
 _MOST_BATCH_ROWS = 8192
@@ -118,12 +118,6 @@ def _is_all_dictionary(chunk: Any) -> bool:
 
 def _longest_entry(batch: Any) -> int:
     """The size of the longest value in a batch's dictionaries."""
-    arrays, longest = list(batch.columns), 0
-    while arrays:
-        array = arrays.pop()
-        if pa.types.is_struct(array.type):
-            arrays += array.flatten()
-        elif pa.types.is_dictionary(array.type):
-            lengths = arrow_run(array.dictionary).lengths
-            longest = max(longest, int(lengths.max(initial=0)))
-    return longest
+    arrays = [array for column in batch.columns for _, array in leaves("", column, [])]
+    entries = [arrow_run(array.dictionary) for array in arrays if pa.types.is_dictionary(array.type)]
+    return max((int(run.lengths.max(initial=0)) for run in entries), default=0)
