@@ -69,6 +69,7 @@ nav:
       - protocols.md
   - Explore performance:
       - bench.md
+      - field.md
   - Decide whether to trust it:
       - threat-model.md
       - security.md

@@ -14,6 +14,8 @@ SPELLINGS = {
     "raw as text": lambda seed: seed.decode(errors="surrogateescape"),
     "hex": bytes.hex,
     "hex with colons": lambda seed: seed.hex(":"),
+    "hex in groups": lambda seed: seed.hex(" ", 4),
+    "an array of C": lambda seed: ", ".join(map(hex, seed)),
     "hex after a label": lambda seed: f"my secret key, which nobody may see, is 0x{seed.hex()}",
     "base64": base64.b64encode,
     "base64url": lambda seed: base64.urlsafe_b64encode(seed).rstrip(b"="),

@@ -8,7 +8,9 @@ _SHORTEST_KEY = 32
 # and no digit, which one random key in 10^14 does.
 _DIGITS = re.compile(r"[A-Za-z0-9+/_-]{43,}")
 _NAME = re.compile(r"[a-z/_-]+")
-_LISTED_BYTES = re.compile(r"(?:\b(?:0x)?[0-9A-Fa-f]{1,3}[\s,;:-]+){31}")
+# A key in hex or as a list of numbers, however it is grouped, has over 48 digits. A UUID has 32.
+_GROUPING = re.compile(r"[\s,;:-]|0x")
+_HEX_DIGITS = re.compile(r"[0-9A-Fa-f]{48}")
 
 
 def printable(text: str) -> str:
@@ -23,8 +25,9 @@ def could_be_secret(text: str) -> bool:
     if len(text.encode(errors="replace")) < _SHORTEST_KEY:
         return False
     has_digits = any(not _NAME.fullmatch(run) for run in _DIGITS.findall(text))
+    has_digits |= bool(_HEX_DIGITS.search(_GROUPING.sub("", text)))
     escapes = len(re.findall(r"\\[xu][0-9a-f]{2}|\ufffd", printable(text)))
-    return has_digits or escapes >= 4 or "PRIVATE KEY" in text or bool(_LISTED_BYTES.search(text))
+    return has_digits or escapes >= 4 or "PRIVATE KEY" in text
 
 
 def quoted(text: str | bytes) -> str:
