@@ -5,7 +5,9 @@ from pathlib import Path
 from cffi import FFI
 
 CORE = Path("csrc")
-API = [f"api/{name}.h" for name in ("rows", "bench", "hashes", "ed25519", "exchange", "groups", "field")]
+API = [
+    f"api/{name}.h" for name in ("rows", "bench", "hashes", "ed25519", "exchange", "groups", "field", "short")
+]
 HEADERS = [*API, "lanecurve.h", "text/text.h", "text/csv.h"]
 INTERFACE = "\n".join((CORE / name).read_text(encoding="utf-8") for name in HEADERS)
 

@@ -14,6 +14,7 @@
 #include "api/field.h"
 #include "api/groups.h"
 #include "api/hashes.h"
+#include "api/short.h"
 
 typedef struct {
     const char *name;
@@ -32,7 +33,7 @@ typedef struct {
     lc_scalars scalars;
     lc_codec edwards25519, ristretto255;
     lc_group group;
-    lc_single single;
+    lc_short short_path;
     lc_field field;
     lc_bench bench;
 } lc_backend;

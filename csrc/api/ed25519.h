@@ -56,7 +56,11 @@ typedef struct {
     unsigned width;
 } lc_key_tables;
 
-enum { LC_FEW_ROWS = 256, LC_KEY_SEED_BYTES = 64 };
+/* A signer is the SHA-512 of a seed, and then the public key of that same seed. Signing under any other key
+ * would reveal the secret. */
+enum { LC_SIGNER_BYTES = 96 };
+
+enum { LC_KEY_SEED_BYTES = 64 };
 
 typedef struct {
     /* A stride may be 64: the bytes after a seed are not read. */
@@ -67,6 +71,10 @@ typedef struct {
     void (*sign)(uint8_t *signatures, uint8_t *keys, const uint8_t *seeds, size_t stride,
                  const lc_domain *domain, const lc_messages *messages, size_t count,
                  const lc_secret_base *base, void *scratch);
+    /* As sign with one seed, but it derives no key. */
+    void (*sign_with_signer)(uint8_t *signatures, const uint8_t *signer, const lc_domain *domain,
+                             const lc_messages *messages, size_t count, const lc_secret_base *base,
+                             void *scratch);
     /* Hashes its own copies: whoever could change R or A between hashing and decoding could forge a row. */
     void (*hash_rows)(lc_hashed *out, const lc_column *keys, const lc_column *signatures,
                       const lc_domain *domain, const lc_messages *messages, size_t count, void *scratch);
@@ -92,14 +100,6 @@ typedef struct {
     /* Writes the terms of an lc_weighted: the left side of each row, and -A for each key. */
     void (*terms_vartime)(void *left, void *key_terms, const lc_signed *in, size_t count, size_t keys,
                           bool cofactored, void *scratch);
-    /* All steps for up to LC_FEW_ROWS dense rows, whose messages lie end to end. `tables` may be NULL. So may
-     * `weights`, or else they are LC_WEIGHT_BITS secret random bits a row, with which one equation is tried
-     * first. Returns false, with every row undecided, if a key seems to have more than most_repeats rows. */
-    bool (*verify_few_vartime)(uint8_t *verdicts, const uint8_t *keys, const uint8_t *signatures,
-                               const uint8_t *messages, const int64_t *lengths, size_t count,
-                               const uint8_t *domain, size_t domain_size, const lc_key_tables *tables,
-                               const uint8_t *weights, size_t most_repeats, unsigned rules,
-                               const lc_public_base *base, void *scratch, void *work);
 } lc_ed25519;
 
 #endif

@@ -1,8 +1,8 @@
-/* Key exchange, and the kernels for a single row. */
+/* Key exchange. */
 #ifndef LC_API_EXCHANGE_H
 #define LC_API_EXCHANGE_H
 
-#include "api/ed25519.h"
+#include "api/rows.h"
 
 /* The sizes of a point. */
 enum { LC_X25519_BYTES = 32, LC_KUMMER_BYTES = 48 };
@@ -33,23 +33,5 @@ typedef struct {
     void (*from_ed25519_secret_keys)(uint8_t *out, const uint8_t *seeds, size_t stride, size_t count,
                                      void *scratch);
 } lc_exchange;
-
-/* ---- One row ---- */
-
-/* The same results as the kernels above give for one row: a verdict, a signature, or a product and its ok. */
-typedef struct {
-    void (*verify_vartime)(uint8_t *verdict, const uint8_t *key, const uint8_t *signature,
-                           const uint8_t *domain, size_t domain_size, const uint8_t *message, int64_t length,
-                           const lc_key_tables *tables, unsigned rules, const lc_public_base *base,
-                           void *scratch);
-    /* The secret is a seed, or 64 bytes of seed and public key. Returns 0 unless that key is wrong. */
-    uint64_t (*sign)(uint8_t *signature, const uint8_t *secret, size_t secret_size, const uint8_t *domain,
-                     size_t domain_size, const uint8_t *message, int64_t length, const lc_secret_base *base,
-                     void *scratch);
-    uint8_t (*x25519)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, const uint8_t *seed,
-                      void *scratch);
-    uint8_t (*kummer)(uint8_t *out, const uint8_t *secret, const uint8_t *peer, const uint8_t *seed,
-                      void *scratch);
-} lc_single;
 
 #endif

@@ -3,6 +3,7 @@
 #include "backends/table_ed25519.h"
 #include "backends/table_groups.h"
 #include "backends/table_hashes.h"
+#include "backends/table_short.h"
 #include "backends/table_exchange.h"
 #include "backends/table_bench.h"
 #include "backends/table_field.h"
@@ -10,6 +11,7 @@
 typedef union {
     base_scratch base;
     hashes_table_scratch hashes;
+    short_scratch short_path;
     ed25519_table_scratch ed25519;
     exchange_table_scratch exchange;
     groups_table_scratch groups;
@@ -36,6 +38,7 @@ const lc_backend BACKEND = {
     .build_public_base = base_build_public,
     .build_secret_base = base_build_secret,
     HASHES_KERNELS,
+    SHORT_KERNELS,
     ED25519_KERNELS,
     EXCHANGE_KERNELS,
     GROUPS_KERNELS,

@@ -1,8 +1,7 @@
-/* The kernels of key exchange and of single rows, and their memory, for the table in kernels.h. */
+/* The kernels of key exchange, and their memory, for the table in kernels.h. */
 #include "scheme/kummer_exchange.h"
 #include "scheme/x25519.h"
 #include "scheme/x25519_from_ed25519.h"
-#include "scheme/single.h"
 
 typedef union {
     x25519_scratch x25519;
@@ -15,8 +14,4 @@ typedef union {
                  .kummer = kummer_mult,                                                                      \
                  .box_keys = x25519_box_keys,                                                                \
                  .from_ed25519_public_keys = x25519_from_ed25519_public_keys,                                \
-                 .from_ed25519_secret_keys = x25519_from_ed25519_secret_keys},                               \
-    .single = {.verify_vartime = single_verify_vartime,                                                      \
-               .sign = single_sign,                                                                          \
-               .x25519 = single_x25519,                                                                      \
-               .kummer = single_kummer}
+                 .from_ed25519_secret_keys = x25519_from_ed25519_secret_keys}

@@ -5,7 +5,7 @@
 
 #include "curve/edwards.h"
 #include "field/p25519_quad.h"
-#include "scalar/digits.h"
+#include "scalar/sparse.h"
 
 typedef struct {
     fe ytzx;
@@ -97,31 +97,44 @@ OUTLINE void gq_merge_lanes(ge *p, int ways, unsigned shift) {
     ge_select(p, (vec){UINT64_MAX}, &first, p);
 }
 
-#define GQ_WIDTH 4
-#define GQ_MULTIPLES (1 << (GQ_WIDTH - 1))
+#define GQ_WIDTH 5
+#define GQ_MULTIPLES (1 << (GQ_WIDTH - 2))
 
-/* r = the sum of k[l] times lane l of p, over lanes 0 and 1, subtracted where `negative`. */
+/* The odd multiples of the point in one lane of p, each followed by its negative. */
+OUTLINE void gq_odd_multiples(gq_cached multiple[GQ_MULTIPLES][2], const ge *p, int lane) {
+    gq sum, twice;
+    gq_cached step;
+    gq_of_lane(&sum, p, lane);
+    twice = sum;
+    gq_double(&twice);
+    gq_to_cached(&step, &twice);
+    for (int i = 0; i < GQ_MULTIPLES; i++) {
+        gq_cached *pair = multiple[i];
+        if (i) gq_add(&sum, &step);
+        gq_to_cached(pair, &sum);
+        quad_sum(&pair[1].parts, &(quad_term){&pair->parts, {1, 0, 2, 3}, {1, 1, 1, -1}}, 1);
+    }
+}
+
+/* r = the sum of k[l] times lane l of p, over lanes 0 and 1, subtracted where `negative`. The scalars are
+ * below 2^253. */
 OUTLINE void gq_straus_vartime(gq *r, const ge *p, const sc k[2], const bool negative[2]) {
-    gq_cached multiple[2][GQ_MULTIPLES][2]; /* [lane][the digit's size - 1][whether negated] */
+    gq_cached multiple[2][GQ_MULTIPLES][2];
+    sc_sparse digits[2];
     ge identity;
     for (int l = 0; l < 2; l++) {
-        gq_of_lane(r, p, l);
-        for (int i = 0; i < GQ_MULTIPLES; i++) {
-            gq_cached *pair = multiple[l][i];
-            if (i) gq_add(r, multiple[l][0]);
-            gq_to_cached(pair, r);
-            quad_sum(&pair[1].parts, &(quad_term){&pair->parts, {1, 0, 2, 3}, {1, 1, 1, -1}}, 1);
-        }
+        gq_odd_multiples(multiple[l], p, l);
+        sc_naf_vartime(&digits[l], &k[l], GQ_WIDTH);
     }
     ge_identity(&identity);
     gq_of_lane(r, &identity, 0);
-    const unsigned length[2] = {sc_length_vartime(&k[0]), sc_length_vartime(&k[1])};
-    const unsigned top = length[length[1] > length[0]] / GQ_WIDTH;
-    for (unsigned window = top + 1; window-- > 0;) {
-        for (int i = 0; window < top && i < GQ_WIDTH; i++) gq_double(r);
+    int top = SC_SIGNED_BITS - 1;
+    while (top >= 0 && !digits[0].at[top] && !digits[1].at[top]) top--;
+    for (int i = top; i >= 0; i--) {
+        if (i < top) gq_double(r);
         for (int l = 0; l < 2; l++) {
-            sc_digit digit = sc_signed_digit(&k[l], window, GQ_WIDTH);
-            if (digit.size) gq_add(r, &multiple[l][digit.size - 1][(digit.negative & 1) ^ negative[l]]);
+            const int rank = digits[l].at[i];
+            if (rank) gq_add(r, &multiple[l][(rank < 0 ? -rank : rank) - 1][(rank < 0) != negative[l]]);
         }
     }
 }

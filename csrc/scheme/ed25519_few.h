@@ -1,5 +1,4 @@
-/* Verdicts for a few rows in one call. Calling each step from Python would take longer than the rows do.
- */
+/* Verdicts for up to LC_SHORT_ROWS rows, with every step in one call. */
 #ifndef LC_SCHEME_ED25519_FEW_H
 #define LC_SCHEME_ED25519_FEW_H
 
@@ -13,21 +12,30 @@ typedef struct {
         verify_scratch verify;
         residues_scratch residues;
     } inner;
-    lc_hashed rows[LC_FEW_ROWS], chosen[LC_FEW_ROWS];
-    int64_t starts[LC_FEW_ROWS], key_index[LC_FEW_ROWS];
-    size_t place[LC_FEW_ROWS]; /* of each chosen row */
-    uint8_t verdicts[LC_FEW_ROWS], encodings[2 * LC_FEW_ROWS][32];
-    lc_decoded points[2 * LC_FEW_ROWS];
-    ge_niels_row terms[2][LC_FEW_ROWS];
-    uint8_t weights[LC_FEW_ROWS][32];
+    lc_hashed rows[LC_SHORT_ROWS], chosen[LC_SHORT_ROWS];
+    int64_t key_index[LC_SHORT_ROWS];
+    size_t place[LC_SHORT_ROWS]; /* of each chosen row */
+    uint8_t verdicts[LC_SHORT_ROWS], encodings[2 * LC_SHORT_ROWS][32];
+    lc_decoded points[2 * LC_SHORT_ROWS];
+    ge_niels_row terms[2][LC_SHORT_ROWS];
+    uint8_t weights[LC_SHORT_ROWS][32];
     lc_point bit_sums[LC_WEIGHT_BITS];
 } few_scratch;
 
-/* Whether some key may have more than `most` rows. One byte of each is enough for a choice of method. */
-OUTLINE bool few_may_repeat(const uint8_t *keys, size_t count, size_t most) {
+typedef struct {
+    lc_column keys, signatures;
+    lc_messages messages;
+    lc_domain domain;
+} few_rows;
+
+/* A key with more rows than this is quicker on the general path, which gives it a table. */
+#define FEW_MOST_REPEATS 24
+
+/* Whether some key may have too many rows. Its first byte is enough to choose a method by. */
+OUTLINE bool few_may_repeat(const lc_column *keys, size_t count) {
     uint16_t seen[256] = {0};
     for (size_t i = 0; i < count; i++) {
-        if (++seen[keys[32 * i]] > most) return true;
+        if (++seen[keys->rows[keys->stride * i]] > FEW_MOST_REPEATS) return true;
     }
     return false;
 }
@@ -97,18 +105,13 @@ OUTLINE void few_decide_rest(uint8_t *verdicts, size_t count, const uint8_t *wei
     for (size_t i = 0; i < chosen; i++) verdicts[s->place[i]] = s->verdicts[i];
 }
 
-static bool ed25519_verify_few_vartime(uint8_t *verdicts, const uint8_t *keys, const uint8_t *signatures,
-                                       const uint8_t *messages, const int64_t *lengths, size_t count,
-                                       const uint8_t *domain, size_t domain_size, const lc_key_tables *tables,
-                                       const uint8_t *weights, size_t most_repeats, unsigned rules,
-                                       const lc_public_base *base, void *scratch, void *work) {
-    few_scratch *s = scratch;
+/* `tables` and `weights` may be NULL. Returns false, and decides nothing, if a key should get a table. */
+OUTLINE bool few_verify_vartime(uint8_t *verdicts, const few_rows *in, size_t count,
+                                const lc_key_tables *tables, const uint8_t *weights, unsigned rules,
+                                const lc_public_base *base, few_scratch *s, void *work) {
+    if (!tables && count > FEW_MOST_REPEATS && few_may_repeat(&in->keys, count)) return false;
     memset(verdicts, LC_UNDECIDED, count);
-    if (count > most_repeats && few_may_repeat(keys, count, most_repeats)) return false;
-    for (size_t i = 0; i < count; i++) s->starts[i] = i ? s->starts[i - 1] + lengths[i - 1] : 0;
-    ed25519_hash_rows(s->rows, &(lc_column){keys, 32}, &(lc_column){signatures, 64},
-                      &(lc_domain){domain, domain_size}, &(lc_messages){messages, s->starts, lengths}, count,
-                      &s->inner);
+    ed25519_hash_rows(s->rows, &in->keys, &in->signatures, &in->domain, &in->messages, count, &s->inner);
     if (tables) few_decide_tabled(verdicts, count, tables, rules, base, s);
     few_decide_rest(verdicts, count, weights, rules, base, s, work);
     return true;

@@ -9,13 +9,15 @@ import typing as _typing
 import numpy as _np
 
 from . import _checks, _columns, _ed25519, _engine, _types
-from ._ed25519 import PreparedKeys
+from ._ed25519 import PreparedKeys, Signer
+from ._native import short as _short
 from ._text import load_public_keys, load_secret_keys
 from ._types import KeyPairs, Verdict
 
 __all__ = [
     "KeyPairs",
     "PreparedKeys",
+    "Signer",
     "Verdict",
     "diagnose",
     "generate",
@@ -42,10 +44,6 @@ def generate(n: int) -> KeyPairs:
     return KeyPairs(seeds, public_key(seeds))
 
 
-def _secrets(secret_keys: object) -> _columns.Column:
-    return _columns.trusted("secret_keys", secret_keys, (32, 64), secret=True)
-
-
 def public_key(secret_keys: object) -> _types.Bytes:
     """Return the public keys, uint8 (n, 32), in constant time.
 
@@ -55,9 +53,10 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '3b6a27bcceb6a42d'
     """
-    if (key := _engine.single.public_key("ed25519", secret_keys)) is not None:
-        return key
-    secrets = _secrets(secret_keys)
+    keys: _types.Bytes | None = _engine.short.call(_short.ED25519_PUBLIC_KEYS, (secret_keys,))
+    if keys is not None:
+        return keys
+    secrets = _ed25519.secret_column(secret_keys)
     return _engine.result(secrets.count, _ed25519.public_keys(secrets.count, secrets))
 
 
@@ -68,18 +67,20 @@ def sign(
 
     `variant` is "pure" (no context), "ctx" (a context of 1 to 255 bytes), "ph" (0 to 255; messages are hashed
     first) or "ph-digest" (as "ph", each message already its SHA-512). Raises ValueError for a bad secret key,
-    as `public_key` does, for a missing message, and for columns of unequal lengths.
+    as `public_key` does, for a missing message, and for columns of unequal lengths. For many small calls with
+    one key, a `Signer` is quicker.
 
     >>> sign(generate(1).secret_keys[0], [b"yes", b"no"]).shape
     (2, 64)
     """
     chosen = _ed25519.Variant.of(variant, context)
-    if (
-        chosen.signs_any_message
-        and (signature := _engine.single.sign(secret_keys, messages, chosen.domain)) is not None
-    ):
-        return signature
-    secrets, texts = _secrets(secret_keys), chosen.column(messages, required=True)
+    if chosen.signs_any_message:
+        values, domain = (secret_keys, messages), chosen.domain
+        for kernel in (_short.SIGN, _short.SIGN_WITH_PAIRS):
+            signatures: _types.Bytes | None = _engine.short.call(kernel, values, domain, len(domain))
+            if signatures is not None:
+                return signatures
+    secrets, texts = _ed25519.secret_column(secret_keys), chosen.column(messages, required=True)
     count = _columns.common_count(secrets, texts)
     return _engine.result(count, _ed25519.sign(count, secrets, texts, chosen))
 

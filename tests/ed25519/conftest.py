@@ -4,7 +4,7 @@ import pytest
 
 import lanecurve
 from lanecurve import _native
-from lanecurve._ed25519 import each, few
+from lanecurve._ed25519 import each
 from lanecurve._engine import thresholds
 from lanecurve._engine.equation import choice, search
 from lanecurve._engine.equation.sums import FULL_BITS, Equation
@@ -25,12 +25,12 @@ def paths(monkeypatch):
 
         monkeypatch.setattr(owner, name, wrapper)
 
-    spy(
-        _native.direct.Direct,
-        "verify",
-        lambda verdicts, *_: {"few": 0 if verdicts is None else len(verdicts)},
-    )
-    spy(_native.direct.Direct, "verify", lambda _, *call: {"weights of few": len(call[5]) // 16})
+    def count_few(verdicts, _, kernel, rows, options):
+        together = kernel is _native.short.VERIFY_TOGETHER
+        decided = verdicts is not None and (together or kernel is _native.short.VERIFY)
+        return {"few": decided and rows[0], "weights of few": together and options[-1] // 16}
+
+    spy(_native.short, "run", count_few)
     spy(_native.ed25519, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
     spy(_native.ed25519, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
     spy(each, "_verify_frequent", lambda _, job, batch, width: {f"width {width}": 1})
@@ -48,8 +48,8 @@ def one_thread():
 
 @pytest.fixture
 def in_chunks(monkeypatch):
-    """Columns of a few rows do not take the short way."""
-    monkeypatch.setattr(few, "MOST_ROWS", 0)
+    """Columns of a few rows do not take the short path."""
+    monkeypatch.setattr(_native.short, "MOST_ROWS", 0)
 
 
 @pytest.fixture

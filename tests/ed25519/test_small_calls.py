@@ -1,4 +1,4 @@
-"""The short way for a few rows, which must agree with the general way on every input, wrong ones too."""
+"""The short path of verification, which must agree with the general one on every input, wrong ones too."""
 
 import numpy as np
 import pytest

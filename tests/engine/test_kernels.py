@@ -2,7 +2,6 @@
 
 import collections
 import contextlib
-import threading
 
 import numpy as np
 import pytest
@@ -10,8 +9,8 @@ from support import ed25519_cases as cases
 
 from lanecurve import _native, ed25519, edwards25519, kummer, ristretto255, scalars, x25519
 from lanecurve._columns import Spans
-from lanecurve._engine import chunked, current_backend, for_one_row, pinned_worker, run, single
-from lanecurve._native import buffers
+from lanecurve._engine import chunked, current_backend, pinned_worker, run
+from lanecurve._native import buffers, short
 
 
 @contextlib.contextmanager
@@ -25,6 +24,7 @@ def idle(monkeypatch, path):
 
     with monkeypatch.context() as patch:
         patch.setattr(_native.extension, "invoke", all_but_one)
+        patch.setattr(short, "MOST_ROWS", 0)
         yield
     assert calls
 
@@ -61,20 +61,25 @@ def test_nor_does_a_kernel_of_relations(kernel, monkeypatch):
         assert not ristretto255.equals_vartime(*claims).any()
 
 
-@pytest.mark.parametrize("returned", [True, False])
-def test_nor_does_the_kernel_for_a_few_rows(returned, monkeypatch):
-    monkeypatch.setattr(single, "_PER_THREAD", threading.local())
-    monkeypatch.setattr(single.direct(current_backend()), "_verify", lambda *_: returned)
-    # One that declines leaves the rows to the general way.
-    assert ed25519.verify(*cases.columns(cases.honest(5))).tolist() == [not returned] * 5
+def idle_short_path(monkeypatch, status):
+    """Every kernel of the short path returns this status without writing anything."""
+    short.forget()
+    monkeypatch.setattr(short._Functions, "bind", lambda *_: lambda *_: status)
 
 
-def test_nor_does_the_kernel_for_one_row(monkeypatch):
-    monkeypatch.setattr(single, "_PER_THREAD", threading.local())
-    row = [column[0] for column in cases.columns(cases.honest(1))]
-    assert ed25519.verify(*row)
-    monkeypatch.setattr(single.direct(for_one_row(current_backend())), "_verify_one", lambda *_: 0)
-    assert not ed25519.verify(*row)
+def test_nor_does_a_kernel_of_the_short_path(monkeypatch):
+    secrets, keys = x25519.generate(3)
+    idle_short_path(monkeypatch, 1)
+    assert not ed25519.verify(*cases.columns(cases.honest(5))).any()
+    assert not x25519.exchange(secrets, keys).ok.any()
+
+
+def test_one_that_declines_leaves_its_rows_to_the_general_path(monkeypatch):
+    idle_short_path(monkeypatch, 0)
+    key, message, signature = cases.honest(1)[0]
+    assert ed25519.verify(key, message, signature) is np.True_
+    assert ed25519.verify(key, message + b"!", signature) is np.False_
+    assert ed25519.verify(key, [message, message + b"!"], signature).tolist() == [True, False]
 
 
 def flags_of_exchange(module, name="exchange"):
@@ -119,6 +124,8 @@ def test_any_other_kernel_that_writes_nothing_sets_no_flag(path, prepare, monkey
 def test_a_chunk_that_is_skipped_or_cut_short_raises(monkeypatch):
     with pytest.raises(RuntimeError, match="gave 7 rows for a chunk of 8"):
         chunked(8)(lambda chunk: np.zeros(chunk.size - 1))(16)
+    with pytest.raises(RuntimeError, match="gave 7 rows for a chunk of 8"):
+        chunked(8)(lambda chunk: (np.zeros(8), np.zeros(7)))(8)
     monkeypatch.setattr(run, "_edges", lambda *_: [0, 8])
     with pytest.raises(RuntimeError, match="only 8 of 16 rows"):
         chunked(8)(lambda chunk: np.zeros(chunk.size))(16)
@@ -181,11 +188,8 @@ WRONG_CALLS = {
     ),
     "runs past the scalars": lambda w: _native.scalars.sum_scalars(w, rows(2, 32), ints(3)),
     "an empty range": lambda w: sums(w, ranges=((1,), (1,))),
-    "a few short keys": lambda w: single.direct(w.backend).verify(
-        (b"k", bytes(64), b"", [0]), b"", 0, None, b"", 9
-    ),
-    "a short weight": lambda w: single.direct(w.backend).verify(
-        (bytes(32), bytes(64), b"", [0]), b"", 0, None, b"z", 9
+    "a short signer": lambda w: _native.ed25519.sign_with_signer(
+        w, bytes(64), b"", Spans(rows(1, 8)[0], ints(0), ints(8), None)
     ),
 }
 

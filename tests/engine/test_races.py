@@ -8,9 +8,9 @@ import pytest
 from nacl import bindings
 from support import ed25519_cases as cases
 
-from lanecurve import _native, ed25519, edwards25519, scalars
-from lanecurve._engine import current_backend, for_one_row, single
+from lanecurve import _native, ed25519, edwards25519, scalars, x25519
 from lanecurve._engine.backends import available
+from lanecurve._native import short
 
 
 def after_each_step(monkeypatch, meddle):
@@ -26,7 +26,7 @@ def after_each_step(monkeypatch, meddle):
 
 @pytest.mark.parametrize("method", ["each", "auto"])
 def test_changing_r_after_it_is_hashed_forges_nothing(method, monkeypatch):
-    monkeypatch.setattr("lanecurve._ed25519.few.MOST_ROWS", 0)  # the short way is one step
+    monkeypatch.setattr(short, "MOST_ROWS", 0)  # the short path is one step
     key, _, signature = cases.honest(1)[0]
     h = bindings.crypto_core_ed25519_scalar_reduce(hashlib.sha512(signature[:32] + key + b"forged").digest())
     fitting = bindings.crypto_core_ed25519_sub(
@@ -65,7 +65,7 @@ def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
         return base(self, kind)
 
     monkeypatch.setattr(_native.Backend, "_base", slowly)
-    monkeypatch.setattr(single, "_PER_THREAD", threading.local())
+    short.forget()
     builder = threading.Thread(target=ed25519.verify, args=row)
     builder.start()
     building.wait(60)
@@ -77,30 +77,36 @@ def test_a_fork_while_another_thread_builds_a_table(monkeypatch):
         builder.join()
 
 
-@pytest.mark.parametrize(("kernel", "rows"), [("_verify_one", None), ("_verify", 3)])
-@pytest.mark.parametrize("forged", [False, True])
-def test_a_signal_handler_that_verifies_leaves_the_interrupted_verdict_alone(
-    kernel, rows, forged, monkeypatch
+@pytest.mark.parametrize("rows", [None, 3])
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("name", ["verify", "sign", "exchange"])
+def test_a_signal_handler_that_calls_again_leaves_the_interrupted_result_alone(
+    name, first, rows, monkeypatch
 ):
     """A handler runs on the same thread, as soon as the kernel returns."""
     key, message, signature = cases.honest(1)[0]
+    function, inputs = {
+        "verify": (lambda text: ed25519.verify(key, text, signature), (message, message + b"!")),
+        "sign": (lambda text: ed25519.sign(key, text), (b"yes", b"no")),
+        "exchange": (lambda peer: x25519.exchange(key, peer).ok, (key, bytes(32))),
+    }[name]
 
-    def verify(forged):
-        text = message + b"!" * forged
-        return ed25519.verify(key, text if rows is None else [text] * rows, signature)
+    def call(which):
+        return function(inputs[which] if rows is None else [inputs[which]] * rows).tolist()
 
-    direct = single.direct(for_one_row(current_backend()) if rows is None else current_backend())
-    call, handled = getattr(direct, kernel), []
+    short.forget()
+    expected, handled = [call(0), call(1)], []
+    ((place, kernel),) = short._PER_THREAD.functions.items()
 
     def interrupted(*arguments):
-        result = call(*arguments)
+        result = kernel(*arguments)
         monkeypatch.undo()
-        handled.append(verify(not forged).all())
+        handled.append(call(1 - first))
         return result
 
-    monkeypatch.setattr(direct, kernel, interrupted)
-    assert (verify(forged) != forged).all()
-    assert handled == [forged]
+    monkeypatch.setitem(short._PER_THREAD.functions, place, interrupted)
+    assert call(first) == expected[first] != expected[1 - first]
+    assert handled == [expected[1 - first]]
 
 
 def test_threads_that_race_to_the_first_call_get_the_same_back_ends():
@@ -115,6 +121,6 @@ def test_a_list_that_changes_while_it_is_measured_moves_no_boundary(monkeypatch)
         messages[:] = b"a", b"bc"
         return sum(lengths)
 
-    monkeypatch.setattr(single, "sum", meddling, raising=False)
+    monkeypatch.setattr(short, "sum", meddling, raising=False)
     assert not ed25519.verify(key, messages, signatures).any()
     assert messages == [b"a", b"bc"]

@@ -3,12 +3,16 @@
 import numpy as np
 
 from .. import _native
-from .._columns import Column, MessageColumn, looks_like
+from .._columns import Column, MessageColumn, looks_like, trusted
 from .._engine import Chunk, chunked
 from .._types import Bytes
 from .variants import Variant
 
 _in_chunks = chunked(2048, rows_per_thread=1536)
+
+
+def secret_column(value: object, name: str = "secret_keys") -> Column:
+    return trusted(name, value, (32, 64), secret=True)
 
 
 def _check_halves(secrets: Column, rows: Bytes, derived: Bytes, start: int) -> None:
@@ -41,4 +45,12 @@ def sign(chunk: Chunk, secrets: Column, messages: MessageColumn, variant: Varian
         rows = secrets.rows(chunk.start + place.start, chunk.start + place.stop).data
         signatures[place], derived = _native.ed25519.ed25519_sign(chunk, rows, variant.domain, spans)
         _check_halves(secrets, rows, derived, chunk.start + place.start)
+    return signatures
+
+
+@_in_chunks
+def sign_with_signer(chunk: Chunk, signer: bytes, messages: MessageColumn, variant: Variant) -> Bytes:
+    signatures = np.zeros((chunk.size, 64), np.uint8)
+    for place, spans in variant.pieces(chunk, messages, private=True):  # private for the same reason
+        signatures[place] = _native.ed25519.sign_with_signer(chunk, signer, variant.domain, spans)
     return signatures

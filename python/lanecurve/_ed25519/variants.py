@@ -16,6 +16,7 @@ _VARIANTS = ("pure", "ctx", "ph", "ph-digest")
 class Variant(NamedTuple):
     name: str
     domain: bytes
+    signs_any_message: bool  # whether messages are signed as they are, whatever their length
 
     @classmethod
     def of(cls, variant: object, context: object) -> "Variant":
@@ -34,12 +35,8 @@ class Variant(NamedTuple):
             raise ValueError(
                 f"context must have {least} to 255 bytes under variant {name!r}, got {len(label)}"
             )
-        return cls(name, b"SigEd25519 no Ed25519 collisions" + bytes([name != "ctx", len(label)]) + label)
-
-    @property
-    def signs_any_message(self) -> bool:
-        """Whether messages are signed as they are, whatever their length."""
-        return self.name in ("pure", "ctx")
+        domain = b"SigEd25519 no Ed25519 collisions" + bytes([name != "ctx", len(label)]) + label
+        return cls(name, domain, name == "ctx")
 
     def column(self, messages: object, *, required: bool = False) -> MessageColumn:
         width = 64 if self.name == "ph-digest" else None
@@ -55,7 +52,7 @@ class Variant(NamedTuple):
             yield slice(first - start, last - start), _digests(chunk, spans) if prehash else spans
 
 
-_PURE = Variant("pure", b"")
+_PURE = Variant("pure", b"", True)
 
 
 def _digests(worker: Worker, spans: Spans) -> Spans:

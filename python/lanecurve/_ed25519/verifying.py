@@ -1,4 +1,4 @@
-"""From the arguments of a call to its verdicts: the short way for a few rows, or else chunk by chunk."""
+"""From the arguments of a call to its verdicts: the short path for a few rows, or else chunk by chunk."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,12 +8,12 @@ import numpy as np
 from .. import _columns, _engine, _native
 from .._checks import one_of
 from .._columns import Column, MessageColumn
-from .._engine import Chunk, chunked, single
+from .._engine import Chunk, chunked
 from .._types import Bytes, Integers, Verdict
-from . import few
 from .auto import verify_auto
 from .batch import Batch, Job
 from .each import verify_each, verify_tabled
+from .few import verify_few
 from .prepared import PreparedKeys
 from .rules import RULE_SETS, Rules
 from .variants import Variant
@@ -51,11 +51,8 @@ def diagnose(
     if not (prepared is None or isinstance(prepared, PreparedKeys)):
         raise TypeError(f"prepared must come from ed25519.prepare, got {type(prepared).__name__}")
     if chosen.signs_any_message:
-        domain, flags = chosen.domain, rule_set.flags
-        verdicts: Bytes | None = few.verify_one(public_keys, messages, signatures, domain, flags, prepared)
-        if verdicts is None and _engine.current_progress() is False:  # only chunks report progress
-            rows = single.few_rows(public_keys, messages, signatures, few.MOST_ROWS)
-            verdicts = rows and few.verify_few(rows, domain, flags, decide is verify_auto, prepared)
+        values, is_auto = (public_keys, messages, signatures), decide is verify_auto
+        verdicts: Bytes | None = verify_few(values, chosen.domain, rule_set.flags, is_auto, prepared)
         if verdicts is not None:
             return verdicts
     columns = (

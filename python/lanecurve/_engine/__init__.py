@@ -1,11 +1,11 @@
 """Runs the kernels of `_native` on whole columns.
 
 `chunked` turns a function of one chunk of rows into a function of whole columns, on the back end and the
-threads that `options` chose. `single` is the short way for calls too small to need chunks.
+threads that `options` chose. `short` is the path for calls too small to need chunks.
 """
 
 from .._native import Worker
-from . import single, thresholds
+from . import short, thresholds
 from .backends import backends, for_one_row
 from .machine import cpu_name, usable_cores
 from .randomness import fill_failed, random_rows
@@ -28,7 +28,7 @@ __all__ = [
     "pinned_worker",
     "random_rows",
     "result",
-    "single",
+    "short",
     "thresholds",
     "usable_cores",
 ]

@@ -36,5 +36,6 @@ def named(name: str, source: str) -> Backend:
     return available()[name]
 
 
+@functools.cache
 def for_one_row(backend: Backend) -> Backend:
     return available()[_FOR_ONE_ROW[backend.name]] if backend.name in _FOR_ONE_ROW else backend

@@ -9,8 +9,10 @@ import numpy as np
 from .. import _columns, _native
 from .._checks import one_of, whole_number
 from .._columns import MessageColumn, Spans
-from .._engine import Chunk, chunked, fill_failed, result
+from .._engine import Chunk, chunked, fill_failed, result, short
+from .._native import cpu_features
 from .._native.hashes import BLAKE2B_MOST_BYTES, DIGEST_SIZES, HKDF_MOST_BLOCKS
+from .._native.short import BLAKE2B, HKDF, HMAC, SHA2
 from .._types import Bytes, Checked, Flags, holds_scalars
 
 # It is called as (worker, the spans of each column), and gives a digest for each row.
@@ -23,11 +25,17 @@ _ROW_OVERHEAD = 32  # the padding and bookkeeping of a row cost about as much as
 
 
 def sha2(name: str, messages: object) -> Bytes | Checked:
+    found: Bytes | None = short.call(SHA2, (messages,), DIGEST_SIZES[name], cpu_features())
+    if found is not None:
+        return found
     return _as_given(_sha2(name, _column("messages", messages)), messages)
 
 
 def blake2b(messages: object, size: int, key: object) -> Bytes | Checked:
     size = _size("size", size, BLAKE2B_MOST_BYTES)
+    found: Bytes | None = short.call(BLAKE2B, (key, messages), size)
+    if found is not None:
+        return found
     keys = _key_column("key", key)
     for rows, run in _columns.pieces(keys.source):
         at = int(run.lengths.argmax())
@@ -40,11 +48,17 @@ def blake2b(messages: object, size: int, key: object) -> Bytes | Checked:
 
 def hmac(name: str, keys: object, messages: object) -> Bytes | Checked:
     one_of("hash", name, DIGEST_SIZES)
+    found: Bytes | None = short.call(HMAC, (keys, messages), DIGEST_SIZES[name], cpu_features())
+    if found is not None:
+        return found
     return _as_given(_hmac(name, _key_column("keys", keys), _column("messages", messages)), keys, messages)
 
 
 def hkdf(name: str, secrets: object, length: int, salt: object, info: object) -> Bytes | Checked:
     length = _size("length", length, HKDF_MOST_BLOCKS * DIGEST_SIZES[one_of("hash", name, DIGEST_SIZES)])
+    found: Bytes | None = short.call(HKDF, (secrets, salt, info), length, DIGEST_SIZES[name], cpu_features())
+    if found is not None:
+        return found
     inputs, salts, infos = _key_column("secrets", secrets), _key_column("salt", salt), _column("info", info)
     _columns.common_count(inputs, salts, infos)
     extracted = _column("secrets", _hmac(name, salts, inputs))

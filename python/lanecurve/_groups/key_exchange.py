@@ -4,8 +4,9 @@ import numpy as np
 
 from .. import _columns, _native
 from .._columns import Column
-from .._engine import Chunk, chunked, result, single
-from .._native.exchange import Exchange, exchange_width
+from .._engine import Chunk, chunked, result, short
+from .._native.exchange import Exchange, exchange_width, fresh_seed
+from .._native.short import BOX_KEYS, EXCHANGES, X25519_PUBLIC_KEYS, null
 from .._types import Bytes, Checked, Flags
 
 _CHUNK = 512
@@ -26,7 +27,8 @@ def _checked(count: int | None, values: Bytes, ok: Flags) -> Checked:
 
 
 def exchange(scheme: Exchange, secret_keys: object, public_keys: object) -> Checked:
-    if (shared := single.exchange(scheme, secret_keys, public_keys)) is not None:
+    shared: Checked | None = short.call(EXCHANGES[scheme], (secret_keys, public_keys), fresh_seed())
+    if shared is not None:
         return shared
     own = secret_column("secret_keys", secret_keys)
     peers = _columns.untrusted("public_keys", public_keys, exchange_width(scheme))
@@ -36,6 +38,9 @@ def exchange(scheme: Exchange, secret_keys: object, public_keys: object) -> Chec
 
 def scalar_mult(scheme: Exchange, scalars: object, points: object, name: str = "scalars") -> Bytes:
     """`name` is what an error calls the scalars."""
+    if (found := short.call(EXCHANGES[scheme], (scalars, points), null())) is not None:
+        products: Bytes = found.value
+        return products
     own = secret_column(name, scalars)
     others = _columns.trusted("points", points, (exchange_width(scheme),))
     count = _columns.common_count(own, others)
@@ -50,6 +55,9 @@ def _multiply(
 
 
 def box_keys(secret_keys: object, public_keys: object) -> Checked:
+    keys: Checked | None = short.call(BOX_KEYS, (secret_keys, public_keys), fresh_seed())
+    if keys is not None:
+        return keys
     own = secret_column("secret_keys", secret_keys)
     peers = _columns.untrusted("public_keys", public_keys, 32)
     count = _columns.common_count(own, peers)
@@ -62,8 +70,9 @@ def _box_keys(chunk: Chunk, own: Column, peers: Column) -> tuple[Bytes, Flags]:
 
 
 def x25519_public_keys(secret_keys: object) -> Bytes:
-    if (key := single.public_key("x25519", secret_keys)) is not None:
-        return key
+    keys: Bytes | None = short.call(X25519_PUBLIC_KEYS, (secret_keys,))
+    if keys is not None:
+        return keys
     own = secret_column("secret_keys", secret_keys)
     return result(own.count, _public_keys(own.count, own))
 

@@ -10,7 +10,6 @@ from . import (
     bench,
     buffers,
     csv,
-    direct,
     ed25519,
     equation,
     exchange,
@@ -19,6 +18,7 @@ from . import (
     json,
     points,
     scalars,
+    short,
     text,
 )
 from .extension import (
@@ -46,7 +46,6 @@ __all__ = [
     "copy_rows",
     "cpu_features",
     "csv",
-    "direct",
     "ed25519",
     "end_to_end",
     "equation",
@@ -57,6 +56,7 @@ __all__ = [
     "offset_of",
     "points",
     "scalars",
+    "short",
     "size_of",
     "supported_backends",
     "text",

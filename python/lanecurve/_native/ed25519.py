@@ -41,6 +41,15 @@ def ed25519_sign(worker: Worker, secrets: Bytes, domain: bytes, messages: Spans)
     return signatures, keys
 
 
+def sign_with_signer(worker: Worker, signer: bytes, domain: bytes, messages: Spans) -> Bytes:
+    """The signer is as csrc/api/ed25519.h says. The messages must not change meanwhile."""
+    require(len(signer) == constant("LC_SIGNER_BYTES"), "a whole signer")
+    signatures = new_rows(count := len(messages.starts), 64)
+    inputs = signer, c_domain(domain), c_messages(messages), count, worker.backend._base("secret")
+    worker._hash(worker._c.ed25519.sign_with_signer, messages, signatures, *inputs, worker._scratch())
+    return signatures
+
+
 # ---- Ed25519: verification. A `purpose` names the work buffer that is to hold the output. ----
 
 

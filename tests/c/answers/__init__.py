@@ -1,6 +1,6 @@
 """Known answers for every entry point, from the oracles and the references."""
 
-from . import bench, ed25519, equation, exchange, field, groups, hashes, single
+from . import bench, ed25519, equation, exchange, field, groups, hashes, short
 from .halving import awkward_scalars
 from .program import Program
 
@@ -13,7 +13,7 @@ def source():
     for kind in ("public", "secret"):
         p.line(f"void *{kind}_base = junk(b->{kind}_base_size);")
         p.call(f"build_{kind}_base", f"{kind}_base", "scratch")
-    for module in (bench, ed25519, equation, exchange, field, groups, hashes, single):
+    for module in (bench, ed25519, equation, exchange, field, groups, hashes, short):
         module.write(p)
     scalars = awkward_scalars()
     array = p.data(b"".join(h.to_bytes(32, "little") for h in scalars))

@@ -165,48 +165,18 @@ def tabled_verdict(row, rules):
     return reason if oracles.cryptography_accepts(*row) else UNDECIDED
 
 
-def verify_few(p, rows, rules, tables=None, prefix=b"", verdicts=None, most_repeats=256, weights=None):
-    keys, texts, signatures = cases.columns(rows)
-    verdicts = verdicts or oracles.quick_reasons(rows, rules).tolist()
-    columns = *map(b"".join, (keys, signatures, texts)), p.integers(list(map(len, texts))), len(rows)
-    how = (
-        prefix,
-        len(prefix),
-        tables,
-        weights,
-        most_repeats,
-        RULES[rules],
-        "public_base",
-        "scratch",
-        "buckets",
-    )
-    p.call(
-        "ed25519.verify_few_vartime",
-        Output(bytes(verdicts)),
-        *columns,
-        *how,
-        returns=UNDECIDED not in verdicts,
-    )
-
-
-def write_few(p, rows):
-    for batch, rules in zip(p.batches(rows, 256), itertools.cycle(RULES)):
-        verify_few(p, batch, rules)
-    passing = [*cases.honest(6), *cases.rows("commitment_off_curve", 1), *cases.rows("mixed_order_both", 2)]
-    for odd in ((), cases.cancelling_torsion(), cases.cancelling_scalars()):
-        verify_few(p, [*passing, *odd], "strict", weights=random.Random(1).randbytes(16 * 11))
-    verify_few(p, rows[:1] * 3, "strict", verdicts=[UNDECIDED] * 3, most_repeats=2)
-    signature = reference.sign(bytes(32), b"yes", variant="ctx", context=b"poll")
-    verify_few(p, [cases.Row(oracles.public_key(bytes(32)), b"yes", signature)], "strict", None, POLL, [0])
-
-
-def write_tabled(p, rows, width, rule_sets, longest):
+def key_tables(p, rows, width):
+    """An lc_key_tables for the keys of the rows, and those keys in its order."""
     keys = sorted({row.public_key for row in rows})
     points = b"".join(map(decoded, keys))
     memory = p.memory(f"{len(keys)} * {p.expression('comb_table_size', width)}")
     p.call("ed25519.key_tables_vartime", memory, points, len(keys), width, "scratch")
     fields = {"points": points, "encodings": b"".join(keys), "count": len(keys), "width": width}
-    tables = p.struct("lc_key_tables", tables=memory, **fields)
+    return p.struct("lc_key_tables", tables=memory, **fields), keys
+
+
+def write_tabled(p, rows, width, rule_sets, longest):
+    tables, keys = key_tables(p, rows, width)
     for batch, rules in zip(p.batches(rows, longest), itertools.cycle(rule_sets)):
         index = [keys.index(row.public_key) for row in batch]
         verdicts = Output(bytes(tabled_verdict(row, rules) for row in batch))
@@ -215,7 +185,6 @@ def write_tabled(p, rows, width, rule_sets, longest):
     mixed = [*rows[:17], *cases.honest(2, seed=7)]
     index = [keys.index(row.public_key) if row.public_key in keys else -1 for row in mixed]
     p.call("ed25519.find_keys_vartime", Output(int64s(index)), hashed(mixed), len(mixed), tables)
-    verify_few(p, mixed, "zip215", tables)
 
 
 def write(p):
@@ -225,7 +194,6 @@ def write(p):
     for rules in RULES:
         write_halved(p, rows, rules)
     write_long_halves(p)
-    write_few(p, rows)
     signer = cases.signer(torsion=1)
     bad = [cases.rows(kind, 1, signer=signer)[0] for kind in cases.KINDS]
     write_tabled(p, mingled(cases.honest(17, signer=signer), bad), 4, RULES, PAST_A_BLOCK)

@@ -7,7 +7,8 @@ from cffi import FFI
 
 CORE = Path(__file__).parents[3] / "csrc"
 INTERFACE = [
-    CORE / f"api/{name}.h" for name in ("rows", "bench", "hashes", "ed25519", "exchange", "groups", "field")
+    CORE / f"api/{name}.h"
+    for name in ("rows", "bench", "hashes", "ed25519", "exchange", "groups", "field", "short")
 ]
 INTERFACE.append(CORE / "lanecurve.h")
 
