@@ -46,7 +46,7 @@ def test_a_profile_counts_single_calls_and_scanners_and_then_lets_go(monkeypatch
 
     work()  # so that the fast path already holds its kernels
     before, calls = tables(), calls_of(work)
-    assert (calls["single.verify"], calls["decode"]) == (3, 1)
+    assert (calls["short_path.verify"], calls["decode"]) == (3, 1)
     assert all(now is then for now, then in zip(tables(), before, strict=True))
     monkeypatch.setattr(_clocks, "thread", lambda: pytest.fail("a kernel is still timed"))
     work()
@@ -58,7 +58,7 @@ def test_a_profile_gives_each_kernel_its_own_time(monkeypatch):
     monkeypatch.setattr(_clocks, "thread", lambda: next(ticks))
     monkeypatch.setattr(_clocks, "process", iter([0, 100]).__next__)
     *records, last = reversed(bench.profile(lambda: [hashes.sha256([b"a", b"b"]) for _ in range(5)]))
-    assert {"phase": "hashes.sha256", "calls": 5, "seconds": 5, "share": 0.05} in records
+    assert {"phase": "short_path.sha2", "calls": 5, "seconds": 5, "share": 0.05} in records
     assert (last["phase"], last["seconds"]) == ("outside C", 100 - sum(each["calls"] for each in records))
 
 
@@ -72,7 +72,7 @@ def test_an_error_in_a_profile_leaves_the_kernels_as_they_were():
 def test_profiles_nest():
     inner = {}
     outer = calls_of(lambda: inner.update(calls_of(lambda: hashes.sha512([b"a", b"b"]))))
-    assert outer["hashes.sha512"] == inner["hashes.sha512"] == 1
+    assert outer["short_path.sha2"] == inner["short_path.sha2"] == 1
 
 
 def test_a_function_that_never_enters_c_is_all_outside():

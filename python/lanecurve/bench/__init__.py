@@ -86,7 +86,7 @@ def profile(function: _Callable[[], object]) -> _results.Records:
 
     >>> from lanecurve import hashes
     >>> phases = {record["phase"]: record["calls"] for record in profile(lambda: hashes.sha512([b"a", b"b"]))}
-    >>> phases["hashes.sha512"], phases["outside C"]
+    >>> phases["short_path.sha2"], phases["outside C"]
     (1, 1)
     """
     return _results.phases(_profile.measure(function))

@@ -49,12 +49,12 @@ def measure(function: Callable[[], object]) -> list[Record]:
     with _ONE_AT_A_TIME, _engine.options(threads=1, progress=False):
         try:
             with _native.bench.wrapping_kernels(backends, watch.wrap):
-                _engine.single.forget()
+                _native.short.forget()
                 start = _clocks.process()
                 function()
                 elapsed = _clocks.process() - start
         finally:
-            _engine.single.forget()
+            _native.short.forget()
     seconds = dict(watch.seconds)
     # Only on the wall clock, with several threads, can the kernels add up to more than the whole.
     seconds[OUTSIDE] = max(elapsed - sum(seconds.values()), _clocks.LEAST_SECONDS)
