@@ -23,11 +23,16 @@ class Output(NamedTuple):
     expected: bytes
 
 
-def entry_points():
-    """The path to every function pointer in lc_backend, and its number of arguments."""
+def backend_type():
+    """lc_backend, as cffi describes it."""
     lines = [line for path in INTERFACE for line in path.read_text(encoding="utf-8").splitlines()]
     ffi = FFI()
     ffi.cdef("\n".join(line for line in lines if not line.startswith("#")))
+    return ffi.typeof("lc_backend")
+
+
+def entry_points():
+    """The path to every function pointer in lc_backend, and its number of arguments."""
 
     def walk(ctype, path):
         if ctype.kind == "function":
@@ -41,7 +46,7 @@ def entry_points():
             for index in range(ctype.length):
                 yield from walk(ctype.item, f"{path}[{index}]")
 
-    return dict(walk(ffi.typeof("lc_backend"), ""))
+    return dict(walk(backend_type(), ""))
 
 
 def cycled(rows, count, start=0):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pefile
+from answers.program import backend_type
 from elftools.elf.elffile import ELFFile
 
 from build import run
@@ -29,13 +30,15 @@ class Library:
     instructions: dict[int, Instruction] = field(default_factory=dict)
 
     def backends(self):
-        """The offset of each lc_backend, by name. It alone starts with a name, six sizes and a function."""
+        """The offset of each lc_backend, by name. It alone starts with a name, its sizes and a function."""
+        count = sum(member.type.cname == "size_t" for _, member in backend_type().fields)
         found = {}
         for place, target in self.pointers.items():
             name = re.match(rb"\w+(?=\0)", self.image[target : target + 32])
-            first_pointer = next((i for i in range(1, 8) if place + 8 * i in self.pointers), None)
-            if name and first_pointer == 7 and self.pointers[place + 56] in self.instructions:
-                sizes = struct.unpack_from("<6Q", self.image, place + 8)
+            function = place + 8 * (count + 1)
+            has_sizes = self.pointers.keys().isdisjoint(range(place + 8, function, 8))
+            if name and has_sizes and self.pointers.get(function) in self.instructions:
+                sizes = struct.unpack_from(f"<{count}Q", self.image, place + 8)
                 if sizes[0] in (1, 2, 4, 8) and all(sizes):
                     found[name[0].decode()] = place
         return found

@@ -27,7 +27,7 @@ static size_t no_size(unsigned width) { return width; }
         __VA_ARGS__;                                                                                         \
     }                                                                                                        \
     __attribute__((visibility("default")))                                                                   \
-    const lc_backend leak = {#leak, 1, 64, 64, 64, 64, 64, no_size, .scalars.invert = leak##_invert};
+    const lc_backend leak = {#leak, 1, 64, 64, 64, 64, 64, 64, 1, no_size, .scalars.invert = leak##_invert};
 
 static void one_way(volatile uint8_t *out) { out[1] = 1; }
 static void other_way(volatile uint8_t *out) { out[2] = 2; }
