@@ -366,6 +366,8 @@ def test_a_roll_may_be_pem_blocks_or_jwks_one_after_another():
         assert rejected(ballots.tally("a.csv", roll=write("r", text))) == [(3, "ineligible")]
     with pytest.raises(ballots.BallotError, match=r"row 2 \(line 4\)"):
         ballots.tally("a.csv", roll=write("r", f"{pem(0)}oops\n{pem(1)}"))
+    with pytest.raises(ballots.BallotError, match=r"row 3 \(line 6\)"):
+        ballots.tally("a.csv", roll=write("r", f"{pem(0).strip()}{pem(1)}oops\n"))
 
 
 def test_blocks_of_blank_lines_above_the_header_count_as_lines(small_blocks):

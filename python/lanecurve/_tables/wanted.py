@@ -42,10 +42,10 @@ def labels_of(names: Sequence[str]) -> list[str]:
 class Holds(IntEnum):
     """What a column may hold, in a format that has types. Text and bytes are always taken as they are."""
 
-    ENCODED = 0  # bytes, or a long spelling of them such as hex; a JSON object comes as its text
-    BYTES = 1  # here and above, a list of integers stands for bytes
-    DIGITS = 2  # from here on, an integer gives its digits; here alone, any other value is a null
-    NAMES = 3  # also floats outside JSON, since pandas turns integers with gaps into floats
+    ENCODED = 0  # a long spelling of bytes, such as hex; a JSON object comes as its text
+    BYTES = 1  # in this and ENCODED, a list of integers stands for bytes
+    DIGITS = 2  # an integer gives its digits, and any other value is a null
+    NAMES = 3  # integers, and floats outside JSON, since pandas turns integers with gaps into floats
     NUMBERS = 4  # also fractions in JSON
     LABELS = 5  # also booleans and dates
     ANYTHING = 6  # an unused column: what has no text is a null, and nothing is an error
@@ -104,9 +104,8 @@ class Wanted:
 class BareList(NamedTuple):
     """How to recognise text that has no header, and lists only the values of the first wanted column."""
 
-    has_cells: Callable[
-        [bytes, bool], bool
-    ]  # whether a line has more, given whether its file is .csv or .tsv
+    # Whether a line has more than one value, given whether its file is named .csv or .tsv.
+    has_cells: Callable[[bytes, bool], bool]
     is_json_values: Callable[[bytes], bool]  # whether text that opens as JSON Lines is such a list
     long_entry: re.Pattern[bytes]  # a value of several lines
 
@@ -124,7 +123,7 @@ class Schema:
     line_breaks: str | None = None
     encoding: str | None = None
     trusted: bool = False  # no row may be lost, so any doubt stops the run
-    # Blocks that have no value in one of these columns also give the cells of every unused column, as text.
+    # A block in which one of these columns is absent or empty also gives every unused column, as text.
     unused_without: frozenset[CellKey] = frozenset()
 
     @property

@@ -4,19 +4,21 @@ The scanner is our own because pyarrow's silently merged three rows after an ope
 is eight times slower.
 """
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from lanecurve import _native
+from lanecurve._columns import run_of
 
-from ..blocks import MAX_ROW_BYTES, Block, Fault, values_of
+from ..blocks import MAX_ROW_BYTES, Block, CellKey, Fault, values_of
 from ..errors import TableError
 from ..header import needs_header
 from ..wanted import BareList, Holds, Schema
 from .headerless import DelimiterWatch
 from .layout import Layout, find_layout
-from .window import DELIMITERS, Window
+from .window import DELIMITERS, LINE_END, Window
 
 __all__ = ["read_csv"]
 
@@ -34,22 +36,35 @@ _STOPS = {
     "LC_CSV_HUGE_AND_MIXED": f"a row of over {MAX_ROW_BYTES >> 20} MiB runs into the next, as the file mixes "
     "CR and LF: give all its lines one kind of end",
 }
-_SHORTEST_ENCODED = 32  # a row without so long a cell may be the rest of a header
+_SHORTEST_ENCODED = 32  # a row with only shorter cells may be a header's second line, so it proves no fit
 _LEAST_ROW_BYTES = 64  # for sizing the output of one scan; shorter rows take more scans
 _MOST_ROWS_A_SCAN = 1 << 15
 
 
 def read_csv(chunks: Iterator[bytes], schema: Schema, named: str | None) -> Iterator[Block]:
     """`named` is "csv" or "tsv", if the file's name or an option says so."""
-    window = Window(chunks)
+    window, bare = Window(chunks), schema.bare_list
+    if bare and re.match(rb"\s*(?:%b)" % bare.long_entry.pattern, window.text):
+        return _long_entries(window, bare, schema.columns[0].key)
     if not (layout := find_layout(window, schema, named)):
         return iter(())
     blocks = _scan(window, layout, schema)
-    if schema.bare and not layout.header_line:
-        return _unless_further_cells(blocks, schema.bare, schema, named is not None)
+    if bare and not layout.header_line:
+        return _unless_further_cells(blocks, bare, schema, named is not None)
     if layout.header_line and schema.data_row.search(window.text):
         return _unless_none_fits(blocks, layout)
     return blocks
+
+
+def _long_entries(window: Window, bare: BareList, key: CellKey) -> Iterator[Block]:
+    """A bare list of values of several lines. Any other line is a value too, so that none is dropped."""
+    while not window.is_final:
+        window.grow()
+    entries = list(re.finditer(rb"%b|\S[^\r\n]*" % bare.long_entry.pattern, window.text))
+    block = Block.of({key: run_of([bytes(entry[0]) for entry in entries])})
+    line_ends = np.array([end.start() for end in LINE_END.finditer(window.text)], np.int64)
+    block.lines[:] = line_ends.searchsorted([entry.start() for entry in entries]) + 1
+    yield block
 
 
 def _unless_further_cells(
@@ -73,9 +88,10 @@ def _unless_none_fits(blocks: Iterator[Block], layout: Layout) -> Iterator[Block
         counts += np.bincount(block.reasons, minlength=len(counts))
         fits = fits or any(cells.lengths.max() >= _SHORTEST_ENCODED for cells in block.cells.values())
         yield block
-    may_have_lost_one = layout.width > len(layout.places)  # between two names that are not used
     misfits = counts[Fault.SHORT_ROW] + counts[Fault.LONG_ROW]
-    if not fits and misfits > 1 and (counts[Fault.LONG_ROW] < counts.sum() or may_have_lost_one):
+    # A header of only wanted names cannot have lost a delimiter, so rows that are all too long are at fault.
+    rows_at_fault = counts[Fault.LONG_ROW] == counts.sum() and layout.width <= len(layout.places)
+    if misfits > 1 and not fits and not rows_at_fault:
         raise TableError(
             f"line {layout.header_line}: no row has this header's {layout.width} fields: mend the header, "
             "or check --delimiter and that a cell is in quotes if it holds the delimiter or a line break"

@@ -55,8 +55,8 @@ def _first_widths(window: Window, delimiter: bytes, newline: bytes, schema: Sche
 class DelimiterWatch:
     """Stops the run if the data stand next to another delimiter than the one that was assumed.
 
-    Any cell may hold such text. So there must also be rows that do not fit, which no CSV library writes, or
-    most rows must have that delimiter in an ENCODED cell.
+    A sender can put such text in a cell, so that alone is not enough. There must also be rows that do not
+    fit the table, which no CSV library writes, or most rows must have that delimiter in an ENCODED cell.
     """
 
     def __init__(self, assumed: bytes, schema: Schema) -> None:

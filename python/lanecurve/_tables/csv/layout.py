@@ -1,8 +1,9 @@
 """Find the delimiter, the line end and the columns of delimited text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ..blocks import BLOCK_BYTES, MAX_ROW_BYTES, values_of
 from ..header import LINES_SEARCHED, Line, find_header, no_header
@@ -40,44 +41,34 @@ def find_layout(window: Window, schema: Schema, named: str | None) -> Layout | N
     while not re.search(rb"\S", window.text):
         if window.is_final:
             return None
-        window.skip(max(len(bytes(window.text).rstrip(b"\r")), len(window.text) - 8))  # an LF may follow
+        # Blank text is dropped, except for the last CRs, which an LF may follow.
+        window.skip(max(len(bytes(window.text).rstrip(b"\r")), len(window.text) - 8))
         window.grow()
     if len(window.text) < BLOCK_BYTES:
         window.grow()
-    if not schema.header:
-        delimiter = stated or (b"\t" if named == "tsv" else b",")
-        newline, width = shape_of(window, delimiter, schema)
-        return Layout(delimiter, newline, width, schema.numbered(), is_assumed=stated is None)
-    if schema.bare_list:
-        _quote_long_entries(window, schema.bare_list.long_entry.pattern)
-    delimiters = (stated,) if stated else DELIMITERS
-    if header := find_header(_first_lines(window, delimiters, schema), schema):
-        names, newline = header.cells, b"\r" if _ends_in_cr(window.text, header.end, schema) else b"\n"
-        places = schema.locate(names)
-        unused = schema.unused_places(names, places.values())
-        is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
-        window.skip(header.end)
-        return Layout(header.delimiter, newline, len(names), places, unused, header.number, is_spaced)
-    first = next((line.text for line in _first_lines(window, delimiters, schema)), b"")
-    if not schema.bare_list or schema.bare_list.has_cells(first, named is not None):
-        raise no_header(_first_lines(window, delimiters, schema), schema)
-    return Layout(_NO_DELIMITER, b"\n", 1, schema.numbered())  # in one column, the scanner takes CR too
+    if schema.header:
+        return _from_header(window, (stated,) if stated else DELIMITERS, schema, named is not None)
+    delimiter = stated or (b"\t" if named == "tsv" else b",")
+    newline, width = shape_of(window, delimiter, schema)
+    return Layout(delimiter, newline, width, schema.numbered(), is_assumed=stated is None)
 
 
-def _quote_long_entries(window: Window, entry: bytes) -> None:
-    """If a bare list starts with a value of several lines, put each such value in quotes, as one cell."""
+def _from_header(window: Window, delimiters: Sequence[bytes], schema: Schema, named_as_table: bool) -> Layout:
+    """The layout that the header shows or, if there is none, that of a bare list."""
+    bare, lines = schema.bare_list, partial(_first_lines, window, delimiters, schema)
+    if not (header := find_header(lines(), schema)):
+        if not bare or bare.has_cells(next((line.text for line in lines()), b""), named_as_table):
+            raise no_header(lines(), schema)
+        return Layout(_NO_DELIMITER, b"\n", 1, schema.numbered())  # in one column, CR ends a line too
+    names, newline = header.cells, b"\r" if _ends_in_cr(window.text, header.end, schema) else b"\n"
+    places = schema.locate(names)
+    unused = schema.unused_places(names, places.values())
+    is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    window.skip(header.end)
+    return Layout(header.delimiter, newline, len(names), places, unused, header.number, is_spaced)
 
-    def on_its_own(match: re.Match[bytes]) -> bytes:
-        return b'"%b"%b' % (match[1], match[2] or b"\n")  # files may have been joined without a line end
 
-    if re.match(rb"\s*(?:%b)" % entry, window.text):
-        while not window.is_final:
-            window.grow()
-        text = re.sub(rb"[ \t]{0,99}(%b)[ \t]*([\r\n])?" % entry, on_its_own, bytes(window.text))
-        window.text = memoryview(text)
-
-
-def _first_lines(window: Window, delimiters: tuple[bytes, ...], schema: Schema) -> Iterator[Line]:
+def _first_lines(window: Window, delimiters: Sequence[bytes], schema: Schema) -> Iterator[Line]:
     """The lines that could be the header: the first that have more than empty cells."""
     start, number, searched = 0, window.line, 0
     while start < len(window.text) and searched < LINES_SEARCHED:

@@ -34,8 +34,8 @@ _TAKEN_AS_WRITTEN = {
     Holds.ANYTHING: _SCALARS,
 }
 _MOST_FOLLOWED = 32  # names that the scanner is told of; a row with another has its names read one by one
-_MOST_NAMES = 1000  # that are counted, and remembered for an error to show
-_NAMES_AT_ONCE = 1 << 14  # as Python objects, since one row can have millions
+_MOST_NAMES = 1000  # different names that are counted in one block
+_NAMES_AT_ONCE = 1 << 14  # names that become Python objects at a time; one row can have millions
 _LONGEST_BYTE_LIST = 1024
 
 
@@ -48,7 +48,7 @@ class _Field(NamedTuple):
 
 
 class _Column:
-    """Each row's value: under the very name that was chosen, or its one other spelling, or else `nested`."""
+    """Each row's value. The exact name that was chosen wins, then another spelling, then `nested`."""
 
     def __init__(self, nested: json.Values) -> None:
         self.values = nested.part(np.arange(nested.count))  # a copy
@@ -72,7 +72,6 @@ class FieldReader:
         self._folded = {fold_name(column.name) for column in schema.columns}
         self._dotted = [column.name for column in schema.columns if "." in column.name]
         self._followed: list[str] = []
-        self._names: dict[str, None] = {}
         self._unused_names: set[str] = set()
         self._unseen = set(schema.required)
         self._saw_object = False
@@ -106,10 +105,10 @@ class FieldReader:
         return block
 
     def check_columns(self) -> None:
-        """A field that no row has is a wrong option, not a fault of every row."""
+        """Stop if no row has a required field: the option is wrong, not the rows."""
         for column in self._schema.columns:
             if self._saw_object and column in self._unseen:
-                raise column.absent(list(self._names))
+                raise column.absent(self._followed)
 
     def _top_fields(self, scanned: json.Scanned) -> Iterator[_Field]:
         """Every field of every row. The commonest names are followed from here on."""
@@ -124,10 +123,8 @@ class FieldReader:
         for field in itertools.chain(fields, _fields_of(scanned.roots.part(others), others)):
             if len(uses) < _MOST_NAMES:
                 uses[field.name] += len(field.rows)
-            if len(self._names) < _MOST_NAMES:
-                self._names[field.name] = None
             yield field
-        self._followed = sorted(name for name, _ in uses.most_common(_MOST_FOLLOWED))
+        self._followed = [name for name, _ in uses.most_common(_MOST_FOLLOWED)] or self._followed
 
     def _unused_cells(self, fields: list[_Field], texts: Run) -> dict[str, Run]:
         columns: dict[str, _Column] = defaultdict(lambda: _Column(_absent(texts)))

@@ -13,7 +13,7 @@ from ..blocks import MAX_ROW_BYTES
 
 _LONGEST_LINE_END = 8
 _CR_BETWEEN_OBJECTS = re.compile(rb"\}\r+(?=\{)")
-_MOST_PIECES = 1 << 15  # at a time, since each wanted field takes some bytes for each
+_MOST_PIECES = 1 << 15  # given at a time, which bounds the memory for very short ones
 
 
 class Pieces(NamedTuple):

@@ -56,7 +56,7 @@ def read_workbook(file: IO[bytes], archive: zipfile.ZipFile, schema: Schema, sto
         for row, cells in sheet.rows.items():
             if schema.header and _has_text(cells[1:]):
                 raise needs_header(row + 1, schema)
-    # In other tables such a cell costs only its row, since a writer may store the text "=1" as a formula.
+    # A sender's text "=1" may have been stored as a formula, so in an untrusted table it costs only its row.
     if schema.trusted:
         _check_unseen(sheet, places.values())
         _fill_merged(sheet, places.values())
