@@ -43,7 +43,7 @@ def new_figure(**keywords: Any) -> Any:
 
 def add_legend(figure: Any) -> None:
     """One legend for all panels, to their right."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, names = axes.get_legend_handles_labels()
         entries.update(zip(names, handles, strict=True))

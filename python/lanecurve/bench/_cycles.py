@@ -17,7 +17,7 @@ ROUNDS = 200
 
 class _Loop(NamedTuple):
     name: str  # in C
-    count: int  # for some tens of microseconds, which is short enough to be left alone in some round
+    passes: int  # for some tens of microseconds, which is short enough to be left alone in some round
     operations: int = 1  # in one pass of the loop
 
 
@@ -51,8 +51,8 @@ class _Timer:
     """The least times so far of one loop, with few passes and with many."""
 
     def __init__(self, loops: _native.bench.Loops, loop: _Loop) -> None:
-        self._few, self._many = loops.call(loop.name, _FEW), loops.call(loop.name, _FEW + loop.count)
-        self._operations = loop.count * loop.operations
+        self._few, self._many = loops.call(loop.name, _FEW), loops.call(loop.name, _FEW + loop.passes)
+        self._operations = loop.passes * loop.operations
         self._least_few = self._least_many = math.inf
 
     def take_turn(self) -> None:

@@ -101,7 +101,9 @@ def installed() -> dict[str, Peer]:
     for library, (package, loops) in _LIBRARIES.items():
         with contextlib.suppress(ImportError):
             found[library] = Peer(importlib.import_module(package).__version__, loops())
-    standard = {each.name: functools.partial(_row_by_row, each.reference) for each in IN_STANDARD_LIBRARY}
+    standard: _Loops = {
+        each.name: functools.partial(_row_by_row, each.reference) for each in IN_STANDARD_LIBRARY
+    }
     return found | {"standard library": Peer(platform.python_version(), standard)}
 
 
