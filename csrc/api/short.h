@@ -2,8 +2,8 @@
  * kernels. The arguments are plain, since Python passes those much faster than structs.
  *
  * They come in this order: memory, outputs, the number of rows, columns, options. A column of one width is a
- * pointer and a stride. A column of any lengths is its rows end to end, their lengths, and a step, which is
- * 1, or 0 for one value that fills every row. Nothing may change during the call.
+ * pointer and a stride. A column of any lengths is its rows end to end, their lengths, and 0; or one value
+ * for every row, NULL, and its length. Nothing may change during the call.
  *
  * A kernel returns 0 if it declines, and its outputs then mean nothing. Otherwise it returns 1 plus the first
  * row's verdict or flag, if it has those. For one row, `verdicts` and `ok` may therefore be NULL. */
@@ -19,7 +19,7 @@ typedef unsigned (*lc_short_public_keys)(void *scratch, const lc_secret_base *ba
 
 typedef unsigned (*lc_short_sign)(void *scratch, const lc_secret_base *base, uint8_t *signatures,
                                   size_t count, const uint8_t *secrets, size_t stride,
-                                  const uint8_t *messages, const int64_t *lengths, size_t step,
+                                  const uint8_t *messages, const int64_t *lengths, size_t length,
                                   const uint8_t *domain, size_t domain_size);
 
 /* `seed` is as in lc_exchanges. */
@@ -36,7 +36,7 @@ typedef struct {
     /* `tables` may be NULL. It then declines if one key seems to have rows enough to be worth a table. */
     unsigned (*verify_vartime)(void *scratch, const lc_public_base *base, uint8_t *verdicts, size_t count,
                                const uint8_t *keys, size_t key_stride, const uint8_t *messages,
-                               const int64_t *lengths, size_t step, const uint8_t *signatures,
+                               const int64_t *lengths, size_t length, const uint8_t *signatures,
                                size_t signature_stride, const uint8_t *domain, size_t domain_size,
                                unsigned rules, const lc_key_tables *tables);
     /* The same without tables, but it tries one equation first. It declines unless `weights` has
@@ -44,23 +44,23 @@ typedef struct {
     unsigned (*verify_together_vartime)(void *scratch, const lc_public_base *base, void *work,
                                         uint8_t *verdicts, size_t count, const uint8_t *keys,
                                         size_t key_stride, const uint8_t *messages, const int64_t *lengths,
-                                        size_t step, const uint8_t *signatures, size_t signature_stride,
+                                        size_t length, const uint8_t *signatures, size_t signature_stride,
                                         const uint8_t *domain, size_t domain_size, unsigned rules,
                                         const uint8_t *weights, size_t weights_size);
     /* A hash's first option is the size of a row of its output. It declines a size or key that it cannot
      * take. `digest_size` and `features` are as in lc_sha2. */
     unsigned (*sha2)(void *scratch, uint8_t *digests, size_t count, const uint8_t *messages,
-                     const int64_t *lengths, size_t step, size_t digest_size, unsigned features);
+                     const int64_t *lengths, size_t length, size_t digest_size, unsigned features);
     unsigned (*blake2b)(void *scratch, uint8_t *digests, size_t count, const uint8_t *keys,
-                        const int64_t *key_lengths, size_t key_step, const uint8_t *messages,
-                        const int64_t *lengths, size_t step, size_t size);
+                        const int64_t *key_lengths, size_t key_length, const uint8_t *messages,
+                        const int64_t *lengths, size_t length, size_t size);
     unsigned (*hmac)(void *scratch, uint8_t *digests, size_t count, const uint8_t *keys,
-                     const int64_t *key_lengths, size_t key_step, const uint8_t *messages,
-                     const int64_t *lengths, size_t step, size_t digest_size, unsigned features);
+                     const int64_t *key_lengths, size_t key_length, const uint8_t *messages,
+                     const int64_t *lengths, size_t length, size_t digest_size, unsigned features);
     unsigned (*hkdf)(void *scratch, uint8_t *out, size_t count, const uint8_t *secrets,
-                     const int64_t *secret_lengths, size_t secret_step, const uint8_t *salts,
-                     const int64_t *salt_lengths, size_t salt_step, const uint8_t *infos,
-                     const int64_t *info_lengths, size_t info_step, size_t length, size_t digest_size,
+                     const int64_t *secret_lengths, size_t secret_length, const uint8_t *salts,
+                     const int64_t *salt_lengths, size_t salt_length, const uint8_t *infos,
+                     const int64_t *info_lengths, size_t info_length, size_t out_size, size_t digest_size,
                      unsigned features);
 } lc_short;
 

@@ -75,9 +75,8 @@ def sign(
     """
     chosen = _ed25519.Variant.of(variant, context)
     if chosen.signs_any_message:
-        values, domain = (secret_keys, messages), chosen.domain
         for kernel in (_short.SIGN, _short.SIGN_WITH_PAIRS):
-            signatures: _types.Bytes | None = _engine.short.call(kernel, values, domain, len(domain))
+            signatures: _types.Bytes | None = _engine.short.sign(kernel, secret_keys, messages, chosen.domain)
             if signatures is not None:
                 return signatures
     secrets, texts = _ed25519.secret_column(secret_keys), chosen.column(messages, required=True)
@@ -199,7 +198,9 @@ def verify(
     [True, False]
     """
     verdicts = _ed25519.diagnose(public_keys, messages, signatures, rules, method, variant, context, prepared)
-    valid: _types.Flags = verdicts == 0
+    valid: _types.Flags = (
+        _np.logical_not(verdicts) if verdicts.ndim else verdicts == 0
+    )  # the quicker for each
     return valid
 
 

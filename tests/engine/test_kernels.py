@@ -64,7 +64,11 @@ def test_nor_does_a_kernel_of_relations(kernel, monkeypatch):
 def idle_short_path(monkeypatch, status):
     """Every kernel of the short path returns this status without writing anything."""
     short.forget()
-    monkeypatch.setattr(short._Functions, "bind", lambda *_: lambda *_: status)
+    monkeypatch.setattr(
+        short._Functions,
+        "__missing__",
+        lambda *_: (lambda *_: status, _native.extension.from_buffer(), short.null()),
+    )
 
 
 def test_nor_does_a_kernel_of_the_short_path(monkeypatch):

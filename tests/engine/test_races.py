@@ -96,7 +96,7 @@ def test_a_signal_handler_that_calls_again_leaves_the_interrupted_result_alone(
 
     short.forget()
     expected, handled = [call(0), call(1)], []
-    ((place, kernel),) = short._PER_THREAD.functions.items()
+    ((place, (kernel, *tools)),) = short._PER_THREAD.functions.items()
 
     def interrupted(*arguments):
         result = kernel(*arguments)
@@ -104,7 +104,7 @@ def test_a_signal_handler_that_calls_again_leaves_the_interrupted_result_alone(
         handled.append(call(1 - first))
         return result
 
-    monkeypatch.setitem(short._PER_THREAD.functions, place, interrupted)
+    monkeypatch.setitem(short._PER_THREAD.functions, place, (interrupted, *tools))
     assert call(first) == expected[first] != expected[1 - first]
     assert handled == [expected[1 - first]]
 

@@ -164,7 +164,8 @@ def outcome(function, columns):
 def assert_paths_agree(function, columns, monkeypatch):
     found = outcome(function, columns)
     with monkeypatch.context() as patch:
-        patch.setattr(short, "read", lambda *_: None)
+        for name in ("read", "sign_bytes", "exchange_bytes", "verify_bytes"):
+            patch.setattr(short, name, lambda *_: None)
         assert found == outcome(function, columns)
 
 
@@ -214,6 +215,9 @@ def test_long_messages_are_left_to_the_general_path_which_hears_ctrl_c():
     assert short.read(short.SIGN, (SEEDS[:1], half))
     for messages in (half, [half] * 2, matrix([half] * 2)):
         assert short.read(short.SIGN, (SEEDS[:2], messages)) is None
+    backend = _native.supported_backends()[0]
+    assert short.sign_bytes(backend, short.SIGN, SEEDS[0], half * 2, b"") is None
+    assert short.verify_bytes(backend, KEYS[0], half * 2, SIGNATURES[0], b"", 0) is None
 
 
 def test_the_sizes_are_those_of_the_header():

@@ -10,17 +10,24 @@ from .prepared import PreparedKeys
 
 
 def verify_few(
-    values: tuple[object, object, object],
+    keys: object,
+    messages: object,
+    signatures: object,
     domain: bytes,
     rules: int,
     is_auto: bool,
     prepared: PreparedKeys | None,
 ) -> Any:
-    """The verdicts for keys, messages and signatures, or None if they must take the general path."""
-    rows = short.read(short.VERIFY, values)
+    """The verdicts, or None if the rows must take the general path."""
+    backend = current_backend()
+    if prepared is None:
+        verdict = short.verify_bytes(for_one_row(backend), keys, messages, signatures, domain, rules)
+        if verdict is not None:
+            return verdict
+    rows = short.read(short.VERIFY, (keys, messages, signatures))
     if rows is None or (rows[0] and current_progress() is not False):
         return None
-    backend, count = current_backend(), rows[0] or 1
+    count = rows[0] or 1
     if prepared is not None:
         tables = prepared._tables_for(backend)._for(backend)
         return short.run(backend, short.VERIFY, rows, (domain, len(domain), rules, tables))

@@ -55,8 +55,7 @@ class Signer:
         """Return what `ed25519.sign` does for this key: uint8 (64,) for one message, (n, 64) for a column."""
         chosen = Variant.of(variant, context)
         if chosen.signs_any_message:
-            domain = chosen.domain
-            found: Bytes | None = short.call(SIGN_WITH_SIGNER, (self._signer, messages), domain, len(domain))
+            found: Bytes | None = short.sign(SIGN_WITH_SIGNER, self._signer, messages, chosen.domain)
             if found is not None:
                 return found
         texts = chosen.column(messages, required=True)

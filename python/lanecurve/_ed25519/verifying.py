@@ -51,8 +51,10 @@ def diagnose(
     if not (prepared is None or isinstance(prepared, PreparedKeys)):
         raise TypeError(f"prepared must come from ed25519.prepare, got {type(prepared).__name__}")
     if chosen.signs_any_message:
-        values, is_auto = (public_keys, messages, signatures), decide is verify_auto
-        verdicts: Bytes | None = verify_few(values, chosen.domain, rule_set.flags, is_auto, prepared)
+        domain, flags, is_auto = chosen.domain, rule_set.flags, decide is verify_auto
+        verdicts: Bytes | None = verify_few(
+            public_keys, messages, signatures, domain, flags, is_auto, prepared
+        )
         if verdicts is not None:
             return verdicts
     columns = (

@@ -7,6 +7,7 @@ caller takes the general path, which raises any errors. The results are the same
 from typing import Any
 
 from .._native import short
+from .._native.exchange import fresh_seed
 from .backends import for_one_row
 from .settings import current_backend, current_progress
 
@@ -20,3 +21,14 @@ def call(kernel: short.Kernel, values: tuple[object, ...], *options: object) -> 
     if count and current_progress() is not False:  # only chunks report progress
         return None
     return short.run(backend if count and count > 1 else for_one_row(backend), kernel, rows, options)
+
+
+def sign(kernel: short.Kernel, secrets: object, messages: object, domain: bytes) -> Any:
+    found = short.sign_bytes(for_one_row(current_backend()), kernel, secrets, messages, domain)
+    return call(kernel, (secrets, messages), domain, len(domain)) if found is None else found
+
+
+def exchange(kernel: short.Kernel, secrets: object, peers: object) -> Any:
+    seed = fresh_seed()
+    found = short.exchange_bytes(for_one_row(current_backend()), kernel, secrets, peers, seed)
+    return call(kernel, (secrets, peers), seed) if found is None else found

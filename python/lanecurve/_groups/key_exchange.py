@@ -5,7 +5,7 @@ import numpy as np
 from .. import _columns, _native
 from .._columns import Column
 from .._engine import Chunk, chunked, result, short
-from .._native.exchange import Exchange, exchange_width, fresh_seed
+from .._native.exchange import Exchange, exchange_width
 from .._native.short import BOX_KEYS, EXCHANGES, X25519_PUBLIC_KEYS, null
 from .._types import Bytes, Checked, Flags
 
@@ -27,7 +27,7 @@ def _checked(count: int | None, values: Bytes, ok: Flags) -> Checked:
 
 
 def exchange(scheme: Exchange, secret_keys: object, public_keys: object) -> Checked:
-    shared: Checked | None = short.call(EXCHANGES[scheme], (secret_keys, public_keys), fresh_seed())
+    shared: Checked | None = short.exchange(EXCHANGES[scheme], secret_keys, public_keys)
     if shared is not None:
         return shared
     own = secret_column("secret_keys", secret_keys)
@@ -55,7 +55,7 @@ def _multiply(
 
 
 def box_keys(secret_keys: object, public_keys: object) -> Checked:
-    keys: Checked | None = short.call(BOX_KEYS, (secret_keys, public_keys), fresh_seed())
+    keys: Checked | None = short.exchange(BOX_KEYS, secret_keys, public_keys)
     if keys is not None:
         return keys
     own = secret_column("secret_keys", secret_keys)

@@ -22,9 +22,11 @@ MOST_BYTES = 1 << 20  # of a column. Ctrl-C is not heard while they are hashed.
 # In place of a width: rows of any lengths. A 1-D array is one key, but as messages it would be ambiguous.
 _MESSAGES, _KEYS = -1, -2
 _UINT8 = np.dtype(np.uint8)
+_zeros = np.zeros
 
 # The number of rows, or None if all values are single, and the columns as arguments for C.
 Rows: TypeAlias = tuple[int | None, list[Any]]
+_Bound: TypeAlias = tuple[Callable[..., int], Callable[[Any], Any], Any]
 _Memory: TypeAlias = Literal["secret", "public", "work"]
 
 
@@ -92,7 +94,7 @@ def read(kernel: Kernel, values: tuple[Any, ...]) -> Rows | None:
         if size == width:
             arguments += value, 0
         elif width < 0:
-            arguments += value, [size], 0
+            arguments += value, null(), size
             longest = size if size > longest else longest
         else:
             return None
@@ -106,7 +108,7 @@ def _read_column(value: object, width: int, arguments: list[Any]) -> int:
         if count > MOST_ROWS or count * size > MOST_BYTES or (size != width and width > 0):
             return 0
         data = value.tobytes()
-        arguments += (data, width) if width > 0 else (data, [size] * count, 1)
+        arguments += (data, width) if width > 0 else (data, [size] * count, 0)
         return count if len(data) == count * size else 0  # another thread may have resized it
     if type(value) is list:
         rows = value[: MOST_ROWS + 1]  # a copy, which no other thread can change between the passes
@@ -115,7 +117,7 @@ def _read_column(value: object, width: int, arguments: list[Any]) -> int:
         lengths = list(map(len, rows))
         if sum(lengths) > MOST_BYTES or (width > 0 and lengths.count(width) != len(rows)):
             return 0
-        arguments += (b"".join(rows), width) if width > 0 else (b"".join(rows), lengths, 1)
+        arguments += (b"".join(rows), width) if width > 0 else (b"".join(rows), lengths, 0)
         return len(rows)
     return 0
 
@@ -127,34 +129,72 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
     since a signal handler may make another call before they are returned.
     """
     count, columns = rows
-    function = _PER_THREAD.functions.get((backend, kernel)) or _PER_THREAD.bind(backend, kernel)
-    pointer, width = from_buffer(), options[0] if kernel.width is None else kernel.width
-    out = codes = None
-    outputs = []
+    function, pointer, nothing = _PER_THREAD.functions[backend, kernel]
+    width = kernel.width
+    if not kernel.scalars:
+        width = width or options[0]
+        out = _zeros(width if count is None else (count, width), _UINT8)
+        return out if function(pointer(out), count or 1, *columns, *options) else None
+    codes = None if count is None else kernel.failed[:count].copy()
+    place = nothing if count is None else pointer(codes)
     if width:
-        out = np.zeros(width if count is None else (count, width), _UINT8)
-        outputs.append(pointer(out))
-    if kernel.scalars:
-        codes = None if count is None else kernel.failed[:count].copy()
-        outputs.append(null() if count is None else pointer(codes))
-    status = function(*outputs, count or 1, *columns, *options)
+        out = _zeros(width if count is None else (count, width), _UINT8)
+        status = function(pointer(out), place, count or 1, *columns, *options)
+    else:
+        status = function(place, count or 1, *columns, *options)
     if not status:
         return None
-    if not kernel.scalars:
-        return out
     if count is None:
         codes = kernel.scalars[status - 1]
-    return codes if out is None else tuple.__new__(Checked, (out, codes))  # quicker than Checked(...)
+    return tuple.__new__(Checked, (out, codes)) if width else codes  # quicker than Checked(...)
 
 
-class _Functions(threading.local):
-    """One thread's kernels, each already given its memory."""
+# The commonest calls, on single `bytes`, have `read` and `run` written out. That saves a microsecond, which
+# is up to a tenth of such a call. For any other values these return None.
+
+
+def sign_bytes(backend: Backend, kernel: Kernel, secret: object, message: object, domain: bytes) -> Any:
+    if type(secret) is not bytes or type(message) is not bytes:
+        return None
+    if len(secret) != kernel.columns[0] or len(message) > MOST_BYTES:
+        return None
+    function, pointer, nothing = _PER_THREAD.functions[backend, kernel]
+    out = _zeros(64, _UINT8)
+    status = function(pointer(out), 1, secret, 0, message, nothing, len(message), domain, len(domain))
+    return out if status else None
+
+
+def exchange_bytes(backend: Backend, kernel: Kernel, secret: object, peer: object, seed: bytes) -> Any:
+    if type(secret) is not bytes or type(peer) is not bytes or len(secret) != 32 or len(peer) != kernel.width:
+        return None
+    function, pointer, nothing = _PER_THREAD.functions[backend, kernel]
+    out = _zeros(len(peer), _UINT8)
+    status = function(pointer(out), nothing, 1, secret, 0, peer, 0, seed)
+    return tuple.__new__(Checked, (out, kernel.scalars[status - 1])) if status else None
+
+
+def verify_bytes(
+    backend: Backend, key: object, message: object, signature: object, domain: bytes, rules: int
+) -> Any:
+    if type(key) is not bytes or type(message) is not bytes or type(signature) is not bytes:
+        return None
+    if len(key) != 32 or len(signature) != 64 or len(message) > MOST_BYTES:
+        return None
+    function, _, nothing = _PER_THREAD.functions[backend, VERIFY]
+    status = function(
+        nothing, 1, key, 0, message, nothing, len(message), signature, 0, domain, len(domain), rules, nothing
+    )
+    return VERIFY.scalars[status - 1] if status else None
+
+
+class _Functions(dict[tuple[Backend, Kernel], _Bound]):
+    """One thread's kernels, each given its memory on first use, with cffi's `from_buffer` and NULL."""
 
     def __init__(self) -> None:
-        self.functions: dict[tuple[Backend, Kernel], Callable[..., int]] = {}
         self._scratch: dict[Backend, Any] = {}
 
-    def bind(self, backend: Backend, kernel: Kernel) -> Callable[..., int]:
+    def __missing__(self, key: tuple[Backend, Kernel]) -> _Bound:
+        backend, kernel = key
         if backend not in self._scratch:
             self._scratch[backend] = pointer_to(aligned(backend._c.scratch_size))
         memory = [
@@ -164,14 +204,18 @@ class _Functions(threading.local):
         function = functools.partial(
             getattr(backend._c.short_path, kernel.name), self._scratch[backend], *memory
         )
-        self.functions[backend, kernel] = function
-        return function
+        return self.setdefault(key, (function, from_buffer(), null()))
 
 
-_PER_THREAD = _Functions()
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.functions = _Functions()
+
+
+_PER_THREAD = _PerThread()
 
 
 def forget() -> None:
     """Make every thread look up its kernels again."""
     global _PER_THREAD
-    _PER_THREAD = _Functions()
+    _PER_THREAD = _PerThread()

@@ -27,8 +27,9 @@ def fixed(values):
 
 def ragged(p, values):
     """The same for a column of any lengths."""
-    rows = values[:1] if len(set(values)) == 1 else values
-    return b"".join(rows), p.integers(list(map(len, rows))), int(len(rows) > 1)
+    if len(set(values)) == 1:
+        return values[0], None, len(values[0])
+    return b"".join(values), p.integers(list(map(len, values))), 0
 
 
 def each(function, *columns):

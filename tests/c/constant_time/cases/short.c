@@ -11,7 +11,7 @@ static const int64_t *lengths_of(size_t count) {
 }
 
 /* The three arguments of a secret column of any lengths. */
-#define SECRET_COLUMN(count) ct_secret(40 * (count)), lengths_of(count), 1
+#define SECRET_COLUMN(count) ct_secret(40 * (count)), lengths_of(count), 0
 
 static void public_keys(const ct_call *c, lc_short_public_keys kernel) {
     const size_t count = rows_of(c);
