@@ -21,7 +21,13 @@ _JOBS = (
     ("double-mul", None),
 )
 # The back ends whose speeds are compared.
-_PAIRS = (("avx512ifma", "avx2"), ("avx512", "avx2"), ("avx2", "portable"), ("neon", "portable"))
+_PAIRS = (
+    ("avx512ifma", "avx2"),
+    ("avx512", "avx2"),
+    ("avxifma", "avx2"),
+    ("avx2", "portable"),
+    ("neon", "portable"),
+)
 
 
 def _title(name: str, method: str | None) -> str:

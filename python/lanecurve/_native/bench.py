@@ -12,7 +12,8 @@ from .buffers import aligned
 from .extension import Backend, constant, core, cpu_features, pointer_to
 from .structs import require
 
-_FEATURES = ("avx2", "avx512f", "avx512ifma", "sha")  # the bits of csrc/cpu.h, lowest first
+# The bits of csrc/cpu.h, lowest first.
+_FEATURES = ("avx2", "avx512f", "avx512ifma", "sha", "avx512vl", "avx_ifma")
 
 # Takes a kernel's name and the kernel, and gives what is to be called in its place.
 Wrapper = Callable[[str, Callable[..., Any]], Callable[..., Any]]
