@@ -6,8 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from .backend import shipped_names
-from .checking import check_backend
-from .coverage import files_without_proof
+from .checking import Report, check_backend, failures_in_text
 from .faults import FAULTS, check_fault
 
 
@@ -23,20 +22,20 @@ def main() -> int:
     everything = not (options.backend or options.function)
 
     failures: list[str] = []
-    compiled: set[str] = set()
-    combinations = 0
+    total = Report()
     with ProcessPoolExecutor() as pool:
         chosen = [options.backend] if options.backend else names
         for job in [pool.submit(check_backend, root, name, options.function or "*") for name in chosen]:
             failed, report = job.result()
             print(*report.summary, sep="\n", flush=True)
             failures += failed
-            compiled |= report.files
-            combinations += report.combinations
-        if not combinations and not failures:
+            total.files |= report.files
+            total.arithmetic |= report.arithmetic
+            total.combinations += report.combinations
+        if not total.combinations and not failures:
             failures.append(f"no function with a claim matches {options.function}")
         if everything:
-            failures += files_without_proof(root, compiled)
+            failures += failures_in_text(root, total)
         # A planted fault shows nothing unless the source is proved without it.
         if everything and not failures:
             failures += filter(None, pool.map(check_fault, [root] * len(FAULTS), FAULTS))

@@ -7,16 +7,23 @@ from dataclasses import dataclass
 from itertools import product
 
 from .claim import Claim, Constant, Form
-from .prover import Machine, Pointer, Unproved, Value, Word, allocate, unknown
-from .prover.circuit import Gate
+from .prover import Gate, Machine, Pointer, Unproved, Value, Word, allocate, unknown
 from .prover.memory import as_known, as_word
 
 # Which element of an array, which lane, and which limb.
 Place = tuple[int, int, int]
+# For each operand, the magnitude of each of its elements.
+Magnitudes = dict[str, tuple[int, ...]]
 
 
 def places(form: Form) -> list[Place]:
     return list(product(range(form.count or 1), range(form.lanes), range(len(form.shifts))))
+
+
+def unknown_words(claim: Claim, name: str) -> dict[Place, Gate]:
+    """What an operand holds before the call."""
+    form, number = claim.operands[name].form, list(claim.parameters).index(name)
+    return {place: unknown(form.width, number, *place) for place in places(form)}
 
 
 @dataclass
@@ -25,7 +32,7 @@ class Call:
 
     before: dict[str, dict[Place, Gate]]
     after: dict[str, dict[Place, Word]]
-    magnitudes: dict[str, int]
+    magnitudes: Magnitudes
 
 
 class _Variable:
@@ -56,13 +63,13 @@ class _Variable:
     def _magnitude_addresses(self) -> list[Pointer]:
         return [self.address.plus(element * self._stride + self._limbs_size) for element in self._elements]
 
-    def write_magnitude(self, magnitude: int) -> None:
-        for address in self._magnitude_addresses():
+    def write_magnitudes(self, magnitudes: tuple[int, ...]) -> None:
+        for address, magnitude in zip(self._magnitude_addresses(), magnitudes, strict=True):
             address.store(self._form.magnitude_width // 8, magnitude)
 
-    def read_magnitude(self) -> int:
+    def read_magnitudes(self) -> tuple[int, ...]:
         size = self._form.magnitude_width // 8
-        return min(as_known(address.load(size), "a magnitude") for address in self._magnitude_addresses())
+        return tuple(as_known(address.load(size), "a magnitude") for address in self._magnitude_addresses())
 
 
 def call(
@@ -70,7 +77,7 @@ def call(
     claim: Claim,
     constants: Mapping[str, Constant],
     same: Mapping[str, str],
-    magnitudes: Mapping[str, int] | None = None,
+    magnitudes: Magnitudes | None = None,
 ) -> Call:
     """`same` gives for each operand the first that is the same object. Only the checked build has
     `magnitudes`."""
@@ -84,18 +91,15 @@ def call(
         operand = claim.operands[name]
         form = operand.form
         if operand.is_read:
-            number = list(claim.parameters).index(same[name])
-            done.before[name] = {place: unknown(form.width, number, *place) for place in places(form)}
+            done.before[name] = unknown_words(claim, same[name])
         if not form.by_value:
             variable = variables[name] = variables.get(same[name]) or _Variable(form, magnitudes is not None)
             variable.write(done.before.get(name, {}))
             if magnitudes and operand.is_read and variable.has_magnitude:
-                variable.write_magnitude(magnitudes[name])
+                variable.write_magnitudes(magnitudes[name])
             arguments.append(variable.address)
         elif operand.is_read:
             lanes: list[Value] = list(done.before[name].values())
-            if magnitudes and form.is_factor:
-                lanes = [magnitudes[name]] * form.lanes
             arguments.append(lanes if form.lanes > 1 else lanes[0])
 
     returned = machine.run(claim.function, arguments)
@@ -108,7 +112,7 @@ def call(
         elif operand.is_written:
             done.after[name] = variables[name].read()
             if variables[name].has_magnitude:
-                done.magnitudes[name] = variables[name].read_magnitude()
+                done.magnitudes[name] = variables[name].read_magnitudes()
         elif (
             name in variables
             and same[name] not in overwritten

@@ -8,8 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from .checking import Report, failures_of
-from .coverage import files_without_proof
+from .checking import Report, failures_in_text, failures_of
 
 
 class Fault(NamedTuple):
@@ -95,7 +94,42 @@ FAULTS = [
           "    poly1305_carry(h, 0);\n", "", BOUND),
     Fault("p is not reduced to 0", "portable", "poly1305_tag", "hash/poly1305_limbs.h",
           "at_least_p = v_set(5)", "at_least_p = v_set(4)", RESIDUE),
+    # A checked build that accepts too much, or promises too much
+    Fault("a check of the first term alone", "avx2", "quad_sum", "field/p25519_quad.h",
+          "terms[t].of->mag == 1", "terms[0].of->mag == 1", RESIDUE),
+    Fault("one large factor that is let through", "portable", "fe_mul_small_add", "field/p25519.h",
+          "k < 1 << 17", "(k < 1 << 17 || k == 4000000000)", "a branch depends on a value"),
+    Fault("a check of a factor's first lane alone", "sse2", "f127_scale", "field/p127.h",
+          "word[lane] <= F127_MAX_SCALE", "word[0] <= F127_MAX_SCALE", "accepts k above"),
+    Fault("a magnitude that is overwritten before its check", "portable", "fe_sub", "field/p25519.h",
+          "CHECK(b->mag <= FE_LOOSE_MAG);",
+          "CHECKED(r->mag = a->mag;) CHECK(b->mag <= FE_LOOSE_MAG);", RESIDUE),
+    Fault("a magnitude that is overwritten before it is read", "portable", "fe_select", "field/p25519.h",
+          "fe_set_mag(r, a->mag > b->mag ? a->mag : b->mag)",
+          "r->mag = a->mag; if (b->mag > r->mag) r->mag = b->mag", BOUND),
+    Fault("a comparison that does not check its operand", "portable", "fe_equal", "field/p25519_io.h",
+          "fe_sub(&difference, a, b);",
+          "fe c = *b; CHECKED(c.mag = 1;) fe_sub(&difference, a, &c);", RESIDUE),
+    Fault("a formula that declares its own magnitude", "portable", "", "curve/kummer.h",
+          "/* x, y, z and t,", "INLINE void trust(fe *r) { CHECKED(fe_set_mag(r, 1);) }\n/* x, y, z and t,",
+          "trust in csrc/curve/kummer.h has no proof"),
+    Fault("a formula that carries in the checked build alone", "portable", "", "field/p25519_pow.h",
+          "        fe_carry(&r[c]);", "        CHECKED(fe_carry(&r[c]);)", "other operations in the checked"),
     # What the prover must not pass over
+    Fault("a table's index that is ignored", "portable", "fe_scatter", "field/p25519_io.h",
+          "[index].word;\n    v_gather5", "[1].word;\n    v_gather5", VALUE),
+    Fault("a barrier that discards its operand", "avx512", "fe_scatter", "simd/avx512.h",
+          '"+m"(last)', '"=m"(last) : "m"(pairs[0])', "this assembly"),
+    Fault("signs that a call changes", "avx2", "", "field/p25519_divsteps.h",
+          "    fe partner, pair, others, all;", """fe partner, pair, others, all;
+          quad_term term = {a, {0, 1, 2, 3}, {1, 1, 1, 1}};
+          store64((uint8_t *)term.sign, 2);
+          quad_sum(&all, &term, 1);""", "not plain constants"),
+    Fault("signs that change in a loop", "avx2", "", "field/p25519_divsteps.h",
+          "    fe_mul(r, &pair, &partner);", """for (int sign = 1; sign < 3; sign++) {
+              quad_sum(&all, &(quad_term){a, {0, 1, 2, 3}, {sign, 1, 1, 1}}, 1);
+              if (fe_is_zero(&all)[0]) break;
+          }""", "not plain constants"),
     Fault("a branch on a value", "portable", "fe_carry", "field/p25519_r51.h",
           "return a * 19;", "return a == 7 ? 0 : a * 19;", "a branch depends on a value"),
     Fault("an unknown instruction", "sse2", "fe_mul_apart", "simd/sse2.h",
@@ -117,6 +151,25 @@ FAULTS = [
           "", "#define FE_LIMBS 6\n", "csrc/field/p25519_r43.h has no proof"),
     Fault("code for another compiler", "portable", "", "field/p25519_r51.h",
           "/* 19 a. */", "#ifndef __clang__\n#define R51_MASK 0\n#endif", "depends on __clang__"),
+    Fault("an instruction for another compiler", "portable", "", "simd/sse2.h",
+          "/* The product of the low", "#ifndef __clang__\n#define _mm_mul_epu32 _mm_add_epi32\n#endif\n/*",
+          "depends on __clang__"),
+    Fault("more code under a known condition", "portable", "", "common.h",
+          "#define TARGET_END PRAGMA(GCC pop_options)",
+          "#define TARGET_END PRAGMA(GCC pop_options)\n#define uint128 uint64_t", "depends on __clang__"),
+    Fault("code for another CPU", "portable", "", "field/p25519_r51.h",
+          "/* 19 a. */", "#if !ARCH_X86_64 && !ARCH_AARCH64\n#define R51_MASK 0\n#endif", "depends on ARCH_"),
+    Fault("a compiler's macro in an expression", "portable", "", "field/p25519_r51.h",
+          "return a * 19;", "return a * (__GNUC__ == 4 ? 19 : 18);", "uses __GNUC__"),
+    Fault("a constant that has 32 bits on Windows", "portable", "", "field/p25519_r51.h",
+          "(UINT64_C(1) << 51)", "(1UL << 51)", "uses 1UL"),
+    Fault("a false promise to the optimiser", "portable", "", "field/p25519_io.h",
+          "OUTLINE vec fe_is_odd", "OUTLINE __attribute__((const)) vec fe_is_odd", "the attribute const"),
+    Fault("a macro elsewhere in place of a proved function", "portable", "", "curve/kummer.h",
+          "#define KUMMER_SCALAR_BITS", "#define f127_sqr(r, a) (*(r) = *(a))\n#define KUMMER_SCALAR_BITS",
+          "the macro f127_sqr"),
+    Fault("a new radix that is no header", "portable", "", "field/p25519_r43.c",
+          "", "int limbs = 6;\n", "csrc/field/p25519_r43.c has no proof"),
 ]
 # fmt: on
 
@@ -133,7 +186,7 @@ def check_fault(root: Path, fault: Fault) -> str | None:
         path.write_text(text.replace(fault.right, fault.wrong), encoding="utf-8")
         report, others = Report(), []
         proofs = failures_of(copy, fault.backend, fault.function, report)
-        for failure in chain(proofs, [] if fault.function else files_without_proof(copy, report.files)):
+        for failure in chain(proofs, [] if fault.function else failures_in_text(copy, report)):
             if fault.message in failure:
                 return None
             others.append(failure)

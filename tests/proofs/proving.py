@@ -1,13 +1,8 @@
-"""Proves one claim on one back end: for each constant, overlap of operands, magnitude and lane.
-
-The magnitudes are not written down a second time. The checked build is run on each combination, and whatever
-it accepts is proved of the build that ships, with the magnitude that it records for the result.
-"""
+"""Proves one claim on one back end: for each constant, overlap of operands, magnitude and lane."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
@@ -15,11 +10,8 @@ from typing import Any
 from .backend import Backend
 from .calling import Call, Place, call, places
 from .claim import Claim, Constant, Form
-from .prover import Case, Circuit, Polynomial, Refused, Unproved, circuit_of, evaluate, for_every_case
-
-Magnitudes = dict[str, int]
-# The magnitudes of the operands that are read, and those of the results.
-Contract = tuple[Magnitudes, Magnitudes]
+from .contracts import Contract, Use, contracts_of
+from .prover import Case, Circuit, Polynomial, Unproved, circuit_of, evaluate, for_every_case
 
 # Lanes, overlaps and back ends often lead to the very same problem, which is then proved once.
 _proved: set[object] = set()
@@ -30,78 +22,31 @@ def prove(backend: Backend, claim: Claim) -> int:
     count = 0
     for choice in product(*(each.choices for each in claim.constants.values())):
         constants = dict(zip(claim.constants, choice, strict=True))
-        where = dict[str, object](constants)
-        try:
-            contracts = _accepted(backend, claim, constants)
-            for same in _overlaps(backend, claim) if contracts else ():
-                where = {**constants, **{name: first for name, first in same.items() if name != first}}
-                circuits = _circuits(claim, call(backend.shipped, claim, constants, same))
-                for contract in _widest(contracts, same):
-                    where |= {f"magnitude of {name}": size for name, size in contract[0].items() if size}
-                    overlapping = len(set(same.values())) < len(same)
-                    if overlapping and _promised(backend, claim, constants, contract[0], same) != contract[1]:
-                        raise Unproved("the checked build records another magnitude when operands overlap")
-                    for circuit in circuits:
-                        _prove_circuit(claim, constants, circuit, contract)
-                    count += 1
-        except Unproved as error:
-            details = ", ".join(f"{name} = {value}" for name, value in where.items())
-            raise Unproved(f"{error} ({details})" if details else str(error)) from None
+        for same in _overlaps(backend, claim):
+            count += _prove_use(Use(backend, claim, constants, same))
     if not count:
         raise Unproved("the checked build accepts no input")
     return count
 
 
-def _promised(
-    backend: Backend,
-    claim: Claim,
-    constants: Mapping[str, Constant],
-    magnitudes: Magnitudes,
-    same: Mapping[str, str] | None = None,
-) -> Magnitudes | None:
-    """The magnitudes that the checked build records for the results, or None if it refuses the inputs."""
+def _prove_use(use: Use) -> int:
+    claim, constants = use.claim, use.constants
+    where: dict[str, object] = {**constants, **{x: first for x, first in use.same.items() if x != first}}
     try:
-        done = call(backend.checked, claim, constants, same or {x: x for x in claim.operands}, magnitudes)
-    except Refused:
-        return None
-    for name, magnitude in done.magnitudes.items():
-        if magnitude not in claim.operands[name].form.magnitudes:
-            raise Unproved(f"a result has the magnitude {magnitude}, which no proof takes as an input")
-    return done.magnitudes
-
-
-def _accepted(backend: Backend, claim: Claim, constants: Mapping[str, Constant]) -> list[Contract]:
-    """Every combination of magnitudes that the checked build accepts."""
-    forms = {name: operand.form for name, operand in claim.operands.items() if operand.is_read}
-    promised = partial(_promised, backend, claim, constants)
-    contracts = []
-    for choice in product(*(form.magnitudes for form in forms.values())):
-        magnitudes = dict(zip(forms, choice, strict=True))
-        if (results := promised(magnitudes)) is None:
-            continue
-        for name in (name for name, form in forms.items() if form.is_factor):
-            for bit in reversed(range(forms[name].width)):  # finds the largest value that is accepted
-                larger = {**magnitudes, name: magnitudes[name] | 1 << bit}
-                if (answer := promised(larger)) is not None:
-                    magnitudes, results = larger, answer
-        contracts.append((magnitudes, results))
-    return contracts
-
-
-def _widest(contracts: list[Contract], same: Mapping[str, str]) -> list[Contract]:
-    """Leaves out a contract if another promises the same of larger inputs. One object has one magnitude."""
-    possible = [
-        (inputs, results)
-        for inputs, results in contracts
-        if all(inputs[a] == inputs[b] for a in inputs for b in inputs if same[a] == same[b])
-    ]
-    widest: list[Contract] = []
-    for inputs, results in sorted(possible, key=lambda contract: -sum(contract[0].values())):
-        if not any(
-            results == theirs and all(inputs[x] <= wider[x] for x in inputs) for wider, theirs in widest
-        ):
-            widest.append((inputs, results))
-    return widest
+        contracts = contracts_of(use)
+        if not contracts:
+            return 0
+        circuits = _circuits(claim, call(use.backend.shipped, claim, constants, use.same))
+        for contract in contracts:
+            for name, magnitudes in contract.inputs.items():
+                if any(magnitudes):
+                    where[f"magnitude of {name}"] = " ".join(map(str, magnitudes))
+            for circuit in circuits:
+                _prove_circuit(claim, constants, circuit, contract)
+    except Unproved as error:
+        details = ", ".join(f"{name} = {value}" for name, value in where.items())
+        raise Unproved(f"{error} ({details})" if details else str(error)) from None
+    return len(contracts)
 
 
 def _overlaps(backend: Backend, claim: Claim) -> list[dict[str, str]]:
@@ -148,10 +93,17 @@ def _circuits(claim: Claim, done: Call) -> set[Circuit]:
 def _prove_circuit(
     claim: Claim, constants: Mapping[str, Constant], circuit: Circuit, contract: Contract
 ) -> None:
-    magnitudes, promised = contract
-    reads = [(name, x.form, magnitudes[name]) for name, x in claim.operands.items() if x.is_read]
-    writes = [(name, x.form, promised.get(name, 0)) for name, x in claim.operands.items() if x.is_written]
-    bounds = tuple((form.shifts, tuple(form.most(size)), form.below) for _, form, size in reads + writes)
+    reads, writes = [], []
+    for name, operand in claim.operands.items():
+        if operand.is_read:
+            reads.append((name, operand.form, _per_number(claim, operand.form, contract.inputs[name])))
+        if operand.is_written:
+            writes.append((name, operand.form, _per_number(claim, operand.form, contract.results.get(name))))
+    bounds = tuple(
+        (form.shifts, tuple(form.most(magnitude)), form.below)
+        for _, form, magnitudes in reads + writes
+        for magnitude in magnitudes
+    )
     problem = claim.function, claim.statement.__code__, tuple(constants.values()), circuit, bounds
     if problem in _proved:
         return
@@ -160,16 +112,17 @@ def _prove_circuit(
         values: dict[str, Any] = dict(constants)
         inputs: dict[int, Polynomial] = {}
         steps = iter(circuit.inputs)
-        for name, form, magnitude in reads:
-            numbers = [_assume(case, form, magnitude, steps, inputs) for _ in range(_count(claim, form))]
-            values[f"old_{name}" if claim.operands[name].is_written else name] = _shaped(
-                case, claim, form, numbers
-            )
+        for name, form, magnitudes in reads:
+            numbers = [_assume(case, form, magnitude, steps, inputs) for magnitude in magnitudes]
+            key = f"old_{name}" if claim.operands[name].is_written else name
+            values[key] = _shaped(case, claim, form, numbers)
         outputs = iter(evaluate(case, circuit, inputs))
         results = []
-        for name, form, magnitude in writes:
-            limbs = [[next(outputs) for _ in form.shifts] for _ in range(_count(claim, form))]
-            results += [(name, form, magnitude, own) for own in limbs]
+        for name, form, magnitudes in writes:
+            limbs = [[next(outputs) for _ in form.shifts] for _ in magnitudes]
+            results += [
+                (name, form, magnitude, own) for magnitude, own in zip(magnitudes, limbs, strict=True)
+            ]
             values[name] = _shaped(case, claim, form, [_number(form, own) for own in limbs])
         claim.statement(case, SimpleNamespace(**values))
         for name, form, magnitude, own in results:
@@ -182,9 +135,10 @@ def _prove_circuit(
     _proved.add(problem)
 
 
-def _count(claim: Claim, form: Form) -> int:
-    """How many numbers of this operand a statement sees."""
-    return (form.count or 1) * (form.lanes if claim.across_lanes else 1)
+def _per_number(claim: Claim, form: Form, magnitudes: tuple[int, ...] | None) -> list[int]:
+    """A magnitude for each number of this operand that a statement sees. A form that has none uses 0."""
+    lanes = range(form.lanes if claim.across_lanes else 1)
+    return [magnitude for magnitude in magnitudes or [0] * (form.count or 1) for _ in lanes]
 
 
 def _number(form: Form, limbs: list[Polynomial]) -> Polynomial:

@@ -109,8 +109,8 @@ def _reading(fe: Form) -> Iterator[Claim]:
         first=Each([0]),
         count=Each([fe.lanes]),
     )
-    for name in ("proof_fe_pack", "proof_fe_scatter"):
-        yield Claim(name, lambda c, v: c.equal(v.r, v.a), r=r, a=given(fe))
+    yield Claim("proof_fe_pack", lambda c, v: c.equal(v.r, v.a), r=r, a=given(fe))
+    yield Claim("proof_fe_scatter", lambda c, v: c.equal(v.r, v.a), r=r, a=given(fe), index=Each([0, 1]))
 
 
 def zero_just_when(c: Case, is_zero: bool, value: Polynomial) -> None:

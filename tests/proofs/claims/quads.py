@@ -1,7 +1,6 @@
 """The sums and shuffles of the single-row kernels, which work across four lanes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -129,13 +128,18 @@ class _TableReader(Machine):
             self.shuffles.add(_four_ints(as_pointer(values[3])))
         if name in self.CALLEES:
             self.calls_seen.add(call)
+        else:  # the call that is left out could have changed a table
+            for value in values:
+                if isinstance(value, Pointer) and value.block.writable:
+                    value.block.cells.clear()
         return call.type.unwritten()
 
 
 def _tables_in_use(module: Module) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
     """The lanes and signs that the kernels give to quad_sum, and the lanes that they give to quad_shuffle.
 
-    Each caller is run with nothing known of its operands, so a table that can be read is a constant."""
+    Each caller is run with nothing known of its operands, so a table that can be read is a constant. It must
+    run to its end, or a later round of a loop could give another table."""
     reader = _TableReader(module)
     for function in module.functions.values():
         calls = sum(callee in reader.CALLEES for callee in function.callees)
@@ -146,10 +150,13 @@ def _tables_in_use(module: Module) -> tuple[list[tuple[int, ...]], list[tuple[in
             allocate(_OPERAND_SIZE) if x.type.kind == "pointer" else x.type.unwritten()
             for x in function.parameters
         ]
-        with suppress(Unproved):  # what comes after the calls need not be within the prover's reach
+        problem = f"{function.name} gives a quad lanes or signs that are not plain constants"
+        try:
             reader.run(function.name, operands)
+        except Unproved as error:
+            raise Unproved(f"{problem} ({error}): move the call into a function of its own") from None
         if len(reader.calls_seen) != calls:
-            raise Unproved(f"{function.name} gives a quad lanes or signs that are not plain constants")
+            raise Unproved(problem)
     return sorted(reader.sums), sorted(reader.shuffles)
 
 

@@ -10,23 +10,26 @@ that depends on them fails unless they are shown to be harmless. Whatever the pr
 """
 
 from .case import Case, for_every_case
-from .circuit import Circuit, Word, circuit_of, unknown
+from .circuit import Circuit, Gate, Word, circuit_of, unknown
 from .errors import Refused, Unproved
 from .llvm import Function, Instruction, Module
 from .machine import Machine
 from .meaning import evaluate
 from .memory import Pointer, Value, allocate
 from .polynomial import Polynomial
+from .ranges import RangedMachine
 
 __all__ = [
     "Case",
     "Circuit",
     "Function",
+    "Gate",
     "Instruction",
     "Machine",
     "Module",
     "Pointer",
     "Polynomial",
+    "RangedMachine",
     "Refused",
     "Unproved",
     "Value",

@@ -42,13 +42,21 @@ class Machine:
             values = _values(last, registers)
             if last.opcode == "ret":
                 return values[0] if values else []
-            previous, label = label, _next_label(last, values)
+            previous, label = label, _next_label(last, [self.decide(value) for value in values])
         raise Unproved(f"{name} does not end")
+
+    def decide(self, condition: Value) -> Value:
+        """The value of a condition. A subclass that knows more of the inputs may turn it into a number."""
+        return condition
 
     def call(self, call: Instruction, values: list[Value]) -> Value:
         name = call.names[0]
         if name in self.module.functions:
             return self.run(name, values)
+        if name == "proof_check":  # a CHECK that cannot be decided lets the inputs through to the proof
+            if self.decide(values[0]) == 0:
+                raise Refused
+            return []
         if name in INTRINSICS:
             count = len(call.type.members)
             columns = [value if isinstance(value, list) else [value] * count for value in values]
@@ -89,10 +97,6 @@ def _next_label(branch: Instruction, values: list[Value]) -> str:
 
 def _library_call(name: str, values: list[Value]) -> Value:
     plain = re.sub(r"^llvm\.|\.p0.*", "", name)
-    if plain == "proof_check":  # a CHECK of unknown words tests what the proof is about to show
-        if values[0] == 0:
-            raise Refused
-        return []
     if plain in ("lifetime.start", "lifetime.end"):
         as_pointer(values[-1]).block.cells.clear()
         return []
@@ -116,7 +120,8 @@ def _barrier(call: Instruction, values: list[Value]) -> Value:
     operands = [part for part in constraints.split(",") if part and not part.startswith("~")]
     if not text and re.fullmatch(r"=[a-z],0", ",".join(operands)):
         return values[0]
-    if not text and operands in ([], ["r"], ["=*m", "*m"]):
+    same_memory = operands == ["=*m", "*m"] and values[0] == values[1]
+    if not text and (operands in ([], ["r"]) or same_memory):
         return []
     raise Unproved("the prover does not know this assembly")
 

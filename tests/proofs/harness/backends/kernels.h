@@ -32,32 +32,36 @@ OUTLINE uint64_t proof_column_width(int i) { return 8 * sizeof(f127_column) / LA
 OUTLINE void proof_fe_mul_loose(fe *restrict r, const fe *a, const fe *b) { fe_mul_loose(r, a, b); }
 OUTLINE void proof_fe_sqr_loose(fe *restrict r, const fe *a) { fe_sqr_loose(r, a); }
 
-/* Each of these also gives the canonical words, in terms of which its claim is stated. */
+/* Each of these also gives the canonical words, in terms of which its claim is stated. The checked
+ * build leaves that out, so that the function alone decides which magnitudes are accepted. */
+#ifdef LC_CHECKED
+#define SHIPPED(...)
+#else
+#define SHIPPED(...) __VA_ARGS__
+#endif
 
 OUTLINE vec proof_fe_is_zero(vec words[restrict 4], const fe *a) {
-    fe_to_words(words, a);
+    SHIPPED(fe_to_words(words, a);)
     return fe_is_zero(a);
 }
 
 OUTLINE vec proof_fe_is_odd(vec words[restrict 4], const fe *a) {
-    fe_to_words(words, a);
+    SHIPPED(fe_to_words(words, a);)
     return fe_is_odd(a);
 }
 
 OUTLINE vec proof_fe_equal(vec words[restrict 4], const fe *a, const fe *b) {
-    fe difference;
-    fe_sub(&difference, a, b);
-    fe_to_words(words, &difference);
+    SHIPPED(fe difference; fe_sub(&difference, a, b); fe_to_words(words, &difference);)
     return fe_equal(a, b);
 }
 
 OUTLINE void proof_fe_abs(vec words[restrict 4], fe *r) {
-    fe_to_words(words, r);
+    SHIPPED(fe_to_words(words, r);)
     fe_abs(r);
 }
 
 OUTLINE vec proof_f127_is_zero(vec words[restrict 2], const f127 *a) {
-    f127_to_words(words, a);
+    SHIPPED(f127_to_words(words, a);)
     return f127_is_zero(a);
 }
 
@@ -75,11 +79,14 @@ OUTLINE void proof_fe_pack(fe *r, const fe *a) {
     CHECKED(fe_set_mag(r, a->mag);)
 }
 
-OUTLINE void proof_fe_scatter(fe *r, const fe *a) {
+OUTLINE void proof_fe_scatter(fe *r, const fe *a, int index) {
     fe_row table[LANES][2], *rows[LANES];
     EACH_LANE(lane) rows[lane] = table[lane];
-    fe_scatter(rows, 1, a);
-    fe_gather(r, (const fe_row *const *)rows, 1);
+    fe zero;
+    fe_set_small(&zero, 0);
+    fe_scatter(rows, index, a);
+    fe_scatter(rows, 1 - index, &zero);
+    fe_gather(r, (const fe_row *const *)rows, index);
 }
 
 #ifdef QUADS
