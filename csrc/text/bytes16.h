@@ -32,12 +32,22 @@ INLINE bytes16 in_range(bytes16 v, uint8_t first, uint8_t last) {
     return (bytes16)((signed16)(v + (uint8_t)(128 - first)) < (int8_t)(last - first - 127));
 }
 
-INLINE bool any_set(bytes16 mask) { return (((words2)mask)[0] | ((words2)mask)[1]) != 0; }
+/* A mask as sixteen bits, with the first byte's as the lowest. */
+INLINE unsigned bits_of(bytes16 mask) {
+#ifdef __SSE2__
+    typedef char chars16 __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ia32_pmovmskb128((chars16)mask);
+#else
+    /* Each byte keeps a different bit, and the product adds a word's bytes up in its top byte. */
+    words2 sums = (as_words(mask) & 0x8040201008040201) * 0x0101010101010101 >> 56;
+    return (unsigned)(sums[0] | sums[1] << 8);
+#endif
+}
+
+/* Whether any byte is not 0. Unlike bits_of, this takes any bytes, and not only a mask. */
+INLINE bool any_set(bytes16 v) { return (((words2)v)[0] | ((words2)v)[1]) != 0; }
 
 /* The index of the first byte that is set. There must be one. */
-INLINE size_t first_set(bytes16 mask) {
-    words2 words = as_words(mask);
-    return (size_t)(words[0] ? __builtin_ctzll(words[0]) : 64 + __builtin_ctzll(words[1])) / 8;
-}
+INLINE size_t first_set(bytes16 mask) { return (size_t)__builtin_ctz(bits_of(mask)); }
 
 #endif

@@ -44,7 +44,7 @@ INLINE void copy_text(record *r, const source *s, uint8_t also) {
         bytes16 v = load16(text + at);
         bytes16 marks = equal_to(v, '"') | equal_to(v, '\n') | equal_to(v, '\r') | equal_to(v, also);
         store16(cells + written, v);
-        if (any_set(marks)) {
+        if (bits_of(marks)) {
             size_t plain = first_set(marks);
             r->at = at + plain;
             r->written = written + plain;
@@ -55,6 +55,41 @@ INLINE void copy_text(record *r, const source *s, uint8_t also) {
         cells[written++] = text[at++];
     r->at = at;
     r->written = written;
+}
+
+/* Copy the inside of a quoted cell, with one quote for each doubled one, up to a single quote, CR or LF. JSON
+ * in a cell has a doubled quote every few bytes, so one search serves all those in sixteen bytes. Near the
+ * stop it ends at any quote, as copy_text does. */
+INLINE void copy_quoted_text(record *r, const source *s) {
+    const uint8_t *text = s->text;
+    uint8_t *cells = s->rows->cells;
+    size_t at = r->at, written = r->written, stop = s->stop;
+    while (at + 33 <= stop) { /* the last copy of a turn may start 17 bytes on */
+        size_t start = at, end = at + 16;
+        bytes16 v = load16(text + start);
+        unsigned marks = bits_of(equal_to(v, '"') | equal_to(v, '\n') | equal_to(v, '\r'));
+        store16(cells + written, v);
+        while (marks) {
+            size_t mark = start + (size_t)__builtin_ctz(marks);
+            written += mark - at;
+            if (text[mark] != '"' || text[mark + 1] != '"') {
+                r->at = mark;
+                r->written = written;
+                return;
+            }
+            at = mark + 2;
+            store16(cells + ++written, load16(text + at));
+            marks &= marks - 1; /* clear the bits of both quotes */
+            marks &= marks - 1;
+        }
+        if (at < end) {
+            written += end - at;
+            at = end;
+        }
+    }
+    r->at = at;
+    r->written = written;
+    copy_text(r, s, '"');
 }
 
 /* Copy the next byte to the cells. It must lie before the stop. */
@@ -109,7 +144,7 @@ INLINE void read_quoted(record *r, const source *s) {
     lc_csv_cursor *c = &r->cursor;
     size_t start = r->at;
     bool has_line_end = false;
-    for (copy_text(r, s, '"'); r->at < s->stop; copy_text(r, s, '"')) {
+    for (copy_quoted_text(r, s); r->at < s->stop; copy_quoted_text(r, s)) {
         uint8_t byte = s->text[r->at];
         if (byte == '"') {
             if (r->at + 1 == s->size || s->text[r->at + 1] != '"') {

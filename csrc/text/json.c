@@ -55,7 +55,7 @@ INLINE const uint8_t *skip_plain(const uint8_t *at, const uint8_t *end) {
     for (; end - at >= 16; at += 16) {
         bytes16 v = load16(at);
         bytes16 special = equal_to(v, '"') | equal_to(v, '\\') | (bytes16)((signed16)v < ' ');
-        if (any_set(special)) return at + first_set(special);
+        if (bits_of(special)) return at + first_set(special);
     }
     while (at < end && *at >= ' ' && *at < 0x80 && *at != '"' && *at != '\\') at++;
     return at;

@@ -61,6 +61,17 @@ def test_what_the_csv_module_writes_is_read_back_however_it_arrives(seed):
         assert rows_read(text, cut, delimiter=delimiter, line_breaks="quoted") == whole
 
 
+def test_quotes_and_line_ends_are_read_back_from_every_place_in_sixteen_bytes():
+    rows = [
+        ["k", "a" * before + '"' * quotes + "b" * between + last + "c" * 40, "s"]
+        for before, quotes, between in itertools.product(range(18), (0, 1, 2, 3, 8, 9), range(18))
+        for last in ('"', "\n", "\r\n", "")
+    ]
+    text = csv_text(rows, quoting=csv.QUOTE_ALL)
+    for cut in (997, 1 << 20):
+        assert cells_read(text, cut, line_breaks="quoted") == rows
+
+
 def by_the_csv_module(text):
     """None if it refuses the text."""
     try:
