@@ -16,6 +16,12 @@ bool lc_rows_inside(const lc_messages *rows, size_t count, size_t size);
 /* Copies each row that is not empty to out + places[row]. Fails at one that would not fit in `size` bytes. */
 bool lc_copy_rows(uint8_t *out, size_t size, const int64_t *places, const lc_messages *rows, size_t count);
 
+/* For each row, the index of the first row of `known` that equals it, or `known_count` if there is none. A
+ * missing row equals nothing. `slots` is a hash table: zeros, a power of two of them, and more than
+ * `known_count`. The result does not depend on `seed`, which is random so that a sender cannot aim at it. */
+void lc_find_rows(int64_t *indices, const lc_messages *rows, size_t count, const lc_messages *known,
+                  size_t known_count, uint64_t seed, uint32_t *slots, size_t slot_count);
+
 /* ---- JSON (RFC 8259) ---- */
 
 /* Arrays and objects nest at most so deep, which also bounds the scanner's recursion. The limit on the

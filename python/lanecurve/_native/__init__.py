@@ -33,7 +33,7 @@ from .extension import (
     supported_backends,
     wait_for,
 )
-from .rows import copy_rows, end_to_end
+from .rows import copy_rows, end_to_end, find_rows
 
 __all__ = [
     "Backend",
@@ -51,6 +51,7 @@ __all__ = [
     "equation",
     "exchange",
     "field",
+    "find_rows",
     "hashes",
     "json",
     "offset_of",

@@ -1,6 +1,6 @@
-"""Telling many short texts apart, with Arrow's hash tables and patterns. A missing text counts as empty.
+"""Comparing, matching and sorting many short texts. A missing text counts as empty.
 
-Arrays go in and out by their buffers. pyarrow's own conversions would import pandas, which is slow to load.
+Arrow's arrays go in and out by their buffers: its own conversions would import pandas, which is slow to load.
 """
 
 from collections.abc import Sequence
@@ -9,22 +9,24 @@ from typing import Any
 import numpy as np
 
 from lanecurve._checks import require
-from lanecurve._columns import MISSING, Run, end_to_end, packed, run_of
+from lanecurve._columns import Run, end_to_end, packed, run_of
+from lanecurve._native import find_rows
 from lanecurve._types import Flags, Integers
 
 
 def distinct(texts: Run) -> tuple[Integers, Integers]:
     """The row where each different text first appears, in order, and each row's index among those."""
-    codes = _codes(_as_array(texts))
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1)), codes
+    texts = texts._replace(lengths=np.maximum(texts.lengths, 0))
+    first_equal = find_rows(texts, texts)
+    firsts = np.flatnonzero(first_equal == np.arange(len(first_equal)))
+    codes = np.empty_like(first_equal)
+    codes[firsts] = np.arange(len(firsts))
+    return firsts, codes[first_equal]
 
 
 def indices_in(known: Sequence[bytes], texts: Run) -> Integers:
-    """Each text's index in `known`, which has no text twice. Other and missing rows get len(known)."""
-    too_long = texts.lengths > max(map(len, known), default=0)  # spares copying them
-    texts = texts._replace(lengths=np.where(too_long, MISSING, texts.lengths))
-    both = require("pyarrow", "tables").concat_arrays([_as_array(run_of(known)), _as_array(texts)])
-    return np.where(texts.lengths == MISSING, len(known), np.minimum(_codes(both)[len(known) :], len(known)))
+    """Each text's index in `known`. Other and missing rows get len(known)."""
+    return find_rows(texts, run_of(known))
 
 
 def matches(texts: Run, pattern: str) -> Flags:
@@ -67,12 +69,6 @@ def _as_array(texts: Run) -> Any:
     pa, texts = require("pyarrow", "tables"), _end_to_end(texts)
     buffers = [None, pa.py_buffer(np.append(texts.starts, len(texts.data))), pa.py_buffer(texts.data)]
     return pa.Array.from_buffers(pa.large_binary(), len(texts.starts), buffers)
-
-
-def _codes(array: Any) -> Integers:
-    # Arrow's own pool would keep the table's memory, where NumPy cannot use it.
-    pool = require("pyarrow", "tables").system_memory_pool()
-    return _numbers(_compute().dictionary_encode(array, memory_pool=pool).indices)
 
 
 def _numbers(array: Any) -> Integers:

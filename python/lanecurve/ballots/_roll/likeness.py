@@ -51,7 +51,7 @@ def likeness_of(lines: bytes, exact: bool) -> Likeness:
     """`lines` are tidy names. If `exact`, only equal names are alike."""
     names = split_lines(lines)
     rows = np.flatnonzero(names.lengths)
-    if exact:
+    if exact or not len(rows):
         return Likeness(rows, _hashes(names.part(rows)))
     folded = _folded(lines).replace(b".0\n", b"\n")  # pandas writes 7 as 7.0 in a column that has gaps
     # "1-02" is like "102" if the punctuation goes first, and like "1-2" if the zeros do. Both forms count.
