@@ -10,6 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TypeAlias
 
+from lanecurve._tables import identity
+
 from .errors import BallotError, naming
 
 Content: TypeAlias = Iterable[str] | Callable[[IO[bytes]], None]  # pieces of text, or what writes the bytes
@@ -46,13 +48,9 @@ def json_document(value: object) -> Iterator[str]:
     yield "\n"
 
 
-def _identity(file: str | int) -> tuple[int, int] | None:
-    """The device and inode, which are the same under every name of a file. None if it does not exist."""
-    try:
-        status = os.stat(file)
-    except (OSError, ValueError):
-        return None
-    return status.st_dev, status.st_ino
+def _mark_of(file: str | int) -> object:
+    """What all names of a file share, even if it does not exist yet."""
+    return identity(file) or (os.path.realpath(file) if isinstance(file, str) else file)
 
 
 def check_outputs(outputs: Sequence[Output], protected: Mapping[str, str | int]) -> None:
@@ -60,7 +58,7 @@ def check_outputs(outputs: Sequence[Output], protected: Mapping[str, str | int])
 
     `protected` maps the name of each input to its path or file descriptor.
     """
-    inputs = {_identity(file): name for name, file in protected.items()} if outputs else {}
+    inputs = {_mark_of(file): name for name, file in protected.items()} if outputs else {}
     taken: dict[object, Output] = {}
     for output in outputs:
         with naming(str(output)):
@@ -68,7 +66,7 @@ def check_outputs(outputs: Sequence[Output], protected: Mapping[str, str | int])
                 raise BallotError("this is a folder; name a file")
             if output.is_stream:
                 continue
-            target = _identity(output.path) or os.path.realpath(output.path)
+            target = _mark_of(output.path)
             if target in inputs:
                 raise BallotError(f"this would overwrite the input {inputs[target]}")
             if target in taken:
