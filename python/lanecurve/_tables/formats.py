@@ -5,7 +5,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 from typing import IO, NamedTuple
 
@@ -21,6 +21,7 @@ from .folders import with_folder_columns
 from .inputs import Input, format_by_name, packing_by_name, unpacked_name
 from .json import read_json
 from .packing import check_unpacked, decompressed, member_chunks, only_member, open_zip, peeked
+from .stages import in_stages
 from .stored import Meter, opened, version_of
 from .wanted import Schema
 from .workbook import read_workbook
@@ -52,8 +53,8 @@ class Split(NamedTuple):
     parts: list[range]  # of row groups
 
 
-def read(source: Input, schema: Schema, meter: Meter) -> Iterator[Block]:
-    """Every data row of one input. `meter` has seen the whole file by the end."""
+def read(source: Input, schema: Schema, meter: Meter) -> Generator[Block, None, None]:
+    """Every data row of one input. `meter` has seen the whole file by the end. Close it to stop early."""
     if source.table is not None:
         from .typed import read_table
 
@@ -111,7 +112,8 @@ def _read_file(file: IO[bytes], source: Input, meter: Meter, schema: Schema) -> 
             yield from _read_seekable(file, kind, schema, meter, 0)
             meter.hash_whole(file)
             return
-    yield from _read_stream(meter.chunks(file), source.name, schema, meter, 0)
+    parse = partial(_read_stream, name=source.name, schema=schema, meter=meter, layers=0)
+    yield from in_stages(source, meter.chunks(file), parse)
 
 
 def _read_stream(

@@ -1,7 +1,7 @@
 """Read a roll. It decides who may vote, so the run stops at any entry that is bad or in doubt."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
@@ -53,7 +53,7 @@ class _Part(NamedTuple):
 def read_roll(inputs: Sequence[Input], settings: RollSettings, table: TableSettings) -> Roll:
     """The roll, with everything checked except that its keys are points: see `Roll.check_keys`."""
     reader = _Reader(inputs, settings, table)
-    with closing(thread_map(None, reader.tasks(), _MOST_BLOCKS_AT_ONCE)) as parts:
+    with closing(reader.tasks()) as tasks, closing(thread_map(None, tasks, _MOST_BLOCKS_AT_ONCE)) as parts:
         for part in parts:
             reader.add(part)
     entries = reader.entries()
@@ -107,13 +107,14 @@ class _Reader:
         self._roles: dict[int, set[Any]] = {}
         self._spellings: dict[int, dict[Spelling, Example]] = {}
 
-    def tasks(self) -> Iterator[Callable[[None], _Part]]:
+    def tasks(self) -> Generator[Callable[[None], _Part], None, None]:
         for file, source in enumerate(self._inputs):
             meter = Meter(source)
             self._rows.begin(source.name)
-            for block in read(source, self._schema, meter):
-                self._rows.count += len(block)
-                yield partial(self._task, block, file, self._rows.count - len(block))
+            with closing(read(source, self._schema, meter)) as blocks:
+                for block in blocks:
+                    self._rows.count += len(block)
+                    yield partial(self._task, block, file, self._rows.count - len(block))
             self._rows.finish(meter.digest())
 
     def _task(self, block: Block, file: int, first_entry: int, _: None) -> _Part:

@@ -44,6 +44,9 @@ class GivenRows:
         self._key_encoding, self._scheduler = call.key_encoding, call.scheduler
         self.inputs = [Input("<votes>", table=self._valid)]
 
+    def close(self) -> None:
+        """Nothing is open."""
+
     def ahead(self) -> AbstractContextManager[None]:
         return nullcontext()
 

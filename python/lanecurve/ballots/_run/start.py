@@ -57,14 +57,15 @@ def _run(call: Call) -> Report:
     rows = GivenRows(call) if isinstance(call, CountCall) else Reading(files.ballots, table, call.scheduler)
 
     roll = counting = None
-    if isinstance(call, Election):
-        if call.roll is not None:
-            with options(progress=False), rows.ahead():  # the progress bar is for ballots only
-                roll = read_roll(files.rolls, call.only(RollSettings), table)
-        keys = roll.index if roll else None
-        counting = Counting(call.only(VoteSettings), keys, asked)
-    sought = sought_keys(typed, roll, table.key_encoding)
-    ledger = _check_all(rows, table, Examiner(counting, bool(call.outcomes), index_of(sought)), roll)
+    with closing(rows):
+        if isinstance(call, Election):
+            if call.roll is not None:
+                with options(progress=False), rows.ahead():  # the progress bar is for ballots only
+                    roll = read_roll(files.rolls, call.only(RollSettings), table)
+            keys = roll.index if roll else None
+            counting = Counting(call.only(VoteSettings), keys, asked)
+        sought = sought_keys(typed, roll, table.key_encoding)
+        ledger = _check_all(rows, table, Examiner(counting, bool(call.outcomes), index_of(sought)), roll)
     counts, result = ledger.close()
 
     found = ledger.outcomes.found(sought) if sought else {}

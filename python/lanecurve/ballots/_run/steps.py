@@ -17,7 +17,7 @@ from .._settings import TableSettings
 from .._verify import Ballots, Batcher
 from .examine import Findings
 
-_MOST_BATCHES_AT_ONCE = 8  # the one reading thread cannot feed more; other threads help within a batch
+_MOST_BATCHES_AT_ONCE = 16  # reading cannot feed more; other threads help within a batch
 _TASK_ROWS = 1 << 16
 _TASK_BYTES = 32 << 20
 
@@ -55,7 +55,12 @@ class Reading:
 
     def __init__(self, inputs: Sequence[Input], settings: TableSettings, scheduler: Any = None) -> None:
         self.inputs, self._settings, self._scheduler = inputs, settings, scheduler
-        self._tasks = _local_tasks(inputs, settings)
+        self._source = _local_tasks(inputs, settings)
+        self._tasks: Iterator[_Task] = self._source
+
+    def close(self) -> None:
+        """Close the file that is being read, and end its threads, if the run stops early."""
+        self._source.close()
 
     @contextmanager
     def ahead(self) -> Iterator[None]:
@@ -78,11 +83,12 @@ class Reading:
             yield from _cluster_steps(self.inputs, work, self._scheduler)
 
 
-def _local_tasks(inputs: Sequence[Input], settings: TableSettings) -> Iterator[_Task]:
+def _local_tasks(inputs: Sequence[Input], settings: TableSettings) -> Generator[_Task, None, None]:
     schema, batcher = _verify.ballot_schema(settings), Batcher()
     for source in inputs:
         meter = Meter(source)
-        yield from _batch_tasks(_tables.read(source, schema, meter), meter, batcher, settings)
+        with closing(_tables.read(source, schema, meter)) as blocks:
+            yield from _batch_tasks(blocks, meter, batcher, settings)
 
 
 def _on_threads(work: _Work, tasks: Iterator[_Task]) -> Iterator[Step]:
@@ -151,7 +157,8 @@ def _sent_rows(source: Input, settings: TableSettings) -> Iterator[_Task]:
 
 
 def _check_file(source: Input, work: _Work) -> list[Step]:
-    return list(Reading([source], work.settings).steps(work.examine))
+    with closing(Reading([source], work.settings)) as reading:
+        return list(reading.steps(work.examine))
 
 
 def _check_blocks(blocks: Iterable[Block], share: float, work: _Work) -> list[Step]:
