@@ -13,10 +13,10 @@ from . import search
 from .claims import Claims
 from .sums import FULL_BITS, Equation, Tests, draw_weights
 
-# A first sample costs up to 2% of the equation's time. Where 2% of the rows are bad, the largest finds one
-# of them 12 times in 13.
+# A first sample costs about 2% of the equation's time, and a smaller one would cost over 4%. Where 2% of the
+# rows are bad, the largest finds one of them 12 times in 13.
 _ROWS_PER_SAMPLED_ROW = 128
-_SMALLEST_SAMPLE, _LARGEST_FIRST_SAMPLE = 8, 128
+_SMALLEST_SAMPLE, _LARGEST_FIRST_SAMPLE = 16, 128
 _LARGE_SAMPLE = 1024  # enough to tell whether the equation will pay
 
 _HIGHEST_SHARE_KEPT = 0.01  # no equation pays here, and a higher share would only take longer to forget
