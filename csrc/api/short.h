@@ -47,6 +47,12 @@ typedef struct {
                                         size_t length, const uint8_t *signatures, size_t signature_stride,
                                         const uint8_t *domain, size_t domain_size, unsigned rules,
                                         const uint8_t *weights, size_t weights_size);
+    /* As lc_scalars' combine, and the products with B as rows of lc_point. Both decline if a scalar is not
+     * below L. */
+    unsigned (*combine_scalars)(void *scratch, uint8_t *out, size_t count, const uint8_t *a, size_t a_stride,
+                                const uint8_t *b, size_t b_stride, unsigned operation);
+    unsigned (*mul_base)(void *scratch, const lc_secret_base *base, lc_point *out, size_t count,
+                         const uint8_t *scalars, size_t stride);
     /* A hash's first option is the size of a row of its output. It declines a size or key that it cannot
      * take. `digest_size` and `features` are as in lc_sha2. */
     unsigned (*sha2)(void *scratch, uint8_t *digests, size_t count, const uint8_t *messages,

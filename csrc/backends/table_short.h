@@ -12,6 +12,8 @@
                    .box_keys = short_box_keys,                                                               \
                    .verify_vartime = short_verify_vartime,                                                   \
                    .verify_together_vartime = short_verify_together_vartime,                                 \
+                   .combine_scalars = short_combine_scalars,                                                 \
+                   .mul_base = short_mul_base,                                                               \
                    .sha2 = short_sha2,                                                                       \
                    .blake2b = short_blake2b,                                                                 \
                    .hmac = short_hmac,                                                                       \

@@ -10,7 +10,7 @@ from support import ed25519_cases as cases
 from support import oracles, vectors
 
 import lanecurve
-from lanecurve import Checked, _native, ed25519, hashes, kummer, x25519
+from lanecurve import Checked, _native, ed25519, hashes, kummer, ristretto255, scalars, x25519
 from lanecurve._native import short
 from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer as kummer_reference
@@ -95,6 +95,7 @@ TEXTS = [seed * 2 for seed in SEEDS]
 PAIRS = [seed + oracles.public_key(seed) for seed in SEEDS]
 KEYS = [pair[32:] for pair in PAIRS]
 SIGNATURES = list(map(oracles.sign, SEEDS, TEXTS))
+SCALARS = [seed[:31] + b"\x0f" for seed in SEEDS]
 SURFACE = [vectors.KUMMER_BASE] * 257
 
 CALLS = {
@@ -110,6 +111,9 @@ CALLS = {
     "kummer keys": (kummer.public_key, SEEDS),
     "kummer": (kummer.exchange, SEEDS, SURFACE),
     "kummer product": (kummer.scalar_mult, SEEDS, SURFACE),
+    "difference": (scalars.sub, SCALARS, SCALARS[::-1]),
+    "product": (scalars.mul, SCALARS, SCALARS[::-1]),
+    "mul_base": (ristretto255.mul_base, SCALARS),
     "sha256": (hashes.sha256, TEXTS),
     "sha512": (hashes.sha512, TEXTS),
     "blake2b": (lambda keys, texts: hashes.blake2b(texts, size=20, key=keys), TEXTS, SEEDS),
@@ -128,6 +132,7 @@ FORMS = {
     "single": lambda rows: rows[0],
     "single array": lambda rows: matrix(rows)[0],
     "a row of zeros": lambda rows: [*rows[:-1], bytes(len(rows[0]))],
+    "a row of ones": lambda rows: [*rows[:-1], b"\xff" * len(rows[0])],
     "a short row": lambda rows: [rows[0][1:], *rows[1:]],
     "a long row": lambda rows: [*rows[:-1], rows[-1] + b"!"],
     "a moved byte": lambda rows: [rows[0][1:], rows[1] + b"!", *rows[2:]],
@@ -156,6 +161,8 @@ def outcome(function, columns):
         found = function(*columns)
     except (TypeError, ValueError) as error:
         return type(error), str(error)
+    if isinstance(found, ristretto255.Points):
+        return repr(found), outline(found.encode())
     if isinstance(found, Checked):
         return outline(found.ok), found.value.shape, outline(found.value[found.ok])
     return outline(found)
@@ -196,7 +203,15 @@ def test_small_calls_make_no_chunk(name, short_path_only):
         assert count == 1 or len(getattr(found, "value", found)) == count
 
 
-def test_nor_does_a_signer(monkeypatch):
+def test_scalars_take_it_unless_a_row_has_failed(monkeypatch):
+    a = scalars.decode([SCALARS[0], b"\xff" * 32]).value
+    assert (a + a).ok.tolist() == ristretto255.mul_base(a).ok.tolist() == [True, False]
+    monkeypatch.delattr("lanecurve._engine.run.Chunk")
+    assert (a[:1] + a[:1]).ok.all()
+    assert ristretto255.mul_base(a[:1]).ok.all()
+
+
+def test_a_signer_makes_no_chunk(monkeypatch):
     signer = ed25519.Signer(SEEDS[0])
     monkeypatch.delattr("lanecurve._engine.run.Chunk")
     assert signer.sign(TEXTS[0]).tobytes() == signer.sign(TEXTS[:8])[0].tobytes() == SIGNATURES[0]
@@ -223,5 +238,6 @@ def test_long_messages_are_left_to_the_general_path_which_hears_ctrl_c():
 def test_the_sizes_are_those_of_the_header():
     assert _native.constant("LC_SHORT_ROWS") == short.MOST_ROWS
     assert _native.constant("LC_SIGNER_BYTES") == short.SIGN_WITH_SIGNER.columns[0]
+    assert _native.size_of("lc_point") == short.MUL_BASE.width
     for scheme, kernel in short.EXCHANGES.items():
         assert kernel.width == _native.exchange.exchange_width(scheme)

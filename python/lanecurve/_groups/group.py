@@ -8,12 +8,12 @@ import numpy as np
 from .. import _native
 from .._checks import one_of, whole_number
 from .._columns import common_count, describe
-from .._engine import Chunk, chunked, fill_failed, result
+from .._engine import Chunk, chunked, fill_failed, result, short
 from .._types import Bytes, Checked, ColumnLike, Flags, OneValue
 from . import hashing, logarithms, products, relations, totals
 from .constants import BASE_ROW, IDENTITY_ROW
 from .integers import integer_as_scalar
-from .operands import LIGHT_CHUNK, Mask, PointOperand, ScalarOperand, failed_in_any, ok_of
+from .operands import LIGHT_CHUNK, Mask, PointOperand, ScalarOperand, as_plain_rows, failed_in_any, ok_of
 from .points import Points
 from .products import StrategyName, Term
 
@@ -111,6 +111,9 @@ class Group(Generic[G]):
         >>> (group.mul_base(scalars.from_ints([0, 1])) == group.BASE).tolist()
         [False, True]
         """
+        rows = short.call(_native.short.MUL_BASE, (as_plain_rows(a),))
+        if rows is not None:
+            return self._points._of(len(rows) if rows.ndim == 2 else None, np.atleast_2d(rows))
         scalars = ScalarOperand("a", a, secret=True)
         return self._points._of(scalars.count, products.mul(scalars.count, scalars, None), scalars.failed)
 

@@ -117,6 +117,11 @@ def _holds_integers(value: object) -> bool:
     return isinstance(first, int | np.integer)
 
 
+def as_plain_rows(value: object) -> object:
+    """`Scalars` as an array, for the short path. A failed row is not below L, so that path declines it."""
+    return np.asarray(value) if holds_scalars(value) else value
+
+
 def split_failed(name: str, value: object) -> tuple[object, Flags | None]:
     """Take a `Checked` or `Scalars` apart into a plain column and the flags of its failed rows, if any."""
     if holds_scalars(value):

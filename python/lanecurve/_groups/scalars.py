@@ -5,10 +5,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from .. import _columns, _native
-from .._engine import Chunk, chunked, fill_failed, random_rows, result
+from .._engine import Chunk, chunked, fill_failed, random_rows, result, short
 from .._types import Bytes, Checked, Flags
 from . import hashing, totals
-from .operands import LIGHT_ROWS_PER_THREAD, BytesOperand, ScalarOperand, failed_in_any
+from .operands import LIGHT_ROWS_PER_THREAD, BytesOperand, ScalarOperand, as_plain_rows, failed_in_any
 
 _Operation: TypeAlias = Literal["add", "subtract", "multiply"]
 
@@ -76,6 +76,10 @@ def random_scalars(chunk: Chunk) -> Bytes:
 
 def combine_scalars(operation: _Operation, **operands: object) -> Bytes:
     """The two operands come in order, under the names that an error should give them."""
+    values, code = tuple(map(as_plain_rows, operands.values())), _native.constant(f"LC_{operation.upper()}")
+    found: Bytes | None = short.call(_native.short.COMBINE_SCALARS, values, code)
+    if found is not None:
+        return found
     left, right = (ScalarOperand(name, value, secret=True) for name, value in operands.items())
     count = _columns.common_count(left, right)
     return finished(count, _combine(count, operation, left, right), failed_in_any(count, left, right))

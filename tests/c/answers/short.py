@@ -4,16 +4,18 @@ import functools
 import hashlib
 import hmac
 import itertools
+import operator
 import random
 
 from support import ed25519_cases as cases
 from support import oracles
 
+from lanecurve.reference import _curve, kummer
 from lanecurve.reference import ed25519 as reference
-from lanecurve.reference import kummer
 
-from .ed25519 import LENGTHS, POLL, RULES, domain, key_tables, messages
+from .ed25519 import LENGTHS, POLL, RULES, domain, key_tables, little, messages
 from .exchange import SEED, kummer_rows, written, x25519_checked, x25519_rows
+from .groups import expect_points, room
 from .program import Output, cycled, mingled
 
 MOST_ROWS = 256
@@ -118,6 +120,31 @@ def write_exchanges(p, name, rows, exchange):
         p.call(f"short_path.{name}", "scratch", values, flags, *inputs, returns=1 + results[0][1])
 
 
+def write_groups(p):
+    numbers = [0, cases.L - 1, *(random.Random(i).randrange(cases.L) for i in range(5))]
+    operations = {"LC_ADD": operator.add, "LC_SUBTRACT": operator.sub, "LC_MULTIPLY": operator.mul}
+    multiple = functools.cache(lambda k: _curve.multiply(k, _curve.BASE))
+
+    def column(values):
+        return fixed(list(map(little, values)))
+
+    for count in p.counts(*COUNTS):
+        a, b = cycled(numbers, count, count), cycled(numbers, count, 3)
+        for name, operation in operations.items():
+            out = Output(b"".join(little(value % cases.L) for value in map(operation, a, b)))
+            p.call(
+                "short_path.combine_scalars", "scratch", out, count, *column(a), *column(b), name, returns=1
+            )
+        points = room(p, count)
+        p.call("short_path.mul_base", "scratch", "secret_base", points, count, *column(a), returns=1)
+        expect_points(p, points, list(map(multiple, a)))
+        for large in (cases.L, 2**256 - 1):
+            good, bad = column(a), column([*a[:-1], large])
+            p.call("short_path.mul_base", "scratch", "secret_base", points, count, *bad, returns=0)
+            for columns, name in itertools.product(((*good, *bad), (*bad, *good)), operations):
+                p.call("short_path.combine_scalars", "scratch", points, count, *columns, name, returns=0)
+
+
 def hkdf(secret, salt, info, *, name):
     """The first 70 bytes."""
     key, blocks = hmac.digest(salt, secret, name), [b""]
@@ -159,4 +186,5 @@ def write(p):
     write_exchanges(p, "x25519", x25519_rows(), x25519_checked)
     write_exchanges(p, "box_keys", x25519_rows()[:6], oracles.box_key)
     write_exchanges(p, "kummer", kummer_rows(), kummer.exchange)
+    write_groups(p)
     write_hashes(p)

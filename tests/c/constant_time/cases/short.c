@@ -72,6 +72,28 @@ static void short_kummer(const ct_call *c) {
     exchange(c, c->backend->short_path.kummer, ct_secret_kummer_points(rows_of(c)), 48);
 }
 
+/* Scalars of which some are not below L. */
+static const uint8_t *secret_scalars(size_t count) {
+    uint8_t *rows = ct_secret(32 * count);
+    for (size_t i = 0; i < count; i++) rows[32 * i + 31] &= 0x1f;
+    return rows;
+}
+
+static void short_combine_scalars(const ct_call *c) {
+    const size_t count = rows_of(c);
+    uint8_t *out = ct_output(32 * count);
+    c->backend->short_path.combine_scalars(c->scratch, out, count, secret_scalars(count), 32,
+                                           secret_scalars(count), 32, LC_MULTIPLY);
+    ct_expect_secret(out, 32 * count);
+}
+
+static void short_mul_base(const ct_call *c) {
+    const size_t count = rows_of(c);
+    uint8_t *out = ct_output(sizeof(lc_point) * count);
+    c->backend->short_path.mul_base(c->scratch, c->base, (lc_point *)out, count, secret_scalars(count), 32);
+    ct_expect_secret(out, sizeof(lc_point) * count);
+}
+
 static void short_sha2(const ct_call *c) {
     const size_t count = rows_of(c);
     uint8_t *digests = ct_output(64 * count);
@@ -105,5 +127,6 @@ static void short_hkdf(const ct_call *c) {
 
 CT_SUITE(SHORT, CT_CASE(short_ed25519_keys), CT_CASE(short_x25519_keys), CT_CASE(short_sign),
          CT_CASE(short_sign_with_a_pair), CT_CASE(short_sign_with_signer), CT_CASE(sign_with_signer),
-         CT_CASE(short_x25519), CT_CASE(short_box_keys), CT_CASE(short_kummer), CT_CASE(short_sha2),
-         CT_CASE(short_blake2b), CT_CASE(short_hmac), CT_CASE(short_hkdf))
+         CT_CASE(short_x25519), CT_CASE(short_box_keys), CT_CASE(short_kummer),
+         CT_CASE(short_combine_scalars), CT_CASE(short_mul_base), CT_CASE(short_sha2), CT_CASE(short_blake2b),
+         CT_CASE(short_hmac), CT_CASE(short_hkdf))
