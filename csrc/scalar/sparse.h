@@ -15,11 +15,11 @@ OUTLINE void sc_naf_vartime(sc_sparse *r, const sc *a, unsigned width) {
     int carry = 0;
     memset(r, 0, sizeof *r);
     for (unsigned i = 0; i < SC_SIGNED_BITS;) {
-        int window = (int)sc_bits(a, i, width) + carry;
-        if (window % 2 == 0) {
-            i++;
-            continue;
-        }
+        /* Skip the zero digits by counting them, since a branch for each would often be mispredicted. */
+        const uint64_t ahead = sc_bits(a, i, 32) + (uint64_t)carry;
+        i += (unsigned)__builtin_ctzll(ahead | UINT64_C(1) << 32);
+        if (!(uint32_t)ahead || i >= SC_SIGNED_BITS) continue;
+        const int window = (int)sc_bits(a, i, width) + carry;
         carry = window >> (width - 1);
         r->at[i] = (int8_t)(carry ? (window - (1 << width) - 1) / 2 : (window + 1) / 2);
         i += width;
