@@ -5,7 +5,7 @@ threads that `options` chose. `short` is the path for calls too small to need ch
 """
 
 from .._native import Worker
-from . import short, thresholds
+from . import equation, short, thresholds
 from .backends import backends, for_one_row
 from .machine import cpu_name, usable_cores
 from .randomness import fill_failed, random_rows
@@ -22,6 +22,7 @@ __all__ = [
     "current",
     "current_backend",
     "current_progress",
+    "equation",
     "fill_failed",
     "for_one_row",
     "options",
