@@ -17,6 +17,9 @@ from targets import STABLE, Abi, Platform, run
 
 _WINDOWS_OWN = re.compile(r"kernel32\.dll|api-ms-win-crt-[\w-]+\.dll")
 _ALIGNED_SPILL = re.compile(r"([yz])mmword ptr \[r[sb]p\b")
+_AVX_IFMA = re.compile(
+    rb"\xc4[\x42\x62\xc2\xe2][\x85-\xfd][\xb4\xb5][\xc0-\xff]"
+)  # as csrc/simd/vex.h has it
 
 
 def audit(wheel: Path, platform: Platform, abi: Abi) -> None:
@@ -76,6 +79,19 @@ def _windows(module: Path, abi: Abi) -> Iterator[str]:
         yield from _calling_convention(image)
 
 
+def _instructions(decoder: capstone.Cs, code: bytes) -> Iterator[tuple[str, str]]:
+    """Names and operands. capstone stops at AVX-IFMA, so its destination register is read here."""
+    while True:
+        done = 0
+        for _, size, name, operands in decoder.disasm_lite(code, 0):
+            done += size
+            yield name, operands
+        if not _AVX_IFMA.match(code, done):
+            return
+        yield "vpmadd52", f"ymm{(code[done + 4] >> 3 & 7) + (0 if code[done + 1] & 0x80 else 8)}"
+        code = code[done + 5 :]
+
+
 def _calling_convention(image: pefile.PE) -> Iterator[str]:
     """Windows aligns the stack to 16 bytes only, and has the callee keep xmm6 to xmm15.
 
@@ -86,7 +102,7 @@ def _calling_convention(image: pefile.PE) -> Iterator[str]:
     for entry in image.DIRECTORY_ENTRY_EXCEPTION:
         start, size = entry.struct.BeginAddress, entry.struct.EndAddress - entry.struct.BeginAddress
         aligned, needed, used, saved = 16, 16, set(), set()
-        for _, _, name, operands in decoder.disasm_lite(image.get_data(start, size), start):
+        for name, operands in _instructions(decoder, image.get_data(start, size)):
             if name == "and" and operands.startswith("rsp, "):
                 aligned = -int(operands[5:], 16) % 2**64
             elif name.startswith(("vmovdqa", "vmovap")) and (spill := _ALIGNED_SPILL.search(operands)):

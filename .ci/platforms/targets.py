@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("LANECURVE_BUILD_CACHE", ROOT / "build/platforms")).resolve()
 os.environ["ZIG_GLOBAL_CACHE_DIR"] = os.environ["ZIG_LOCAL_CACHE_DIR"] = str(CACHE / "zig")
 
-X86_BACKENDS = ("avx512ifma", "avx512", "avx2", "sse2", "portable")
+X86_BACKENDS = ("avx512ifma", "avx512", "avx512ifma256", "avxifma", "avx2", "sse2", "portable")
 ARM_BACKENDS = ("neon", "portable")
 
 

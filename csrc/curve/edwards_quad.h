@@ -7,6 +7,7 @@
 #include "field/p25519_quad.h"
 #include "scalar/sparse.h"
 
+/* It may be a loose product, since every formula starts with a sum. */
 typedef struct {
     fe ytzx;
 } gq;
@@ -23,25 +24,26 @@ INLINE void gq_of_lane(gq *r, const ge *p, int lane) {
 
 /* Every lane of r = the point p. */
 INLINE void gq_spread(ge *r, const gq *p) {
-    quad_spread(&r->y, &p->ytzx, 0);
-    quad_spread(&r->t, &p->ytzx, 1);
-    quad_spread(&r->z, &p->ytzx, 2);
-    quad_spread(&r->x, &p->ytzx, 3);
+    fe *const parts[4] = {&r->y, &r->t, &r->z, &r->x};
+    UNROLLED(int l = 0; l < 4; l++) {
+        quad_spread(parts[l], &p->ytzx, l);
+        if (FE_SUMS_CARRY) fe_carry(parts[l]);
+    }
 }
 
 /* From (H, E, G, F), as in ge_completed, to (HG, EH, GF, FE). */
 INLINE void gq_finish(gq *r, fe *hegf) {
     fe next;
-    fe_carry(hegf);
+    fe_settle(hegf);
     quad_shuffle(&next, hegf, hegf, (int[]){2, 0, 3, 1});
-    fe_mul_apart(&r->ytzx, hegf, &next);
+    fe_mul_loose(&r->ytzx, hegf, &next);
 }
 
 OUTLINE void gq_double(gq *p) {
     const fe *a = &p->ytzx;
     fe sum, squares;
     quad_sum(&sum, (quad_term[]){{a, {0, 0, 2, 3}, {1, 1, 1, 1}}, {a, {3, 3, 3, 3}, {0, 1, 0, 0}}}, 2);
-    fe_sqr_apart(&squares, &sum); /* of Y, X + Y, Z and X */
+    fe_sqr_loose(&squares, &sum); /* of Y, X + Y, Z and X */
     quad_sum(&sum,
              (quad_term[]){{&squares, {0, 0, 0, 0}, {1, -1, 1, -1}},
                            {&squares, {3, 3, 3, 3}, {1, -1, -1, 1}},
@@ -51,12 +53,12 @@ OUTLINE void gq_double(gq *p) {
     gq_finish(p, &sum);
 }
 
-/* r = (Y + X, Y - X, Z, T) times the factors. */
+/* r = (Y + X, Y - X, Z, T) times the factors, as a loose product. */
 OUTLINE void gq_scale_parts(fe *restrict r, const gq *p, const fe *factors) {
     const fe *a = &p->ytzx;
     fe parts;
     quad_sum(&parts, (quad_term[]){{a, {0, 0, 2, 1}, {1, 1, 1, 1}}, {a, {3, 3, 3, 3}, {1, -1, 0, 0}}}, 2);
-    fe_mul_apart(r, &parts, factors); /* 3 x 2 */
+    fe_mul_loose(r, &parts, factors); /* 3 x 2 */
 }
 
 OUTLINE void gq_to_cached(gq_cached *r, const gq *p) {
@@ -65,6 +67,7 @@ OUTLINE void gq_to_cached(gq_cached *r, const gq *p) {
     for (int i = 0; i < 4; i++) words[i] = (vec){i == 0, i == 0, i == 0 ? 2 : 0, GE_2D[i]};
     fe_from_words(&factors, words);
     gq_scale_parts(&r->parts, p, &factors);
+    if (FE_SUMS_CARRY) fe_carry(&r->parts);
 }
 
 /* p += q. */

@@ -13,19 +13,19 @@ OUTLINE void mont_quad_step(fe *points, vec mask, const fe *known) {
     fe_select(&first, mask, &right, points);
     quad_sum(&left,
              (quad_term[]){{&first, {0, 1, 2, 3}, {1, -1, 1, 1}}, {&first, {1, 0, 3, 2}, {1, 1, -1, 1}}}, 2);
-    fe_carry(&left); /* A, B, D, C */
+    fe_settle(&left); /* A, B, D, C */
     quad_shuffle(&right, &left, &left, (int[]){0, 1, 0, 1});
     fe_mul_apart(&first, &left, &right); /* AA, BB, DA, CB */
     quad_sum(&sums,
              (quad_term[]){{&first, {0, 1, 2, 3}, {1, -1, 1, -1}}, {&first, {1, 0, 3, 2}, {0, 1, 1, 1}}}, 2);
-    fe_carry(&sums); /* AA, E, DA + CB, DA - CB */
+    fe_settle(&sums); /* AA, E, DA + CB, DA - CB */
     fe_sqr_apart(&squares, &sums);
     quad_shuffle(&first, &first, &first, (int[]){1, 0, 3, 2});
     fe_mul_small_add(&f, &sums, MONT_A24, &first);
     quad_shuffle(&right, &first, &f, (int[]){0, 5, 2, 3});
     quad_shuffle(&right, &right, known, (int[]){0, 1, 6, 7}); /* BB, AA + a24 E, 1, u */
     quad_shuffle(&left, &sums, &squares, (int[]){0, 1, 6, 7});
-    fe_mul_apart(points, &left, &right);
+    fe_mul_loose(points, &left, &right);
 }
 
 /* As mont_ladder, where all lanes hold the same row. */
@@ -41,6 +41,7 @@ OUTLINE void mont_quad_ladder(fe *restrict x, fe *restrict z, const vec k[4], co
         mont_quad_step(&points, bit ^ previous, &known);
         previous = bit;
     }
+    if (FE_SUMS_CARRY) fe_carry(&points); /* a step leaves a loose product */
     quad_spread(x, &points, 0);
     quad_spread(z, &points, 1);
 }

@@ -146,7 +146,7 @@ OUTLINE void fe_sqr_apart(fe *restrict r, const fe *a) {
 INLINE void fe_mul(fe *r, const fe *a, const fe *b) { FE_UNALIASED(fe_mul_apart, r, a, b, a, b); }
 INLINE void fe_sqr(fe *r, const fe *a) { FE_UNALIASED(fe_sqr_apart, r, a, a, a); }
 
-/* Loose products, which may go only into fe_add, fe_sub and fe_carry. r is no operand. */
+/* Loose products, which may go only into sums, differences and fe_carry. r is no operand. */
 #if FE_SUMS_CARRY
 INLINE void fe_mul_loose(fe *restrict r, const fe *a, const fe *b) {
     CHECK(FE_MUL_FITS(a->mag, b->mag));

@@ -13,7 +13,12 @@ INLINE vec v_opaque(vec a) {
 }
 
 INLINE vec v_select(vec mask, vec a, vec b) {
+#ifdef EVEX_ENCODING
+    /* With AVX-512 VL, gcc would make a blend into a masked load, whose mask would depend on a secret. */
+    return (vec)_mm256_ternarylogic_epi64((__m256i)mask, (__m256i)a, (__m256i)b, 0xca);
+#else
     return (vec)_mm256_blendv_pd((__m256d)b, (__m256d)a, (__m256d)mask);
+#endif
 }
 
 /* A rotation by whole bytes is one shuffle. */
@@ -58,8 +63,8 @@ typedef struct {
 /* Prepares v_pick for an index in each lane. Only its low PICK_BITS count. */
 INLINE void v_picker_set(v_picker *p, vec index) {
     p->halves = (index << 1 & 6) | (index << 1 | 1) << 32;
-    p->bit2 = v_opaque(index << 61); /* v_select reads the top bit alone */
-    p->bit3 = v_opaque(index << 60);
+    p->bit2 = v_opaque(-(index >> 2 & 1));
+    p->bit3 = v_opaque(-(index >> 3 & 1));
 }
 
 /* words[index] in each lane. vpermd moves 32-bit halves within a register, so no address depends on the
@@ -71,21 +76,6 @@ INLINE vec v_pick(const v_picker *p, const uint64_t words[1 << PICK_BITS]) {
         q[i] = (vec)_mm256_permutevar8x32_epi32(four, (__m256i)p->halves);
     }
     return v_select(p->bit3, v_select(p->bit2, q[3], q[2]), v_select(p->bit2, q[1], q[0]));
-}
-
-/* For one operation spread over the four lanes: see field/p25519_quad.h. */
-#define QUADS 1
-
-/* Lane l takes lane from[l] of a, or lane from[l] - 4 of b. `from` is a constant. */
-INLINE vec v_shuffle(vec a, vec b, const int from[4]) {
-#ifdef __clang__
-    vec r = a;
-    UNROLLED(int l = 0; l < 4; l++) r[l] = from[l] < 4 ? a[from[l] % 4] : b[from[l] % 4];
-    return r;
-#else
-    return __builtin_shuffle(
-        a, b, (vec){(uint64_t)from[0], (uint64_t)from[1], (uint64_t)from[2], (uint64_t)from[3]});
-#endif
 }
 
 /* a + b modulo 2^32, for lanes below 2^32. */

@@ -1,5 +1,6 @@
-/* The operations of simd/avx512ifma.h in plain C, so that the eight-lane source can run under sanitizers,
- * the checked build and Valgrind on any CPU. Constant time, and slow: only -DLC_EMULATED builds it. */
+/* The operations of AVX-512 and IFMA in plain C, so that the source for them can run under sanitizers, the
+ * checked build and Valgrind on any CPU. Constant time, and slow: only -DLC_EMULATED builds it.
+ * The back end first defines LANES, as 4 or 8. */
 #ifndef LC_SIMD_EMULATED_H
 #define LC_SIMD_EMULATED_H
 
@@ -8,9 +9,8 @@
 /* Wide vectors pass between static functions only, so their calling convention does not matter. */
 #pragma GCC diagnostic ignored "-Wpsabi"
 
-#define LANES 8
-#define PICK_BITS 5
-typedef uint64_t vec __attribute__((vector_size(64)));
+#define PICK_BITS (LANES == 8 ? 5 : 4) /* as in simd/avx512.h and simd/avx2.h */
+typedef uint64_t vec __attribute__((vector_size(8 * LANES)));
 
 INLINE vec v_opaque(vec a) {
     __asm__ volatile("" : "+m"(a));
@@ -23,7 +23,7 @@ INLINE vec v_ror(vec a, int n) { return a >> n | a << (64 - n); }
 
 #include "simd/fallback.h"
 
-/* The products are functions: inlined, eight lanes of each would take minutes to compile. They stand
+/* The products are functions: inlined, all the lanes of each would take minutes to compile. They stand
  * for instructions, so the sanitizers leave them alone too. */
 #define EMULATED OUTLINE __attribute__((no_sanitize("address", "undefined")))
 

@@ -57,6 +57,23 @@ INLINE vec v_is_zero(vec a) {
 /* A mask for bit i of each lane's little-endian words. */
 INLINE vec v_bit_mask(const vec *words, int i) { return v_mask(words[i / 64] >> (i % 64) & 1); }
 
+#if LANES == 4
+/* For one operation spread over the four lanes: see field/p25519_quad.h. */
+#define QUADS 1
+
+/* Lane l takes lane from[l] of a, or lane from[l] - 4 of b. `from` is a constant. */
+INLINE vec v_shuffle(vec a, vec b, const int from[4]) {
+#ifdef __clang__
+    vec r = a;
+    UNROLLED(int l = 0; l < 4; l++) r[l] = from[l] < 4 ? a[from[l] % 4] : b[from[l] % 4];
+    return r;
+#else
+    return __builtin_shuffle(
+        a, b, (vec){(uint64_t)from[0], (uint64_t)from[1], (uint64_t)from[2], (uint64_t)from[3]});
+#endif
+}
+#endif
+
 /* The row that a lane works on. Past the end it repeats the last row, so a short tail needs no code of its
  * own and reads only real rows. */
 INLINE size_t lane_row(size_t first, size_t lane, size_t count) { return min_size(first + lane, count - 1); }

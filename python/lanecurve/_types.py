@@ -21,7 +21,9 @@ MethodName: TypeAlias = Literal["auto", "each"]
 VariantName: TypeAlias = Literal["pure", "ctx", "ph", "ph-digest"]
 ByteEncodingName: TypeAlias = Literal["hex", "base64", "base64url", "base58", "multibase", "bech32"]
 EncodingName: TypeAlias = Literal[ByteEncodingName, "utf8"]
-BackendName: TypeAlias = Literal["avx512ifma", "avx512", "avx2", "sse2", "neon", "portable"]
+BackendName: TypeAlias = Literal[
+    "avx512ifma", "avx512", "avx512ifma256", "avxifma", "avx2", "sse2", "neon", "portable"
+]
 
 FAILED_MARK = 0xFF  # the last byte of a failed row, with which no scalar ends
 

@@ -10,9 +10,9 @@ from pathlib import Path
 TESTS = Path("tests/c")
 BACKENDS = sorted(path.stem for path in Path("csrc/backends").glob("*.c"))
 BASELINE = ["sse2", "portable"]
-X86 = ["avx512ifma", "avx512", "avx2", *BASELINE]
+X86 = ["avx512ifma", "avx512", "avx512ifma256", "avxifma", "avx2", *BASELINE]
 ARM = ["neon", "portable"]
-TWINS = ["avx512ifma_emulated", "avx512_emulated"]
+TWINS = ["avx512ifma_emulated", "avx512_emulated", "avxifma_emulated"]
 
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror", "-Wno-psabi"]
 # As the extension is built: Python adds the last two.
@@ -116,8 +116,10 @@ class Build:
             "portable": "",
             "sse2": "",
             "avx2": avx2,
+            "avxifma": avx2,  # its two other instructions are given as bytes
             "avx512": avx512,
             "avx512ifma": f"{avx512}+avx512ifma",
+            "avx512ifma256": f"{avx512}+avx512ifma+avx512vl",
         }
         # "ibt" admits endbr64, which some compilers emit by default and old CPUs take for a no-op.
         return [f"-Wa,-march=generic64+ibt{sets[name]}"] if self.name == "gcc" and name in sets else []

@@ -5,10 +5,10 @@
 enum {
     LEAF1,
     LEAF7,
+    LEAF7_1,
     XCR0,
-    UP_TO_AVX2 = CPU_AVX2 | CPU_SHA,
-    UP_TO_AVX512 = UP_TO_AVX2 | CPU_AVX512,
-    ALL = UP_TO_AVX512 | CPU_IFMA
+    UP_TO_AVX2 = CPU_AVX2 | CPU_SHA | CPU_AVX_IFMA,
+    ALL = UP_TO_AVX2 | CPU_AVX512 | CPU_IFMA | CPU_VL
 };
 
 static const struct {
@@ -29,17 +29,22 @@ static const struct {
     {"saving masks", XCR0, 5, UP_TO_AVX2},
     {"saving zmm0 to zmm15", XCR0, 6, UP_TO_AVX2},
     {"saving zmm16 to zmm31", XCR0, 7, UP_TO_AVX2},
-    {"IFMA", LEAF7, 21, UP_TO_AVX512},
+    {"IFMA", LEAF7, 21, ALL & ~CPU_IFMA},
+    {"VL", LEAF7, 31, ALL & ~CPU_VL},
+    {"AVX-IFMA", LEAF7_1, 23, ALL & ~CPU_AVX_IFMA},
     {"SHA", LEAF7, 29, ALL & ~CPU_SHA},
 };
 
 void test_features(void) {
-    uint32_t least[3] = {0};
+    uint32_t least[4] = {0};
     for (size_t i = 0; i < sizeof NEEDED / sizeof *NEEDED; i++) {
-        uint32_t words[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX}, bit = UINT32_C(1) << NEEDED[i].bit;
+        uint32_t words[4] = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX}, bit = UINT32_C(1)
+                                                                                    << NEEDED[i].bit;
         words[NEEDED[i].word] ^= bit;
         least[NEEDED[i].word] |= bit;
-        if (lc_x86_features(words[LEAF1], words[LEAF7], words[XCR0]) != NEEDED[i].left) fail(NEEDED[i].name);
+        if (lc_x86_features(words[LEAF1], words[LEAF7], words[LEAF7_1], words[XCR0]) != NEEDED[i].left)
+            fail(NEEDED[i].name);
     }
-    if (lc_x86_features(least[LEAF1], least[LEAF7], least[XCR0]) != ALL) fail("no other bit is needed");
+    if (lc_x86_features(least[LEAF1], least[LEAF7], least[LEAF7_1], least[XCR0]) != ALL)
+        fail("no other bit is needed");
 }

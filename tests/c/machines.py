@@ -6,10 +6,20 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+import newer_bochs
+
 from build import run
 
 TIMEOUT = 1800  # ends a hang; a busy machine can take over ten minutes for a run of Bochs
 CYLINDER = 16 * 63 * 512
+
+# The CPU on which Bochs runs each back end that a machine may lack.
+MODELS = {
+    "avx512ifma": "tigerlake",
+    "avx512": "corei7_skylake_x",
+    "avx512ifma256": "tigerlake",
+    "avxifma": newer_bochs.MODEL,
+}
 
 BOCHSRC = """
 cpu: model={model}, reset_on_triple_fault=0
@@ -52,8 +62,9 @@ def bochs_output(program, model):
     settings.write_text(BOCHSRC.format(program=program, model=model, log=log))
     commands = Path(f"{program}.{model}.commands")
     commands.write_text("continue\nquit\n")  # Debian builds Bochs with its debugger
+    emulator = newer_bochs.command() if model == newer_bochs.MODEL else ["bochs"]
     done = subprocess.run(
-        ["bochs", "-q", "-f", settings, "-rc", commands],
+        [*emulator, "-q", "-f", settings, "-rc", commands],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -10,6 +10,7 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).parents[1]))  # for `support`
 
 import answers
+import encoding
 import machines
 
 from build import (
@@ -28,7 +29,20 @@ from build import (
 )
 
 # The back end with the same lanes and radix, which GMP can check on any x86 machine.
-CHECKED_AS = {"avx512ifma": "avx512ifma_emulated", "avx512": "avx512_emulated", "neon": "sse2"}
+CHECKED_AS = {
+    "avx512ifma": "avx512ifma_emulated",
+    "avx512": "avx512_emulated",
+    "avx512ifma256": "avxifma_emulated",
+    "avxifma": "avxifma_emulated",
+    "neon": "sse2",
+}
+
+UP_TO_AVX2 = ["avx2", *BASELINE]
+OFFERED_ON = {
+    "tigerlake": ["avx512ifma", "avx512", "avx512ifma256", *UP_TO_AVX2],
+    "corei7_skylake_x": ["avx512", *UP_TO_AVX2],
+    "arrow_lake": ["avxifma", *UP_TO_AVX2],
+}
 
 SANITIZED = [
     *("-std=c11", "-g1", "-DLC_CHECKED", "-DLC_EMULATED"),
@@ -103,12 +117,12 @@ def check_x86(build, trusted):
     report = machines.hosted(build.hosted(X86))
     confirm(f"{build.name}, natively", list(report.digests), report.offered)
     trusted = trusted | {name: report.digests[name] for name in BASELINE}
-    runs = [("tigerlake", X86), ("corei7_skylake_x", X86[1:])]
-    images = [(build.bare(offered[:1]), model) for model, offered in runs]
-    for (model, offered), report in zip(
-        runs, each(lambda image: machines.bochs(*image), images), strict=True
-    ):
-        confirm_emulated(f"{build.name}, {model} under Bochs", report, offered, offered[:1], trusted)
+    if not encoding.agrees(build.folder, [build.name]):
+        raise SystemExit(f"{build.name} and simd/vex.h do not give the assembler's bytes")
+    images = [(build.bare([name]), model) for name, model in machines.MODELS.items()]
+    reports = each(lambda image: machines.bochs(*image), images)
+    for (name, model), report in zip(machines.MODELS.items(), reports, strict=True):
+        confirm_emulated(f"{build.name}, {model} under Bochs", report, OFFERED_ON[model], [name], trusted)
     return trusted
 
 
@@ -122,13 +136,15 @@ def check_dispatch(build):
     for lacking in ("", "avx", "avx2", "bmi1", "bmi2", "xsave"):
         cpu = "max,-avx512f" + f",-{lacking}" * bool(lacking)
         offered = machines.hosted("qemu-x86_64", "-cpu", cpu, program).offered
-        confirm(f"qemu's {cpu} is offered", offered, BASELINE if lacking else X86[2:])
+        confirm(f"qemu's {cpu} is offered", offered, BASELINE if lacking else UP_TO_AVX2)
     for system, image, expected in (
-        ("a system that saves no zmm", build.bare(xcr0=7), X86[2:]),
+        ("a system that saves no zmm", build.bare(xcr0=7), UP_TO_AVX2),
         ("a system that saves no ymm", build.bare(xcr0=3), BASELINE),
-        ("the macOS branch", build.bare(cpu=["-D__APPLE__"]), X86[2:]),
+        ("the macOS branch", build.bare(cpu=["-D__APPLE__"]), UP_TO_AVX2),
     ):
         confirm(f"tigerlake with {system} is offered", machines.bochs(image, "tigerlake").offered, expected)
+    offered = machines.bochs(build.bare(xcr0=3), "arrow_lake").offered
+    confirm("arrow_lake with a system that saves no ymm is offered", offered, BASELINE)
     offered = run("qemu-x86_64", "-cpu", "Nehalem", sys.executable, "-c", PACKAGE_CHECK).split()
     confirm("the package works on Nehalem, with", offered, BASELINE)
 

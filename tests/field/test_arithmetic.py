@@ -150,7 +150,7 @@ def test_limbs_are_those_of_the_current_back_end(backend):
     with lanecurve.options(backend="portable"):
         x = field.from_ints(a)
     shapes = {"portable": (5, 5, 1), "sse2": (3, 10, 2), "neon": (3, 10, 2), "avx2": (2, 9, 4)}
-    shapes |= {"avx512": (1, 9, 8), "avx512ifma": (1, 5, 8)}
+    shapes |= {"avx512": (1, 9, 8), "avx512ifma": (1, 5, 8), "avx512ifma256": (2, 5, 4), "avxifma": (2, 5, 4)}
     assert x.limbs.shape == shapes[backend.removesuffix("_emulated")]
     held, carried = joined(x.limbs)
     assert carried

@@ -80,6 +80,10 @@ FAULTS = [
     # Single rows
     Fault("one bias for two subtractions", "avx2", "quad_sum", "field/p25519_quad.h",
           "fe_bias(i, taken[l])", "fe_bias(i, 1)", RESIDUE),
+    Fault("a negation that is off by one", "avx512ifma256", "quad_sum", "field/p25519_quad.h",
+          "sum - negative +", "sum +", RESIDUE),
+    Fault("the opcode of the wrong half", "avxifma", "fe_mul_apart", "simd/avxifma.h",
+          "VEX_0F38_W1(0xb5)", "VEX_0F38_W1(0xb4)", RESIDUE),
     Fault("a shuffle that ignores its second operand", "avx2", "quad_shuffle", "field/p25519_quad.h",
           "v_shuffle(a->limb[i], b->limb[i], from)", "v_shuffle(a->limb[i], a->limb[i], from)", VALUE),
     Fault("a wrong lane in a transform", "avx2", "kummer_quad_hadamard", "curve/kummer_quad.h",
@@ -96,7 +100,7 @@ FAULTS = [
           "at_least_p = v_set(5)", "at_least_p = v_set(4)", RESIDUE),
     # A checked build that accepts too much, or promises too much
     Fault("a check of the first term alone", "avx2", "quad_sum", "field/p25519_quad.h",
-          "terms[t].of->mag == 1", "terms[0].of->mag == 1", RESIDUE),
+          "terms[t].of->mag <=", "terms[0].of->mag <=", RESIDUE),
     Fault("one large factor that is let through", "portable", "fe_mul_small_add", "field/p25519.h",
           "k < 1 << 17", "(k < 1 << 17 || k == 4000000000)", "a branch depends on a value"),
     Fault("a check of a factor's first lane alone", "sse2", "f127_scale", "field/p127.h",

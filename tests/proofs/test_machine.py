@@ -64,10 +64,15 @@ def with_sample(name):
     return source.replace('#include "backends/kernels.h"', SAMPLE)
 
 
-@pytest.mark.parametrize("name", ["avx512ifma", "avx512", "avx2", "sse2", "portable"])
+@pytest.mark.parametrize(
+    "name", ["avx512ifma", "avx512", "avx512ifma256", "avxifma", "avx2", "sse2", "portable"]
+)
 def test_a_circuit_computes_what_the_cpu_does(name, tmp_path):
-    """On a CPU without AVX-512, the plain-C twins stand in for those back ends."""
-    native = with_sample(name if name in lanecurve.backends() else f"{name}_emulated")
+    """The plain-C twins stand in for the back ends that this CPU lacks."""
+    twin = "avxifma_emulated" if name == "avx512ifma256" else f"{name}_emulated"
+    native = with_sample(name if name in lanecurve.backends() else twin)
+    if name == "avxifma":  # its blend reads only a mask's top bit, and the twin's reads every bit
+        native = native.replace("x.mask,", "v_mask(x.mask >> 63),")
     library = tmp_path / "sample.so"
     command = [
         "gcc",

@@ -6,8 +6,14 @@ from typing import cast
 from .._native import Backend, supported_backends
 from .._types import BackendName
 
-# Only avx2 spreads one row over its lanes. Without it, a row alone is quickest with no lanes at all.
-_FOR_ONE_ROW = {"avx512ifma": "avx2", "avx512": "avx2", "sse2": "portable", "neon": "portable"}
+# Only a back end of four lanes spreads one row over them. Without one, a row alone is quickest with no lanes
+# at all. These back ends give such a row to the first in their list that the CPU can run.
+_FOR_ONE_ROW = {
+    "avx512ifma": ["avx512ifma256", "avx2"],
+    "avx512": ["avx2"],
+    "sse2": ["portable"],
+    "neon": ["portable"],
+}
 
 _BY_NAME: dict[str, Backend] = {}
 
@@ -38,4 +44,5 @@ def named(name: str, source: str) -> Backend:
 
 @functools.cache
 def for_one_row(backend: Backend) -> Backend:
-    return available()[_FOR_ONE_ROW[backend.name]] if backend.name in _FOR_ONE_ROW else backend
+    names = _FOR_ONE_ROW.get(backend.name, [])
+    return next((available()[name] for name in names if name in available()), backend)

@@ -31,7 +31,8 @@ OUTLINE void misuse(const char *which) {
     if (!strcmp(which, "f127-scale")) f127_scale(&scaled, &product, v_set(F127_MAX_SCALE + 1));
     if (!strcmp(which, "f127-carry")) f127_carry(&a, &product, F127_PRODUCT_BITS - 1);
 #ifdef LC_FIELD_P25519_IFMA_H
-    const vec wide = {0, 0, 0, 0, 0, 0, 0, UINT64_C(1) << 52};
+    vec wide = v_set(0);
+    wide[LANES - 1] = UINT64_C(1) << 52;
     if (!strcmp(which, "madd52lo")) digest_word(v_madd52lo(wide, wide, v_set(1))[0]);
     if (!strcmp(which, "madd52hi")) digest_word(v_madd52hi(wide, v_set(1), wide)[0]);
 #endif

@@ -108,10 +108,10 @@ CONVENTION int traced_bcmp(const void *a, const void *b, size_t size) { return t
 static void call_function(void) {
     const uint64_t *a = now.arguments;
     typedef uint64_t w;
-    w(CONVENTION * function)(w, w, w, w, w, w, w, w, w, w, w, w, w, w, w, w);
+    w(CONVENTION * function)(w, w, w, w, w, w, w, w, w, w, w, w, w, w, w, w, w, w, w, w);
     memcpy(&function, &now.function, sizeof function);
     now.returned = function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
-                            a[13], a[14], a[15]);
+                            a[13], a[14], a[15], a[16], a[17], a[18], a[19]);
 }
 
 uint64_t enter(const char *name, size_t offset, const uint64_t arguments[MOST_ARGUMENTS]) {

@@ -24,7 +24,7 @@ extern const lc_backend DOORS;
 /* ---- From compare.c ---- */
 
 /* Each argument is a word. Passing too many does no harm in these conventions. */
-enum { MOST_ARGUMENTS = 16 };
+enum { MOST_ARGUMENTS = 20 };
 
 /* Calls the function at this offset in lc_backend. */
 uint64_t enter(const char *name, size_t offset, const uint64_t arguments[MOST_ARGUMENTS]);

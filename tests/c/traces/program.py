@@ -21,6 +21,8 @@ FLAGS = ["-std=c11", "-O2", "-fno-pie", "-fno-strict-aliasing", *UNHARDENED]
 NEEDS = {"avx2": {"avx2", "bmi1", "bmi2", "sha_ni"}}
 NEEDS["avx512"] = NEEDS["avx2"] | {"avx512f"}
 NEEDS["avx512ifma"] = NEEDS["avx512"] | {"avx512ifma"}
+NEEDS["avx512ifma256"] = NEEDS["avx512ifma"] | {"avx512vl"}
+NEEDS["avxifma"] = NEEDS["avx2"] | {"avx_ifma"}
 
 RESIDUE = "a secret stays in the scratch or on the stack"
 FAULTS = {
@@ -97,7 +99,8 @@ class Tracer:
             units.append((known_answers(), *ANSWERS_FLAGS))
         if machine == "Bochs":
             image = self._build.link_bare(units)
-            return lambda: self._read(machine, machines.bochs_output(image, "tigerlake"))
+            model = machines.MODELS[name] if name == "avxifma" else "tigerlake"  # both have SHA
+            return lambda: self._read(machine, machines.bochs_output(image, model))
         command = [*["qemu-aarch64"] * (machine == "qemu"), self._build.link_hosted(units, "-static")]
         return lambda: self._read(machine, run(*command, timeout=machines.TIMEOUT))
 

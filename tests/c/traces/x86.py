@@ -114,7 +114,12 @@ def probed(instruction, library):
         lines.append(record(instruction, ADDRESS, "%rcx"))
     if memory and (mask := re.search(r"\{(%k\d)\}", operands)):
         lines += record_part(instruction, MASK, mask[1], "kmovw")
-    if re.fullmatch(r"i?div[bwlq]?", name):
+    if re.fullmatch(r"i?div[lq]", name) and memory and not comment:  # the divisor goes through %rax
+        low, high = ("%eax", "%edx") if name.endswith("l") else ("%rax", "%rdx")
+        lines += [*record_part(instruction, DIVISION, low), *record_part(instruction, DIVISION, high)]
+        lines += ["mov %rax, destination", f"mov {operands}, {low}"]
+        lines += [record(instruction, DIVISION, "%rax"), "mov destination, %rax"]
+    elif re.fullmatch(r"i?div[bwlq]?", name):
         dividend = next((parts for form, parts in DIVIDENDS.items() if re.fullmatch(form, operands)), None)
         if not dividend:
             return refusal

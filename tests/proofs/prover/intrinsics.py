@@ -49,11 +49,17 @@ def _widening_multiply(a: Word, b: Word) -> Word:
 INTRINSICS: dict[str, Callable[..., Word]] = {
     "llvm.x86.avx512.vpmadd52l.uq.512": partial(_multiply_add_52, 0),
     "llvm.x86.avx512.vpmadd52h.uq.512": partial(_multiply_add_52, 52),
+    "llvm.x86.avx512.vpmadd52l.uq.256": partial(_multiply_add_52, 0),
+    "llvm.x86.avx512.vpmadd52h.uq.256": partial(_multiply_add_52, 52),
     "llvm.x86.avx512.pternlog.q.512": _ternary_logic,
+    "llvm.x86.avx512.pternlog.q.256": _ternary_logic,
     "llvm.x86.avx.blendv.pd.256": _blend,
     "llvm.x86.avx2.psign.d": _apply_sign,
     "llvm.aarch64.neon.umull.v2i64": _widening_multiply,
 }
+
+# By opcode, the instructions that csrc/simd/vex.h spells out as bytes. tests/c/encoding.py tests those.
+VEX_OPCODES = {"0xb4": partial(_multiply_add_52, 0), "0xb5": partial(_multiply_add_52, 52)}
 
 
 def permute_two(low: list[Word], indices: list[Word], high: list[Word]) -> list[Word]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from . import circuit
 from .circuit import ARITHMETIC, Word, arithmetic, signed
 from .errors import Refused, Unproved
-from .intrinsics import INTRINSICS, permute_two
+from .intrinsics import INTRINSICS, VEX_OPCODES, permute_two
 from .llvm import BINARY, CASTS, Function, Instruction, Module, element_address
 from .memory import Pointer, Value, allocate, as_known, as_list, as_pointer, as_word
 
@@ -114,8 +114,8 @@ def _library_call(name: str, values: list[Value]) -> Value:
     return target
 
 
-def _barrier(call: Instruction, values: list[Value]) -> Value:
-    """Assembly with no instructions, which gives back the one register that it may be told it changes."""
+def _assembly(call: Instruction, values: list[Value]) -> Value:
+    """An instruction of csrc/simd/vex.h, or a barrier: no instruction, and so no change to its register."""
     text, constraints = call.names
     operands = [part for part in constraints.split(",") if part and not part.startswith("~")]
     if not text and re.fullmatch(r"=[a-z],0", ",".join(operands)):
@@ -123,6 +123,10 @@ def _barrier(call: Instruction, values: list[Value]) -> Value:
     same_memory = operands == ["=*m", "*m"] and values[0] == values[1]
     if not text and (operands in ([], ["r"]) or same_memory):
         return []
+    vex = re.fullmatch(r"\.set \.Lvex_first.*\.byte (\w+), 0xc0 \+ [^\\]*", text)
+    if vex and vex[1] in VEX_OPCODES and operands == ["=x", "x", "x", "0"]:
+        a, b, total = map(call.type.lanes, values)
+        return list(map(VEX_OPCODES[vex[1]], total, a, b))
     raise Unproved("the prover does not know this assembly")
 
 
@@ -252,5 +256,5 @@ _HANDLERS: dict[str, _Handler] = {
     "insertelement": _insert,
     "insertvalue": _insert,
     "shufflevector": _shuffle,
-    "asm": _barrier,
+    "asm": _assembly,
 }
