@@ -49,6 +49,7 @@ nav:
       - inputs.md
       - keys.md
       - dataframes.md
+      - signing.md
       - verification.md
       - recipes.md
   - Count an election:

@@ -1,8 +1,8 @@
 """The public known-answer files, as tuples of records with `bytes` fields.
 
-Some come with the package cryptography_vectors. The rest live outside the project, in `../shared/vectors` or in
-$LANECURVE_VECTORS. Call a loader inside a test or fixture, never at import: it skips the test where that folder
-is absent.
+Some come with the package cryptography_vectors. The rest live outside the project, in `../shared/vectors` or
+in $LANECURVE_VECTORS. Call a loader inside a test or fixture, never at import: it skips the test where that
+folder is absent.
 """
 
 import functools

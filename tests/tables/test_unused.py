@@ -171,14 +171,16 @@ def test_no_type_of_an_unused_column_is_an_error():
     ]
 
 
-def test_polars_int128_is_read_from_a_frame_and_named_in_a_file():
-    frame = pl.DataFrame({"id": ["k"], "n": pl.Series([2**100], dtype=pl.Int128)})
-    assert (cells(frame)["n"], cells(frame, "n")[SIZE]) == ([str(2**100)], [str(2**100)])
-    frame.write_parquet("a.parquet")
-    frame.write_ipc("a.arrow")
-    for name in ("a.parquet", "a.arrow"):
-        with pytest.raises(TableError, match="Int128, cast it to Int64 or String"):
-            cells(name)
+if hasattr(pl, "Int128"):  # the oldest Polars has no such type
+
+    def test_polars_int128_is_read_from_a_frame_and_named_in_a_file():
+        frame = pl.DataFrame({"id": ["k"], "n": pl.Series([2**100], dtype=pl.Int128)})
+        assert (cells(frame)["n"], cells(frame, "n")[SIZE]) == ([str(2**100)], [str(2**100)])
+        frame.write_parquet("a.parquet")
+        frame.write_ipc("a.arrow")
+        for name in ("a.parquet", "a.arrow"):
+            with pytest.raises(TableError, match="Int128, cast it to Int64 or String"):
+                cells(name)
 
 
 def test_a_float32_gives_its_shortest_digits():

@@ -139,15 +139,6 @@ def messages(name: str, value: object, *, required: bool = False, width: int | N
     return MessageColumn(name, source, required, width)
 
 
-def plain(value: object, width: int) -> bytes | None:
-    """Return a single value of this width, if it is in one of the two commonest forms."""
-    if type(value) is bytes:
-        return value if len(value) == width else None
-    if type(value) is np.ndarray and value.shape == (width,) and value.dtype == np.uint8:
-        return value.tobytes()
-    return None
-
-
 def binary(name: str, value: object) -> Source:
     """Read a column of bytes of any lengths. An S array gives its whole width, trailing zeros included."""
     return source_of(name, value)

@@ -55,7 +55,8 @@ def _messages_in_file(file: IO[bytes], size: int) -> Iterator[Any]:
     for slot in _FOOTER_DICTIONARIES, _FOOTER_BATCHES:
         for (place,) in _structs(footer, slot, "<q16x"):
             file.seek(max(place, 0))
-            yield pa.ipc.read_message(file)
+            # Left to guess, pyarrow takes a temporary file of Python 3.15 for one that is only written.
+            yield pa.ipc.read_message(pa.PythonFile(file, "r"))
 
 
 def _messages_in_stream(file: IO[bytes], size: int) -> Iterator[Any]:

@@ -128,7 +128,8 @@ def _without_leading_zeros(lines: bytes) -> bytes:
     runs = np.flatnonzero(np.diff(is_zero, prepend=False)).reshape(-1, 2)  # where zeros start and end
     is_edge = np.zeros(len(text), bool)
     is_edge[runs[~is_digit[runs[:, 0] - 1]]] = True
-    return text[~np.logical_xor.accumulate(is_edge)].tobytes()
+    # Keep what follows an even number of edges. NumPy 1.24 gets logical_xor.accumulate wrong.
+    return text[is_edge.cumsum(dtype=np.uint8) & 1 == 0].tobytes()
 
 
 def _hashes(texts: Run) -> NDArray[np.uint64]:
