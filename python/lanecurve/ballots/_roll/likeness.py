@@ -129,7 +129,7 @@ def _without_leading_zeros(lines: bytes) -> bytes:
     is_edge = np.zeros(len(text), bool)
     is_edge[runs[~is_digit[runs[:, 0] - 1]]] = True
     # Keep what follows an even number of edges. NumPy 1.24 gets logical_xor.accumulate wrong.
-    return text[is_edge.cumsum(dtype=np.uint8) & 1 == 0].tobytes()
+    return bytes(text[is_edge.cumsum(dtype=np.uint8) & 1 == 0])
 
 
 def _hashes(texts: Run) -> NDArray[np.uint64]:
