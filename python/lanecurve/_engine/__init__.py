@@ -5,7 +5,7 @@ threads that `options` chose. `short` is the path for calls too small to need ch
 """
 
 from .._native import Worker
-from . import equation, short, thresholds
+from . import short, thresholds
 from .backends import backends, for_one_row
 from .machine import cpu_name, usable_cores
 from .randomness import fill_failed, random_rows
@@ -22,7 +22,7 @@ __all__ = [
     "current",
     "current_backend",
     "current_progress",
-    "equation",
+    "equation",  # imported when first asked for: it loads the extension, which `reference` must not need
     "fill_failed",
     "for_one_row",
     "options",
