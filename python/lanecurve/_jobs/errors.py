@@ -1,8 +1,8 @@
 """The error that stops a run."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
+from lanecurve import _tables
 from lanecurve._text import printable
 
 
@@ -21,12 +21,6 @@ class BallotError(ValueError):
         super().__init__(printable(message))
 
 
-@contextmanager
-def naming(subject: str) -> Iterator[None]:
+def naming(subject: str) -> AbstractContextManager[None]:
     """Turn a failure to read or write into a BallotError that begins with `subject`."""
-    try:
-        yield
-    except BallotError as error:
-        raise BallotError(f"{subject}: {error}") from error.__cause__
-    except OSError as error:
-        raise BallotError(f"{subject}: {error.strerror or error}") from error
+    return _tables.naming(subject, BallotError)

@@ -9,14 +9,14 @@ class TableError(ValueError):
 
 
 @contextmanager
-def naming(subject: str) -> Iterator[None]:
-    """Turn a failure to read or write into a TableError that begins with `subject`."""
+def naming(subject: str, kind: type[Exception] = TableError) -> Iterator[None]:
+    """Turn a failure to read or write, or an error of this `kind`, into one that begins with `subject`."""
     try:
         yield
-    except TableError as error:
-        raise TableError(f"{subject}: {error}") from error.__cause__
+    except kind as error:
+        raise kind(f"{subject}: {error}") from error.__cause__
     except OSError as error:
-        raise TableError(f"{subject}: {error.strerror or error}") from error
+        raise kind(f"{subject}: {error.strerror or error}") from error
 
 
 @contextmanager
