@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import io
 import json
 import random
 import zipfile
@@ -11,6 +10,7 @@ from pathlib import Path
 import pytest
 from support.belenios import UUID
 from support.belenios_large import large_election
+from support.elections import zipped
 
 from lanecurve import belenios
 from lanecurve.ballots import BallotError
@@ -24,14 +24,6 @@ VOTERS = b"voter@example.org\n"
 def archive():
     """Half of its ballots are replaced, and so are read twice."""
     return large_election(8, 4)[0]
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", method) as packed:
-        for name, content in files.items():
-            packed.writestr(name, content)
-    return buffer.getvalue()
 
 
 def from_a_server(method=zipfile.ZIP_DEFLATED):

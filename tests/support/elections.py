@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -65,6 +66,14 @@ def jsonl_text(rows, header=HEADER):
 
 def table(rows, header=HEADER):
     return pa.table({name: [row[i] for row in rows] for i, name in enumerate(header)})
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    sink = io.BytesIO()
+    with zipfile.ZipFile(sink, "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return sink.getvalue()
 
 
 def parquet_bytes(rows, **settings):

@@ -20,20 +20,13 @@ from support.elections import (
     table,
     vote,
     write,
+    zipped,
     zstd,
 )
 
 from lanecurve import ballots
 
 TEXT = csv_text(mixed()).encode()
-
-
-def zipped(members, method=zipfile.ZIP_DEFLATED):
-    sink = io.BytesIO()
-    with zipfile.ZipFile(sink, "w", method) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return sink.getvalue()
 
 
 def ipc(rows, new=pa.ipc.new_file, compression="lz4"):
