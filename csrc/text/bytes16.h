@@ -50,4 +50,19 @@ INLINE bool any_set(bytes16 v) { return (((words2)v)[0] | ((words2)v)[1]) != 0; 
 /* The index of the first byte that is set. There must be one. */
 INLINE size_t first_set(bytes16 mask) { return (size_t)__builtin_ctz(bits_of(mask)); }
 
+/* A word that tells apart texts of one size by their last eight bytes, or by all if they have fewer. */
+INLINE uint64_t last_word(const uint8_t *text, size_t size) {
+    if (size >= 8) return load64(text + size - 8);
+    if (size >= 4) return (uint64_t)load32_big_endian(text) << 32 | load32_big_endian(text + size - 4);
+    return size ? (uint64_t)(text[0] << 16 | text[size / 2] << 8 | text[size - 1]) : 0;
+}
+
+/* Names and keys are so short that a call of memcmp would take most of the time. Not for secrets. */
+INLINE bool same_bytes(const uint8_t *a, const uint8_t *b, size_t size) {
+    for (size_t at = 0; at + 8 < size; at += 8) {
+        if (load64(a + at) != load64(b + at)) return false;
+    }
+    return last_word(a, size) == last_word(b, size);
+}
+
 #endif

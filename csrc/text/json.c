@@ -28,7 +28,8 @@ typedef struct {
     const uint8_t *fault_at;
 } scanner;
 
-static const uint8_t *scan_value(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node, unsigned depth);
+OUTLINE const uint8_t *scan_unquoted(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node,
+                                     unsigned depth);
 
 /* Notes the fault and its place, and returns the NULL that the caller passes on. */
 static const uint8_t *fail(scanner *s, const uint8_t *at, uint8_t fault) {
@@ -50,12 +51,21 @@ INLINE const uint8_t *skip_digits(const scanner *s, const uint8_t *at) {
     return at;
 }
 
-/* Skips to the next quote, backslash, control character or byte outside ASCII. */
-INLINE const uint8_t *skip_plain(const uint8_t *at, const uint8_t *end) {
-    for (; end - at >= 16; at += 16) {
+/* Skips to the next quote, backslash, control character or byte outside ASCII. JSON inside a string has an
+ * escape every few bytes, so it may pass escapes of two bytes too, and then sets `*escaped`. */
+INLINE const uint8_t *skip_plain(const uint8_t *at, const uint8_t *end, bool *escaped) {
+    while (end - at > 16) {
         bytes16 v = load16(at);
-        bytes16 special = equal_to(v, '"') | equal_to(v, '\\') | (bytes16)((signed16)v < ' ');
-        if (bits_of(special)) return at + first_set(special);
+        unsigned marks = bits_of(equal_to(v, '"') | equal_to(v, '\\') | (bytes16)((signed16)v < ' '));
+        size_t step = 16;
+        while (marks) {
+            unsigned mark = (unsigned)__builtin_ctz(marks);
+            if (at[mark] != '\\' || !short_escape(at[mark + 1])) return at + mark;
+            *escaped = true;
+            step = max_size(step, mark + 2);
+            marks &= ~(3u << mark);
+        }
+        at += step;
     }
     while (at < end && *at >= ' ' && *at < 0x80 && *at != '"' && *at != '\\') at++;
     return at;
@@ -65,7 +75,7 @@ INLINE const uint8_t *skip_plain(const uint8_t *at, const uint8_t *end) {
 INLINE const uint8_t *scan_string(scanner *s, const uint8_t *at, json_string *string) {
     *string = (json_string){.at = ++at};
     for (;;) {
-        at = skip_plain(at, s->end);
+        at = skip_plain(at, s->end, &string->escaped);
         uint8_t next = peek(s, at);
         if (next == '"') break;
         size_t size = 0;
@@ -156,6 +166,14 @@ INLINE const uint8_t *scan_name(scanner *s, const uint8_t *at, json_string *name
     return skip_space(s, at + 1);
 }
 
+/* Any value, inside `depth` containers. Sets `*kind`, and notes the wanted fields below `node`. */
+INLINE const uint8_t *scan_value(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node, unsigned depth) {
+    if (peek(s, at) != '"') return scan_unquoted(s, at, kind, node, depth);
+    json_string string;
+    *kind = LC_JSON_STRING;
+    return scan_string(s, at, &string);
+}
+
 /* An array or an object, from its opening bracket. `depth` counts those around it. */
 INLINE const uint8_t *scan_items(scanner *s, const uint8_t *at, bool is_object, int64_t node,
                                  unsigned depth) {
@@ -202,13 +220,10 @@ OUTLINE const uint8_t *scan_array(scanner *s, const uint8_t *at, unsigned depth)
     return scan_items(s, at, false, UNWANTED, depth);
 }
 
-/* Any value, inside `depth` containers. Sets `*kind`, and notes the wanted fields below `node`. */
-static const uint8_t *scan_value(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node, unsigned depth) {
-    json_string string;
+/* Any value but a string. Most values are strings, which are spared this call. */
+OUTLINE const uint8_t *scan_unquoted(scanner *s, const uint8_t *at, uint8_t *kind, int64_t node,
+                                     unsigned depth) {
     switch (peek(s, at)) {
-    case '"':
-        *kind = LC_JSON_STRING;
-        return scan_string(s, at, &string);
     case '{':
         *kind = LC_JSON_OBJECT;
         return scan_object(s, at, node, depth);

@@ -24,7 +24,7 @@ static bool merge_names(uint64_t *out, const uint8_t *document, const uint64_t *
     size_t left = 0, right = middle;
     while (left < middle && right < count) {
         json_string a = unpack_name(document, names[left]), b = unpack_name(document, names[right]);
-        int order = compare_strings(&a, &b);
+        int order = compare_strings(a, b);
         if (order == 0) return false;
         *out++ = order < 0 ? names[left++] : names[right++];
     }

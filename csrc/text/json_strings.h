@@ -74,13 +74,13 @@ INLINE int read_byte(string_reader *reader) {
 }
 
 /* Orders two strings by the bytes that they stand for, as memcmp does. Stops at the first difference. */
-OUTLINE int compare_strings(const json_string *a, const json_string *b) {
-    if (!a->escaped && !b->escaped) {
-        size_t a_size = (size_t)(a->end - a->at), b_size = (size_t)(b->end - b->at);
-        int order = memcmp(a->at, b->at, min_size(a_size, b_size));
+OUTLINE int compare_strings(json_string a, json_string b) {
+    if (!a.escaped && !b.escaped) {
+        size_t a_size = (size_t)(a.end - a.at), b_size = (size_t)(b.end - b.at);
+        int order = memcmp(a.at, b.at, min_size(a_size, b_size));
         return order ? order : (a_size > b_size) - (a_size < b_size);
     }
-    string_reader left = {.rest = *a}, right = {.rest = *b};
+    string_reader left = {.rest = a}, right = {.rest = b};
     for (;;) {
         int x = read_byte(&left), y = read_byte(&right);
         if (x != y || x < 0) return x - y;
@@ -89,8 +89,8 @@ OUTLINE int compare_strings(const json_string *a, const json_string *b) {
 
 /* Whether two valid strings stand for the same text, however they are escaped. */
 INLINE bool same_string(json_string a, json_string b) {
-    if (!a.escaped && !b.escaped && a.end - a.at != b.end - b.at) return false;
-    return compare_strings(&a, &b) == 0;
+    if (a.escaped || b.escaped) return compare_strings(a, b) == 0;
+    return a.end - a.at == b.end - b.at && same_bytes(a.at, b.at, (size_t)(a.end - a.at));
 }
 
 #endif

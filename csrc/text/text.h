@@ -16,11 +16,30 @@ bool lc_rows_inside(const lc_messages *rows, size_t count, size_t size);
 /* Copies each row that is not empty to out + places[row]. Fails at one that would not fit in `size` bytes. */
 bool lc_copy_rows(uint8_t *out, size_t size, const int64_t *places, const lc_messages *rows, size_t count);
 
-/* For each row, the index of the first row of `known` that equals it, or `known_count` if there is none. A
- * missing row equals nothing. `slots` is a hash table: zeros, a power of two of them, and more than
- * `known_count`. The result does not depend on `seed`, which is random so that a sender cannot aim at it. */
-void lc_find_rows(int64_t *indices, const lc_messages *rows, size_t count, const lc_messages *known,
-                  size_t known_count, uint64_t seed, uint32_t *slots, size_t slot_count);
+/* Writes the offset of each `byte` in the text to `places`, which needs `size` entries. Returns how many. */
+size_t lc_find_byte(int64_t *places, const uint8_t *text, size_t size, uint8_t byte);
+
+/* Rows of any lengths or, if `texts.starts` is NULL, rows of `width` bytes that lie end to end. */
+typedef struct {
+    lc_messages texts;
+    size_t width, count;
+} lc_rows;
+
+/* A hash table of the `known` rows. The number of slots is a power of two, above that of the rows and at most
+ * 2^32. No result depends on `seed`, which is random so that a sender cannot aim at it. */
+typedef struct {
+    lc_rows known;
+    uint64_t seed;
+    uint32_t *slots;
+    size_t slot_count;
+} lc_row_table;
+
+/* Fills the slots, which start as zeros, and gives what lc_find_rows would give for the known rows. */
+void lc_index_rows(int64_t *indices, const lc_row_table *table);
+
+/* For each row, the index of the first known row that equals it, or their number if there is none. A missing
+ * row equals nothing. */
+void lc_find_rows(int64_t *indices, const lc_row_table *table, const lc_rows *rows);
 
 /* ---- JSON (RFC 8259) ---- */
 

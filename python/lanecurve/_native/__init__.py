@@ -33,10 +33,11 @@ from .extension import (
     supported_backends,
     wait_for,
 )
-from .rows import copy_rows, end_to_end, find_rows
+from .rows import RowTable, copy_rows, end_to_end, find_byte, find_rows, index_rows
 
 __all__ = [
     "Backend",
+    "RowTable",
     "Spans",
     "Stopped",
     "Worker",
@@ -51,8 +52,10 @@ __all__ = [
     "equation",
     "exchange",
     "field",
+    "find_byte",
     "find_rows",
     "hashes",
+    "index_rows",
     "json",
     "offset_of",
     "points",

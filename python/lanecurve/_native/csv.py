@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._messages import MISSING, Run
+from .._messages import Run
 from .._types import Bytes, Integers
 from .extension import constant, core, invoke, pointer_to
 from .structs import require
@@ -72,11 +72,11 @@ class CsvScanner:
 
     def _outputs(self, text: Bytes, capacity: int) -> tuple[Any, tuple[Any, ...]]:
         require(capacity >= 1, "room for a row")
-        arrays = (
+        arrays = (  # the scan writes every entry of the rows that it gives, and most are never used
             np.empty(text.nbytes, np.uint8),
-            np.zeros((self._count, capacity), np.int64),
-            np.full((self._count, capacity), MISSING, np.int64),
-            np.zeros(capacity, np.int64),
-            np.full(capacity, constant("LC_CSV_BAD_QUOTE"), np.uint8),
+            np.empty((self._count, capacity), np.int64),
+            np.empty((self._count, capacity), np.int64),
+            np.empty(capacity, np.int64),
+            np.empty(capacity, np.uint8),
         )
         return core().ffi.new("lc_csv_rows *", (capacity, self._count, *map(pointer_to, arrays))), arrays

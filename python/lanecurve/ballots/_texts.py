@@ -10,14 +10,14 @@ import numpy as np
 
 from lanecurve._checks import require
 from lanecurve._columns import Run, end_to_end, packed, run_of
-from lanecurve._native import find_rows
+from lanecurve._native import find_rows, index_rows
 from lanecurve._types import Flags, Integers
 
 
 def distinct(texts: Run) -> tuple[Integers, Integers]:
     """The row where each different text first appears, in order, and each row's index among those."""
     texts = texts._replace(lengths=np.maximum(texts.lengths, 0))
-    first_equal = find_rows(texts, texts)
+    first_equal = index_rows(texts)[1]
     firsts = np.flatnonzero(first_equal == np.arange(len(first_equal)))
     codes = np.empty_like(first_equal)
     codes[firsts] = np.arange(len(firsts))
@@ -26,7 +26,7 @@ def distinct(texts: Run) -> tuple[Integers, Integers]:
 
 def indices_in(known: Sequence[bytes], texts: Run) -> Integers:
     """Each text's index in `known`. Other and missing rows get len(known)."""
-    return find_rows(texts, run_of(known))
+    return find_rows(texts, index_rows(run_of(known))[0])
 
 
 def matches(texts: Run, pattern: str) -> Flags:

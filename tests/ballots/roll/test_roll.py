@@ -13,8 +13,8 @@ from support.elections import csv_text, jsonl_text, key, parquet_bytes, rejected
 
 import lanecurve
 from lanecurve import ballots
-from lanecurve.ballots._roll.assembly import distinct_keys
-from lanecurve.ballots._roll.roll import NOT_ON_ROLL, KeyIndex, as_strings
+from lanecurve._native import index_rows
+from lanecurve.ballots._roll.roll import NOT_ON_ROLL, KeyIndex
 
 COLUMNS = ["public_key", "voter", "weight"]
 ENTRIES = [[key(0), "ann", 5], [key(1), "ann", 5], [key(2), "bo", 7], [key(3), "", 0], [key(4), "", 2]]
@@ -204,19 +204,8 @@ def test_keys_that_start_alike_are_told_apart():
     keys = np.zeros((12, 32), np.uint8)
     keys[:, 0], keys[:, 31] = np.repeat([0, 1, 200], 4), np.tile([0, 1, 2, 255], 3)
     listed = np.array([1, 2, 4, 7, 8, 9, 10])
-    voters = KeyIndex(as_strings(keys[listed]), listed).voters_of(keys[::-1])[::-1]
+    voters = KeyIndex(index_rows(keys[listed])[0], listed).voters_of(keys[::-1])[::-1]
     assert voters.tolist() == [row if row in listed else NOT_ON_ROLL for row in range(12)]
-
-
-def test_entries_whose_keys_start_alike_are_sorted_and_merged():
-    keys = np.random.default_rng(1).integers(0, 2, (300, 32), np.uint8)
-    keys[:, 1:7] = keys[:, 8:29] = 0
-    keys[::3, 2] = np.arange(1, 101)
-    _, firsts, of_entry = np.unique(as_strings(keys), return_index=True, return_inverse=True)
-    assert [part.tolist() for part in distinct_keys(as_strings(keys))] == [
-        firsts.tolist(),
-        firsts[of_entry].tolist(),
-    ]
 
 
 TWO = table([vote(0, "y"), vote(1, "n")])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lanecurve._columns import MISSING, Run
+from lanecurve._native import find_byte
 from lanecurve._types import Bytes, Integers
 
 from ..blocks import MAX_ROW_BYTES
@@ -55,7 +56,7 @@ def _cut(text: bytes, ends: Integers, numbered: bool, line: int, dropped_lines: 
         too_large[row] = len(text[starts[row] : ends[row]].rstrip(b",]\r\n")) > MAX_ROW_BYTES
     lines = np.full(len(starts), line, np.int64)
     if numbered:
-        lines += np.flatnonzero(data == ord("\n")).searchsorted(_past_white_space(data, starts, ends))
+        lines += find_byte(data, ord("\n")).searchsorted(_past_white_space(data, starts, ends))
         lines[1:] += dropped_lines
     texts = Run(data, starts, np.where(too_large, MISSING, ends - starts), True)
     for first in range(0, len(starts), _MOST_PIECES):
@@ -84,7 +85,7 @@ class LineSplitter:
         self._before = b""
 
     def feed(self, chunk: bytes) -> Integers:
-        ends = np.flatnonzero(np.frombuffer(chunk, np.uint8) == self._newline) + 1
+        ends = find_byte(np.frombuffer(chunk, np.uint8), self._newline) + 1
         if self._newline == ord("\n") and (b"\r" in chunk or b"\r" in self._before):
             text, offset = self._before + chunk, len(self._before)
             if b"\r{" in text:

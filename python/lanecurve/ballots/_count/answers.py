@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lanecurve._columns import MISSING, Run
+from lanecurve._columns import MISSING, Run, end_to_end
 from lanecurve._text import json
 from lanecurve._text.json import Kind
 from lanecurve._types import Bytes, Flags, Integers
@@ -24,17 +24,27 @@ _UNKNOWN_NAME_BYTES = 200
 
 @dataclass(frozen=True)
 class Answers:
-    """In the narrowest integers that fit, so that an answer takes less memory than its text."""
+    """Answers that are written alike are kept once, and in the narrowest integers that fit."""
 
-    sizes: NDArray[np.signedinteger[Any]]  # for each vote: the number of options named, or minus its State
-    options: NDArray[np.signedinteger[Any]]  # their indices, vote after vote, best first in a ranking
+    codes: NDArray[np.unsignedinteger[Any]]  # for each vote: which answer it gave
+    sizes: NDArray[np.signedinteger[Any]]  # for each answer: the number of options named, or minus its State
+    options: NDArray[np.signedinteger[Any]]  # their indices, answer after answer, best first in a ranking
     scores: NDArray[np.signedinteger[Any]] | None  # one for each of those, in a score question
     is_equal: Flags | None  # with equal ranks: whether each shares the rank of the one before it
-    unknown: dict[bytes, Integers]  # the commonest names that are no option, and the votes that they spoil
+    unknown: dict[bytes, Integers]  # the commonest names that are no option, and the answers that they spoil
+
+    def marks_of(self, codes: Integers) -> tuple[Integers, Integers]:
+        """How many options each of these answers names, and the places of them all in `options`."""
+        every_size = np.maximum(self.sizes, 0).astype(np.int64)
+        sizes = every_size[codes]
+        starts, total = end_to_end(sizes)
+        return sizes, np.repeat(end_to_end(every_size)[0][codes] - starts, sizes) + np.arange(total)
 
 
 def read_answers(question: Question, values: json.Values) -> Answers:
     """`values` has each vote's field for this question."""
+    firsts, codes = distinct(values.run)
+    values = values.part(firsts)  # from here on, one vote stands for all that are written like it
     marks, states = marks_of(question, values)
     names = json.strings(marks.names, integers=True)
     options = _options_named(question, names)
@@ -65,11 +75,12 @@ def read_answers(question: Question, values: json.Values) -> Answers:
     narrow = _narrowest(len(question.options))
     unknown = first_wrong[mistakes[first_wrong] == State.UNKNOWN_OPTION]
     return Answers(
+        codes.astype(np.min_scalar_type(values.count)),
         np.where(is_answered, sizes, -states.astype(np.int8)).astype(narrow),
         options.astype(narrow),
         None if scores is None else scores[is_kept].astype(_narrowest(question.largest_score)),
         is_equal,
-        {} if question.mistakes else _commonest(names.part(unknown), marks.votes[unknown]),
+        {} if question.mistakes else _commonest(names.part(unknown), marks.votes[unknown], codes),
     )
 
 
@@ -130,14 +141,16 @@ def _kept_marks(
     return is_kept
 
 
-def _commonest(names: Run, votes: Integers) -> dict[bytes, Integers]:
-    if not len(votes):
+def _commonest(names: Run, answers: Integers, answer_of_vote: Integers) -> dict[bytes, Integers]:
+    """`names` has one name for each of the `answers`."""
+    if not len(answers):
         return {}
     names = names._replace(lengths=np.minimum(names.lengths, _UNKNOWN_NAME_BYTES))
     firsts, codes = distinct(names)
-    commonest = (-np.bincount(codes)).argsort(kind="stable")[:_UNKNOWN_NAMES_KEPT]
+    votes = sums_by(codes, np.bincount(answer_of_vote)[answers], len(firsts))
+    commonest = (-votes).argsort(kind="stable")[:_UNKNOWN_NAMES_KEPT]
     texts = bytes_of(names.part(firsts[commonest]))
-    return {text: votes[codes == code] for text, code in zip(texts, commonest, strict=True)}
+    return {text: answers[codes == code] for text, code in zip(texts, commonest, strict=True)}
 
 
 def _narrowest(largest: int) -> np.dtype[Any]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lanecurve._types import Flags, Integers
 
@@ -23,6 +24,20 @@ class CountedVotes(NamedTuple):
     weights: Weights
     groups: Integers
 
+    def pooled(self, codes: NDArray[Any], code_count: int) -> tuple[Integers, Integers, Weights]:
+        """The codes that counted votes have, each once for each group; those groups; and the weights.
+
+        `codes` has one for each vote, whether or not it counts.
+        """
+        pairs = self.groups * code_count + codes[self.flags]
+        if pairs.max(initial=0) < len(codes):  # few enough for a table, which spares the sort
+            used = np.flatnonzero(np.bincount(pairs))
+            weights = sums_by(pairs, self.weights, len(codes))[used]
+        else:
+            used, places = np.unique(pairs, return_inverse=True)
+            weights = sums_by(places, self.weights, len(used))
+        return used % code_count, used // code_count, weights
+
 
 class ChoiceTotals:
     """The totals of a free choice. Voters make up the names, so only those that count are kept."""
@@ -33,11 +48,8 @@ class ChoiceTotals:
         self._groups: dict[int, Counter[str | None]] = defaultdict(Counter)
 
     def add(self, choices: Choices, counted: CountedVotes) -> None:
-        width = len(choices.names)
-        pairs, codes = np.unique(counted.groups * width + choices.codes[counted.flags], return_inverse=True)
-        weights = sums_by(codes, counted.weights, len(pairs))
-        for pair, weight in zip(pairs.tolist(), weights.tolist(), strict=True):
-            group, code = divmod(pair, width)
+        pools = (column.tolist() for column in counted.pooled(choices.codes, len(choices.names)))
+        for code, group, weight in zip(*pools, strict=True):
             written = choices.names[code]
             name = None if written is None else nfc(written.decode(errors="surrogatepass"))
             self._whole[name] += weight
@@ -65,17 +77,19 @@ class QuestionTotals:
         self._rankings = [Rankings(np.zeros(0, np.uint16), np.zeros(0, np.int64), np.zeros(0, self._type))]
 
     def add(self, answers: Answers, counted: CountedVotes) -> None:
-        weights: Weights = counted.weights.astype(self._type, copy=False)
-        sizes = answers.sizes[counted.flags].astype(np.int64)
-        states = np.maximum(-sizes, 0)
-        np.add.at(self._states.ravel(), counted.groups * len(State) + states, weights)
-        self.ballots += np.bincount(states, minlength=len(State))
-        for name, votes in answers.unknown.items():
-            self.unknown_names[name] += int(counted.flags[votes].sum())
+        states = np.maximum(-answers.sizes.astype(np.int64), 0)
+        ballots = np.bincount(answers.codes[counted.flags], minlength=len(states))
+        np.add.at(self.ballots, states, ballots)
+        for name, spoiled in answers.unknown.items():
+            self.unknown_names[name] += int(ballots[spoiled].sum())
+        codes, groups, weights = counted.pooled(answers.codes, len(states))
+        weights = weights.astype(self._type, copy=False)
+        np.add.at(self._states.ravel(), groups * len(State) + states[codes], weights)
 
-        kept = np.repeat(counted.flags, np.maximum(answers.sizes, 0))
-        options, answered = answers.options[kept], sizes > 0
-        sizes, weights, groups = sizes[answered], weights[answered], counted.groups[answered]
+        answered = answers.sizes[codes] > 0
+        codes, groups, weights = codes[answered], groups[answered], weights[answered]
+        sizes, kept = answers.marks_of(codes)
+        options = answers.options[kept]
         if self.question.type == "ranked":
             is_equal = None if answers.is_equal is None else answers.is_equal[kept]
             self._rankings.append(Rankings.of(options, is_equal, sizes, weights))

@@ -58,7 +58,7 @@ class Counting:
 
 
 class Choices(NamedTuple):
-    """Vote i chose `names[codes[i]]`. The names stay UTF-8 until they are known to count."""
+    """Vote i chose `names[codes[i]]`. The names may repeat, and stay UTF-8 until they are known to count."""
 
     names: list[bytes | None]  # None for a blank ballot
     codes: NDArray[np.unsignedinteger[Any]]
@@ -171,10 +171,11 @@ def _judge(
 
 
 def _choices(values: json.Values) -> Choices:
-    names = json.strings(values, integers=True)
-    firsts, codes = distinct(names)
-    codes[values.kinds == json.Kind.NULL] = len(firsts)
-    return Choices([*bytes_of(names.part(firsts)), None], codes.astype(np.min_scalar_type(len(firsts))))
+    firsts, codes = distinct(values.run)
+    names: list[bytes | None] = [*bytes_of(json.strings(values.part(firsts), integers=True))]
+    for blank in np.flatnonzero(values.kinds[firsts] == json.Kind.NULL).tolist():
+        names[blank] = None
+    return Choices(names, codes.astype(np.min_scalar_type(len(firsts))))
 
 
 def _orders(values: json.Values) -> Orders:
@@ -184,7 +185,8 @@ def _orders(values: json.Values) -> Orders:
 
 def _first_elections(values: json.Values) -> dict[bytes, int]:
     """A value that is neither a string nor an integer is compared as it is written."""
-    named = np.flatnonzero(values.kinds > json.Kind.NULL)
+    firsts = distinct(values.run)[0]
+    named = firsts[values.kinds[firsts] > json.Kind.NULL]
     values = values.part(named)
     texts = json.strings(values, integers=True)
     is_plain = texts.lengths != MISSING

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from lanecurve._columns import Run, run_of
 from lanecurve._jobs import BallotError, quoted, thread_map
+from lanecurve._native import RowTable, index_rows
 from lanecurve._types import Flags, Integers
 
 from .._row_index import RowIndex
 from .._settings import RollSettings
 from .._texts import bytes_of, distinct
 from .faults import bad_entry, conflict
-from .likeness import Likeness, first_alike, has_equal_neighbour, likeness_of, repeats
+from .likeness import Likeness, first_alike, likeness_of, repeats
 from .names import join_lines, may_stand_for_empty, no_name
-from .roll import Groups, KeyIndex, Roll, key_heads
+from .roll import Groups, KeyIndex, Roll
 from .weights import NO_WEIGHT
 
 _NO_NAME = -1
@@ -51,8 +52,8 @@ class Entries(NamedTuple):
 
 def assemble(entries: Entries, settings: RollSettings) -> Roll:
     """A voter is numbered by the first entry that has their name or, if they have none, their key."""
-    sorts: list[Callable[[Entries], Any]] = [_sorted_keys, _same_name]
-    (keys, key_entries, same_key), (same_name, twins) = thread_map(entries, sorts)
+    searches: list[Callable[[Entries], Any]] = [_indexed_keys, _same_name]
+    (keys, key_entries, same_key), (same_name, twins) = thread_map(entries, searches)
     entries.refuse(same_name != same_name[same_key], same_key, "one key belongs to two voters")
     voters = np.where(same_name == _NO_NAME, same_key, same_name)
     _check_shared_names(entries, np.flatnonzero(voters != same_key))
@@ -88,33 +89,21 @@ def assemble(entries: Entries, settings: RollSettings) -> Roll:
     )
 
 
-def _sorted_keys(entries: Entries) -> tuple[NDArray[np.bytes_], Integers, Integers]:
-    """The distinct keys in order, the first entry of each, and for each entry the first that has its key.
+def _indexed_keys(entries: Entries) -> tuple[RowTable, Integers, Integers]:
+    """A table of the distinct keys, the first entry of each, and for each entry the first that has its key.
 
     An entry without a key is its own first.
     """
-    firsts, same_key = distinct_keys(entries.keys)
-    keys = entries.keys.take(firsts)
+    keys = entries.keys.view(np.uint8).reshape(-1, 32)
+    table, same_key = index_rows(keys)
+    firsts = np.flatnonzero(same_key == np.arange(len(keys)))
+    if len(firsts) < len(keys):
+        table, _ = index_rows(keys[firsts])
     if entries.has_key.all():
-        return keys, firsts, same_key
+        return table, firsts, same_key
     keyed, same_entry = np.flatnonzero(entries.has_key), np.arange(len(entries.has_key))
     same_entry[keyed] = keyed[same_key]
-    return keys, keyed[firsts], same_entry
-
-
-def distinct_keys(keys: NDArray[np.bytes_]) -> tuple[Integers, Integers]:
-    """Where each key first stands, in the keys' order; and for each row, the first that has its key."""
-    heads = key_heads(keys)
-    order = heads.argsort()
-    places = np.flatnonzero(has_equal_neighbour(heads[order]))
-    same_key = np.arange(len(keys))
-    if len(places):  # sorting whole keys is slow, so it is left to those that start alike
-        rivals = np.sort(order[places])
-        order[places] = rivals[keys[rivals].argsort(kind="stable")]
-        _, first, of_rival = np.unique(keys[rivals], return_index=True, return_inverse=True)
-        same_key[rivals] = rivals[first][of_rival]
-        order = order[same_key[order] == order]
-    return order, same_key
+    return table, keyed[firsts], same_entry
 
 
 def _same_name(entries: Entries) -> tuple[Integers, tuple[int, int] | None]:

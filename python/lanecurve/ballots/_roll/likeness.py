@@ -68,10 +68,10 @@ def likeness_of(lines: bytes, exact: bool) -> Likeness:
 
 def repeats(likeness: Likeness) -> Likeness:
     """The part whose hashes occur more than once. Usually it is empty."""
-    if not has_equal_neighbour(np.sort(likeness.hashes)).any():  # several times quicker than argsort
+    if not _has_equal_neighbour(np.sort(likeness.hashes)).any():  # several times quicker than argsort
         return Likeness(likeness.rows[:0], likeness.hashes[:0])
     order = likeness.hashes.argsort()
-    order = order[has_equal_neighbour(likeness.hashes[order])]
+    order = order[_has_equal_neighbour(likeness.hashes[order])]
     return Likeness(likeness.rows[order], likeness.hashes[order])
 
 
@@ -90,7 +90,7 @@ def first_alike(
     return int(rows[earliest]), int(rows[earliest + 1])
 
 
-def has_equal_neighbour(values: NDArray[np.uint64]) -> Flags:
+def _has_equal_neighbour(values: NDArray[np.uint64]) -> Flags:
     equal = np.zeros(len(values) + 1, bool)
     equal[1:-1] = values[1:] == values[:-1]
     return equal[1:] | equal[:-1]

@@ -11,6 +11,7 @@ import numpy as np
 
 from lanecurve._columns import Run, copy_rows, end_to_end, run_of
 from lanecurve._jobs import quoted
+from lanecurve._native import find_byte
 from lanecurve._types import Flags
 
 from .._texts import bytes_of, indices_in, matches
@@ -84,7 +85,7 @@ def join_lines(cells: Run) -> bytes:
 def split_lines(lines: bytes) -> Run:
     """The inverse of `join_lines`. The run's data is the text itself, with its line ends."""
     text = np.frombuffer(lines, np.uint8)
-    ends = np.flatnonzero(text == _LINE_END)
+    ends = find_byte(text, _LINE_END)
     lengths = np.diff(ends, prepend=-1) - 1
     return Run(text, ends - lengths, lengths, True)
 

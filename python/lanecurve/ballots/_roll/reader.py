@@ -57,7 +57,7 @@ def read_roll(inputs: Sequence[Input], settings: RollSettings, table: TableSetti
         for part in parts:
             reader.add(part)
     entries = reader.entries()
-    del reader  # what it kept of the unused columns is not needed for the sorting that follows
+    del reader  # what it kept of the unused columns is not needed for what follows
     return assemble(entries, settings)
 
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from lanecurve import options
 from lanecurve._columns import Run, run_of
 from lanecurve._jobs import quoted
-from lanecurve._types import Bytes, Flags, Integers
+from lanecurve._native import RowTable, find_rows
+from lanecurve._types import Bytes, Integers
 from lanecurve.ed25519 import Verdict, diagnose
 
 from .._row_index import RowIndex
@@ -31,32 +32,21 @@ _KEY_FAULTS = {
 class KeyIndex:
     """Whose each key is. A voter is known by the number of their first entry on the roll."""
 
-    keys: NDArray[np.bytes_]  # sorted
+    table: RowTable  # of the keys, each once
     voters: Integers
+
+    @property
+    def keys(self) -> Bytes:
+        return cast(Bytes, self.table.known)
 
     def voters_of(self, keys: Bytes) -> Integers:
         """The voter of each key, or NOT_ON_ROLL."""
         places = self.places_of(keys)
-        return np.where(places == NOT_ON_ROLL, NOT_ON_ROLL, self.voters[places])
+        return np.where(places < len(self.voters), self.voters.take(places, mode="clip"), NOT_ON_ROLL)
 
     def places_of(self, keys: Bytes) -> Integers:
-        """Where each key stands in the index, or NOT_ON_ROLL."""
-        wanted, last = as_strings(keys), len(self.keys) - 1
-        heads = key_heads(wanted)
-        order = heads.argsort()  # searches in order stay in the cache
-        at = np.empty_like(order)
-        at[order] = np.minimum(self._heads.searchsorted(heads[order]), last)
-        found = _equal(self.keys[at], wanted)
-        # Where only the first eight bytes match, a later key may start alike. Search by the whole key.
-        alike = np.flatnonzero(~found)
-        alike = alike[self._heads[at[alike]] == heads[alike]]
-        at[alike] = np.minimum(self.keys.searchsorted(wanted[alike]), last)
-        found[alike] = _equal(self.keys[at[alike]], wanted[alike])
-        return np.where(found, at, NOT_ON_ROLL)
-
-    @functools.cached_property
-    def _heads(self) -> NDArray[np.uint64]:
-        return key_heads(self.keys)
+        """Where each key stands in the index. One that is not there gets the number of those that are."""
+        return find_rows(keys, self.table)
 
 
 @dataclass(frozen=True)
@@ -121,7 +111,7 @@ class Roll:
         known = list(owned)
         owners = indices_in(known, self.names)[self.index.voters]
         for at in np.flatnonzero(owners < len(known)).tolist():
-            owned[known[owners[at]]].append(self.index.keys[at : at + 1].tobytes())
+            owned[known[owners[at]]].append(self.index.keys[at].tobytes())
         return [owned.get(name, []) for name in tidy]
 
     def describe(self, voter: int) -> str:
@@ -141,7 +131,7 @@ class Roll:
             is_proved[signers] = True
             is_proved &= np.bincount(self.index.voters, minlength=len(is_proved)) == 1
         unproved = np.flatnonzero(~is_proved[self.index.voters])
-        keys = self.index.keys[unproved].view(np.uint8).reshape(-1, 32)
+        keys = self.index.keys[unproved]
         # A dummy signature serves: the strict rules report a bad key before they look at R.
         with options(progress=False):
             verdicts = diagnose(keys, b"", bytes(64), rules="strict")
@@ -157,16 +147,5 @@ def as_strings(rows: Bytes) -> NDArray[np.bytes_]:
     return np.ascontiguousarray(rows).view(f"S{rows.shape[1]}")[:, 0]
 
 
-def key_heads(keys: NDArray[np.bytes_]) -> NDArray[np.uint64]:
-    """The first eight bytes of each key, as integers. They sort as the keys do, but much faster."""
-    return keys.view(">u8")[::4].astype(np.uint64)
-
-
-def describe_key(keys: NDArray[np.bytes_]) -> str:
+def describe_key(keys: NDArray[Any]) -> str:
     return f"key {keys[:1].tobytes().hex()}"
-
-
-def _equal(keys: NDArray[np.bytes_], others: NDArray[np.bytes_]) -> Flags:
-    """As `keys == others`, but eight bytes at a time. A key's four flags are then read as one integer."""
-    equal: Flags = (keys.view(np.uint64) != others.view(np.uint64)).view(np.uint32) == 0
-    return equal

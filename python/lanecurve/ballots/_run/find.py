@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lanecurve._columns import run_of
+from lanecurve._native import index_rows
 from lanecurve._tables import Block
 from lanecurve._text import could_be_secret
 
@@ -48,7 +49,8 @@ def sought_keys(typed: Sequence[str], roll: Roll | None, key_encoding: str | Non
 
 def index_of(sought: Mapping[str, Sequence[bytes]]) -> KeyIndex | None:
     keys = sorted({key for keys in sought.values() for key in keys})
-    return KeyIndex(np.frombuffer(b"".join(keys), "S32"), np.arange(len(keys))) if keys else None
+    rows = np.frombuffer(b"".join(keys), np.uint8).reshape(-1, 32)
+    return KeyIndex(*index_rows(rows)) if keys else None
 
 
 def stand_ins(
