@@ -69,10 +69,8 @@ typedef struct {
                                size_t terms, size_t uses, size_t count, const lc_public_base *base,
                                void *scratch);
     void (*msm_terms)(void *terms, const lc_column *points, size_t count, void *scratch);
-    /* Call it for step 0, 1, ... with the same scratch, until it writes `out` and returns false. The scalars
-     * are dense. */
-    bool (*msm_step_vartime)(lc_point *out, const void *terms, const uint8_t *scalars, size_t count,
-                             unsigned step, void *work, void *scratch);
+    /* The one point that is the sum of from 1 to LC_MOST_TERMS products. The scalars are dense. */
+    void (*msm_vartime)(lc_point *out, const void *terms, const uint8_t *scalars, size_t count, void *work);
 } lc_group;
 
 /* ---- One equation for many rows, each of which claims that R = a_1 P_1 + a_2 P_2 + ... ----
@@ -104,8 +102,8 @@ typedef struct {
 typedef struct {
     /* Subtracts (a mod 8) P from each row's term, in place. */
     void (*subtract_residues_vartime)(void *left, const lc_summand *summand, size_t count, void *scratch);
-    /* Writes the total and the weight_bits bit sums of each of `count` ranges of rows, none of them empty.
-     * Either output may be NULL. */
+    /* Writes the total and the weight_bits bit sums of each of `count` ranges of rows. No range is empty or
+     * overlaps another. Either output may be NULL. */
     void (*sums_vartime)(lc_point *totals, lc_point *bit_sums, const lc_weighted *in, const int64_t *starts,
                          const int64_t *stops, size_t count, const lc_public_base *base, void *work);
     /* Whether each range passes: its total is the identity, and its bit sums are free of torsion. An input

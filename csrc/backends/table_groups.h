@@ -8,13 +8,13 @@
 
 typedef union {
     products_scratch products;
-    msm_scratch msm;
+    ge_block block;
     expand_scratch expand;
     residues_scratch residues;
 } groups_table_scratch;
 
 typedef union {
-    pippenger_buckets buckets;
+    pippenger_work pippenger;
     equation_work equation;
 } groups_table_work;
 
@@ -41,7 +41,7 @@ typedef union {
               .double_mul_vartime = group_double_mul_vartime,                                                \
               .mul_shared_vartime = group_mul_shared_vartime,                                                \
               .msm_terms = group_msm_terms,                                                                  \
-              .msm_step_vartime = group_msm_step_vartime},                                                   \
+              .msm_vartime = group_msm_vartime},                                                             \
     .equation = {.subtract_residues_vartime = equation_subtract_residues_vartime,                            \
                  .sums_vartime = equation_sums_vartime,                                                      \
                  .holds_vartime = equation_holds_vartime}

@@ -1,249 +1,288 @@
 /* Sums of many products k P by Pippenger's buckets.
  *
- * The scalars are cut into windows. A point belongs to one bucket of each window, chosen by its digit there.
- * A step takes LANES windows: it lists the points of every bucket, adds up buckets of like size side by side,
- * a bucket to a lane, and then folds each window's buckets into that window's sum, a window to a lane. */
+ * A step takes one window of the scalars in each lane, and sorts that lane's points into buckets by their
+ * digits there. The lane then adds up all its points in one run, from the last bucket to the first, and keeps
+ * a copy of the running sum after each bucket. A point of bucket d is in d of these copies, so they add up to
+ * the window's sum. That costs one addition for each point and one for each bucket, and no lane waits for
+ * another, however the points fall. */
 #ifndef LC_CURVE_PIPPENGER_H
 #define LC_CURVE_PIPPENGER_H
 
 #include "curve/edwards_rows.h"
 #include "scalar/digits.h"
 
-/* The most buckets of a window. More would cost more to fold than they save, even with LC_MOST_TERMS points.
- */
-#define PIPPENGER_MAX_BUCKETS 2048
-#define PIPPENGER_MIN_WIDTH 2
-#define PIPPENGER_MAX_WINDOWS (SC_WINDOWS(PIPPENGER_MIN_WIDTH) + LANES)
-#define PIPPENGER_SIZES 128 /* one lane adds up a bucket alone only if it has fewer points */
+/* Wider windows would cost more than they save, even with LC_MOST_TERMS points. */
+#define PIPPENGER_MAX_WIDTH 13
+#define PIPPENGER_MAX_BUCKETS (1 << (PIPPENGER_MAX_WIDTH - 1))
+#define PIPPENGER_AHEAD 2 /* a point is fetched so many additions before it is needed */
 
-/* A link to a list: twice the index of its first point, plus 1 if that point is subtracted. */
-typedef uint16_t pippenger_link;
-_Static_assert(2 * LC_MOST_TERMS - 1 <= UINT16_MAX, "a link reaches every point");
-
-/* The link to a bucket's first point in the low 16 bits, and its number of points above them. */
-typedef uint32_t pippenger_list;
-
-/* A bucket's name is its digit times LANES, plus its window's place in the step. */
+/* The products of one sum. There are from 1 to LC_MOST_TERMS, and the scalars are rows of 32 bytes. */
 typedef struct {
-    ge_row sum[(PIPPENGER_MAX_BUCKETS + 1) * LANES];
-    pippenger_list list[LANES][PIPPENGER_MAX_BUCKETS + 1];
-    pippenger_link next[LANES][LC_MOST_TERMS];
-    uint16_t by_size[(PIPPENGER_MAX_BUCKETS + 1) * LANES];
-    ge_niels_row identity;
-} pippenger_buckets;
+    const ge_niels_row *points;
+    const uint8_t *scalars;
+    size_t count;
+} pippenger_terms;
+
+/* One lane's points, bucket by bucket. Those with the digit 0 come last, and are in no bucket. */
+typedef struct {
+    uint16_t entry[LC_MOST_TERMS + 1 + PIPPENGER_AHEAD]; /* twice a point's index, plus 1 to subtract it */
+    uint32_t end[PIPPENGER_MAX_BUCKETS + 1];             /* of the entries of each size of digit */
+} pippenger_list;
+_Static_assert(LC_MOST_TERMS <= 1 << 15, "15 bits hold a point's index");
+
+/* The lanes finish a bucket at different times, so their copies wait on a page until the last lane has filled
+ * it. The page that was freed last is taken first, which keeps the few in use in the cache. */
+#define PIPPENGER_PAGE 16
+#define PIPPENGER_PAGES (PIPPENGER_MAX_BUCKETS / PIPPENGER_PAGE)
+typedef struct {
+    size_t free_count, used, lanes_done[PIPPENGER_PAGES];
+    ge *free[PIPPENGER_PAGES], *page[PIPPENGER_PAGES]; /* page i starts with bucket i PIPPENGER_PAGE + 1 */
+    ge room[PIPPENGER_PAGES][PIPPENGER_PAGE];
+} pippenger_copies;
 
 typedef struct {
-    unsigned bits; /* of the scalars, and one more if the digits are signed */
-    unsigned width, windows, steps;
-    bool is_signed;
+    pippenger_list list[LANES];
+    uint32_t digits[LC_MOST_TERMS];
+    ge_row bit_sums[LANES * LC_WEIGHT_BITS];
+    ge of_bit[PIPPENGER_MAX_WIDTH]; /* the bit sums of the window at hand */
+    pippenger_copies copies;
+} pippenger_work;
+
+/* How up to LANES sums share the lanes. A sum's points are cut into `parts`, and its scalars into `slices` of
+ * `span` bits. Lane l has slice l % slices, and the lanes of one part have every slice of every sum. */
+typedef struct {
+    size_t parts, slices;
+    unsigned span, steps;
+    bool by_bits; /* unsigned digits, in buckets whose order gives the sum of each bit */
 } pippenger_plan;
 
-/* The largest size of a digit. */
-INLINE size_t pippenger_top_digit(const pippenger_plan *plan) {
-    return plan->is_signed ? (size_t)1 << (plan->width - 1) : ((size_t)1 << plan->width) - 1;
+INLINE size_t pippenger_buckets(unsigned width, bool by_bits) {
+    return by_bits ? ((size_t)1 << width) - 1 : (size_t)1 << (width - 1);
 }
 
-/* The width with the least work, in tenths of an addition. A bucket's first point is almost free, and folding
- * a bucket costs 2.6 additions, in idle lanes too. */
-OUTLINE pippenger_plan pippenger_choose(size_t count, unsigned bits, bool is_signed) {
+/* The size of the digits in a bucket. For bit sums the buckets follow Gray's code. */
+INLINE size_t pippenger_digit(size_t bucket, bool by_bits) { return by_bits ? bucket ^ bucket >> 1 : bucket; }
+
+/* The plan with the least work for a sum that has so many lanes, counted in tenths of a point's addition. */
+OUTLINE pippenger_plan pippenger_choose(size_t count, unsigned bits, size_t lanes, bool by_bits) {
     pippenger_plan best = {0};
     size_t least = SIZE_MAX;
-    for (unsigned width = PIPPENGER_MIN_WIDTH; 1u << (width - is_signed) <= PIPPENGER_MAX_BUCKETS; width++) {
-        const unsigned windows = (bits + width - 1) / width;
-        const pippenger_plan plan = {bits, width, windows, (unsigned)vectors_for(windows), is_signed};
-        const size_t buckets = pippenger_top_digit(&plan), points = count - (count >> width);
-        const size_t cost =
-            windows * (10 * points - 6 * min_size(buckets, points)) + 26 * plan.steps * LANES * buckets;
-        if (cost < least) {
-            least = cost;
-            best = plan;
+    for (size_t parts = 1; parts <= lanes; parts *= 2) {
+        const size_t slices = lanes / parts, points = (count + parts - 1) / parts;
+        const unsigned span = (unsigned)((bits + slices - 1) / slices);
+        for (unsigned width = 1; pippenger_buckets(width, by_bits) <= PIPPENGER_MAX_BUCKETS; width++) {
+            const unsigned steps = (span + width - 1) / width;
+            /* The windows differ in width by one bit at most. */
+            const size_t buckets = (steps + span % steps) * pippenger_buckets(span / steps, by_bits);
+            const size_t cost = 10 * steps * points + 12 * buckets + (by_bits ? 24 * span : 0);
+            if (cost < least) {
+                least = cost;
+                best = (pippenger_plan){parts, slices, span, steps, by_bits};
+            }
         }
     }
     return best;
 }
 
-/* Lists the points of each bucket of one window. Bucket 0 is never read, so zero digits need no branch. */
-OUTLINE void pippenger_list_window(pippenger_list *list, pippenger_link *next, const uint8_t *scalars,
-                                   size_t count, const pippenger_plan *plan, unsigned window) {
-    memset(list, 0, (pippenger_top_digit(plan) + 1) * sizeof *list);
-    next[0] = 0; /* an empty list leads here */
-    if (window >= plan->windows) return;
+/* Counts the digits of each size. For each digit it writes the size in 16 bits, then 1 if it is negative, and
+ * then how many of that size came before it. */
+INLINE void pippenger_read_digits(uint32_t *restrict digits, uint32_t *restrict counts,
+                                  const pippenger_terms *terms, unsigned low, unsigned width, bool by_bits) {
     /* One load holds the window and the bit below it, which Booth's digit needs. */
-    const unsigned width = plan->width, low = window * width,
-                   byte = (unsigned)min_size(low / 8 - (low > 7), 24);
+    const unsigned byte = (unsigned)min_size(low / 8 - (low > 7), 24);
     const unsigned up = low == 0, down = low - 8 * byte + up - 1;
     const uint64_t mask = (UINT64_C(2) << width) - 1;
-    const bool is_signed = plan->is_signed;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t bits = load64(scalars + 32 * i + byte) << up >> down & mask;
-        const sc_digit digit = is_signed ? sc_booth_digit(bits, width) : (sc_digit){bits >> 1, 0};
-        const pippenger_list old = list[digit.size];
-        next[i] = (pippenger_link)old;
-        list[digit.size] = (old | UINT16_MAX) + 1 + (uint32_t)(2 * i - digit.negative);
+    const uint8_t *at = terms->scalars + byte;
+    for (size_t i = 0, count = terms->count; i < count; i++) {
+        const uint64_t bits = load64(at + 32 * i) << up >> down & mask;
+        const sc_digit digit = by_bits ? (sc_digit){bits >> 1, 0} : sc_booth_digit(bits, width);
+        digits[i] = (uint32_t)(digit.size + ((2 * counts[digit.size]++ - digit.negative) << 16));
     }
 }
 
-/* A place in one bucket's list. Past the end, links still lead to a valid point, which is not used. */
-typedef struct {
-    const pippenger_link *next;
-    size_t link, size;
-} pippenger_cursor;
-
-/* A cursor at the start of one bucket's list. */
-INLINE pippenger_cursor pippenger_open(const pippenger_buckets *buckets, size_t name) {
-    const pippenger_list list = buckets->list[name % LANES][name / LANES];
-    return (pippenger_cursor){buckets->next[name % LANES], list & UINT16_MAX, list >> 16};
-}
-
-/* Gives each lane the next point of its own cursor or, if `shared`, of the first; or else the identity. */
-INLINE void pippenger_take(ge_addends *r, pippenger_cursor *cursors, bool shared, size_t turn,
-                           const ge_niels_row *points, const ge_niels_row *identity) {
-    UNROLLED(size_t lane = 0; lane < LANES; lane++) {
-        pippenger_cursor *c = &cursors[shared ? 0 : lane];
-        const size_t link = c->link, taken = shared ? turn * LANES + lane : turn;
-        const ge_niels_row *row = &points[link / 2];
-        prefetch_row(row, sizeof *row);
-        r->row[lane] = (taken < c->size ? row : identity)->at;
-        r->negative[lane] = 0 - (link & 1);
-        c->link = c->next[link / 2];
-        __builtin_prefetch(&c->next[c->link / 2]);
-    }
-}
-
-/* r = the sum of what `turns` calls of pippenger_take give each lane, for turns >= 1. */
-INLINE void pippenger_add_up(ge *r, pippenger_cursor *cursors, bool shared, size_t turns,
-                             const ge_niels_row *points, const ge_niels_row *identity) {
-    ge_addends addends[2];
-    for (size_t turn = 0; turn <= turns; turn++) {
-        /* One turn ahead, so that the points arrive in time. */
-        if (turn < turns) pippenger_take(&addends[turn & 1], cursors, shared, turn, points, identity);
-        if (turn == 1) ge_from_niels_rows_vartime(r, &addends[0]);
-        if (turn > 1) {
-            ge_completed sum;
-            ge_add_niels_rows_vartime(&sum, r, &addends[~turn & 1]);
-            ge_finish(r, &sum);
-        }
-    }
-}
-
-/* Adds up the buckets named, a bucket to a lane. The first is the largest. */
-OUTLINE void pippenger_fill_side_by_side(pippenger_buckets *buckets, const uint16_t *names, size_t count,
-                                         const ge_niels_row *points) {
-    pippenger_cursor cursors[LANES];
-    fe_row *sums[LANES];
-    ge p;
-    EACH_LANE(lane) {
-        const size_t name = names[lane_row(0, lane, count)];
-        cursors[lane] = pippenger_open(buckets, name);
-        sums[lane] = buckets->sum[name].at;
-    }
-    if (cursors[0].size) {
-        pippenger_add_up(&p, cursors, false, cursors[0].size, points, &buckets->identity);
+/* Sorts the points by their digits of `width` bits from bit `low`. Entries up to `room` name some point. */
+OUTLINE void pippenger_sort(pippenger_list *restrict list, uint32_t *restrict digits,
+                            const pippenger_terms *terms, size_t room, unsigned low, unsigned width,
+                            bool by_bits) {
+    const size_t buckets = pippenger_buckets(width, by_bits), count = terms->count;
+    memset(list->end, 0, (buckets + 1) * sizeof *list->end);
+    if (by_bits) { /* each kind of digit is compiled into a loop of its own */
+        pippenger_read_digits(digits, list->end, terms, low, width, true);
     } else {
-        ge_identity(&p);
+        pippenger_read_digits(digits, list->end, terms, low, width, false);
     }
-    ge_scatter(sums, &p);
+    for (size_t bucket = buckets; bucket > 0; bucket--)
+        list->end[pippenger_digit(bucket - 1, by_bits)] += list->end[pippenger_digit(bucket, by_bits)];
+    for (size_t i = 0; i < count; i++) {
+        const size_t size = digits[i] & UINT16_MAX, negative = digits[i] >> 16 & 1, before = digits[i] >> 17;
+        list->entry[list->end[size] - 1 - before] = (uint16_t)(2 * i + negative);
+    }
+    memset(list->entry + count, 0, (room - count) * sizeof *list->entry);
 }
 
-/* Adds up one large bucket with all the lanes. */
-OUTLINE void pippenger_fill_together(pippenger_buckets *buckets, size_t name, const ge_niels_row *points) {
-    pippenger_cursor cursor = pippenger_open(buckets, name);
-    ge_row rows[LANES];
-    ge p;
-    pippenger_add_up(&p, &cursor, true, vectors_for(cursor.size), points, &buckets->identity);
-    ge_add_lanes(&p, LANES);
-    ge_store(rows, 1, &p);
-    buckets->sum[name] = rows[0];
+/* One lane of r = that of p. The words pass through general registers, which leaves the vector unit free. */
+INLINE void pippenger_copy_lane(fe *restrict r, const fe *p, size_t lane) {
+    EACH_LIMB(i) memcpy((char *)&r->limb[i] + 8 * lane, (const char *)&p->limb[i] + 8 * lane, 8);
+    CHECKED(r->mag = p->mag;)
 }
 
-/* Adds up every listed bucket. Sorting them by size keeps the lanes of a vector busy for equally long. */
-OUTLINE void pippenger_fill(pippenger_buckets *buckets, const ge_niels_row *points, size_t count,
-                            size_t top) {
-    const size_t largest = min_size(2 * count / top + 16, PIPPENGER_SIZES - 1);
-    size_t place[PIPPENGER_SIZES] = {0}, sorted = 0;
-    for (size_t name = LANES; name < (top + 1) * LANES; name++) {
-        const size_t size = pippenger_open(buckets, name).size;
-        if (size <= largest) {
-            place[size]++;
+/* Keeps one lane's running sum on the page of its bucket. */
+OUTLINE void pippenger_keep(pippenger_copies *copies, size_t bucket, const ge *running, size_t lane) {
+    ge **page = &copies->page[(bucket - 1) / PIPPENGER_PAGE];
+    if (!*page)
+        *page = copies->free_count ? copies->free[--copies->free_count] : copies->room[copies->used++];
+    ge *copy = *page + (bucket - 1) % PIPPENGER_PAGE;
+    pippenger_copy_lane(&copy->x, &running->x, lane);
+    pippenger_copy_lane(&copy->y, &running->y, lane);
+    pippenger_copy_lane(&copy->z, &running->z, lane);
+    pippenger_copy_lane(&copy->t, &running->t, lane);
+}
+
+/* In Gray's code, one bit changes from each bucket to the next: bit j turns on at bucket 2^j, off at 3 2^j,
+ * on at 5 2^j, and so on. So the sum of the points that have bit j is the running sums there, with signs that
+ * alternate. They come from the last to the first. */
+OUTLINE void pippenger_add_to_bit(ge *of_bit, const ge *running, size_t bucket, size_t buckets) {
+    const int bit = __builtin_ctzll(bucket);
+    if (bucket + ((size_t)2 << bit) > buckets) {
+        of_bit[bit] = *running;
+    } else {
+        ge_negate_if(&of_bit[bit], v_set(UINT64_MAX));
+        ge_add(&of_bit[bit], &of_bit[bit], running);
+    }
+}
+
+/* Notes that a lane has filled a page. After the last lane, adds up the page and frees it. */
+OUTLINE void pippenger_leave_page(ge *total, size_t index, size_t buckets, bool by_bits,
+                                  pippenger_work *work) {
+    pippenger_copies *copies = &work->copies;
+    if (++copies->lanes_done[index] < LANES) return;
+    const size_t first = index * PIPPENGER_PAGE + 1;
+    for (size_t bucket = min_size(first + PIPPENGER_PAGE - 1, buckets); bucket >= first; bucket--) {
+        const ge *copy = &copies->page[index][bucket - first];
+        if (by_bits) {
+            pippenger_add_to_bit(work->of_bit, copy, bucket, buckets);
         } else {
-            pippenger_fill_together(buckets, name, points);
+            ge_add(total, total, copy);
         }
     }
-    for (size_t size = largest + 1; size-- > 0;) {
-        const size_t with_this_size = place[size];
-        place[size] = sorted;
-        sorted += with_this_size;
-    }
-    for (size_t name = LANES; name < (top + 1) * LANES; name++) {
-        const size_t size = pippenger_open(buckets, name).size;
-        if (size <= largest) buckets->by_size[place[size]++] = (uint16_t)name;
-    }
-    for (size_t first = 0; first < sorted; first += LANES)
-        pippenger_fill_side_by_side(buckets, buckets->by_size + first, sorted - first, points);
+    copies->free[copies->free_count++] = copies->page[index];
 }
 
-/* sum = the sum of the buckets from `half` up to 2 half. Each is also added to the bucket `half` below. */
-OUTLINE void pippenger_fold_half(ge *sum, ge_row *buckets, size_t half) {
-    ge_load(sum, &buckets[half * LANES], 1);
-    for (size_t i = 1; i < half; i++) {
-        ge upper, lower;
-        ge_cached cached;
-        ge_completed c;
-        ge_load(&upper, &buckets[(half + i) * LANES], 1);
-        ge_load(&lower, &buckets[i * LANES], 1);
-        ge_to_cached(&cached, &upper);
-        ge_add_cached(&c, sum, &cached);
-        ge_finish(sum, &c);
-        ge_add_cached(&c, &lower, &cached);
-        ge_finish(&lower, &c);
-        ge_store(&buckets[i * LANES], 1, &lower);
+/* Adds each lane's window to the total, or writes its bit sums to work->of_bit. A lane that has finished its
+ * last bucket goes on adding points, but no copy is kept of that. */
+OUTLINE void pippenger_run(ge *total, const pippenger_terms terms[LANES], size_t buckets, bool by_bits,
+                           pippenger_work *work) {
+    pippenger_copies *copies = &work->copies;
+    size_t bucket[LANES], end[LANES];
+    ge running;
+    ge_identity(&running);
+    copies->free_count = copies->used = 0;
+    for (size_t i = 0; i * PIPPENGER_PAGE < buckets; i++) {
+        copies->page[i] = NULL;
+        copies->lanes_done[i] = 0;
     }
-}
-
-/* Writes the sums of this step's windows, and LANES rows in all, from window_sums[step LANES]. Scalars are
- * rows of 32 bytes, and there are at most LC_MOST_TERMS.
- *
- * With unsigned digits, `bit_sums` may ask for more: row j gets the sum of the points whose scalar has bit j
- * set, for this step's bits. It needs room for the bits of all steps. */
-OUTLINE void pippenger_step_vartime(ge_row *window_sums, ge_row *bit_sums, const ge_niels_row *points,
-                                    const uint8_t *scalars, size_t count, const pippenger_plan *plan,
-                                    unsigned step, pippenger_buckets *buckets) {
-    ge total, sum;
-    ge_niels_row_identity(&buckets->identity);
     EACH_LANE(lane) {
-        const unsigned window = step * LANES + (unsigned)lane;
-        pippenger_list_window(buckets->list[lane], buckets->next[lane], scalars, count, plan, window);
+        bucket[lane] = buckets;
+        end[lane] = work->list[lane].end[pippenger_digit(buckets, by_bits)];
     }
-    pippenger_fill(buckets, points, count, pippenger_top_digit(plan));
-    /* The top half of the buckets adds up to the top bit's sum; adding it to the lower half drops that bit.
-     */
-    for (unsigned bit = plan->width; bit-- > 0;) {
-        const bool is_top = bit + 1 == plan->width;
-        if (is_top && plan->is_signed) { /* one signed digit has the top bit set */
-            ge_load(&sum, &buckets->sum[(size_t)LANES << bit], 1);
-        } else {
-            pippenger_fold_half(&sum, buckets->sum, (size_t)1 << bit);
+    for (size_t turn = 0; copies->lanes_done[0] < LANES; turn++) {
+        ge_addends addends;
+        ge_completed next;
+        UNROLLED(size_t lane = 0; lane < LANES; lane++) {
+            const uint16_t *entry = &work->list[lane].entry[turn];
+            prefetch_row(&terms[lane].points[entry[PIPPENGER_AHEAD] / 2], sizeof(ge_niels_row));
+            addends.row[lane] = terms[lane].points[*entry / 2].at;
+            addends.negative[lane] = 0 - (uint64_t)(*entry % 2);
         }
-        if (bit_sums) ge_store(&bit_sums[step * LANES * plan->width + bit], plan->width, &sum);
-        if (is_top) {
-            total = sum;
-        } else {
-            ge_double_times(&total, &total, 1);
-            ge_add(&total, &total, &sum);
+        ge_add_niels_rows_vartime(&next, &running, &addends);
+        /* Here, in the middle of the next addition, a copy need not wait for the products of the last. */
+        UNROLLED(size_t lane = 0; lane < LANES; lane++) {
+            while (end[lane] == turn) {
+                pippenger_keep(copies, bucket[lane], &running, lane);
+                const size_t left = --bucket[lane];
+                if (left % PIPPENGER_PAGE == 0)
+                    pippenger_leave_page(total, left / PIPPENGER_PAGE, buckets, by_bits, work);
+                end[lane] = left ? work->list[lane].end[pippenger_digit(left, by_bits)] : SIZE_MAX;
+            }
         }
+        ge_finish(&running, &next);
     }
-    ge_store(&window_sums[step * LANES], 1, &total);
 }
 
-/* r = the whole sum, from the sums of its windows. Lane l reads them from window_sums[l stride]. */
-OUTLINE void pippenger_total(ge *r, const ge_row *window_sums, size_t stride, const pippenger_plan *plan) {
-    ge_load(r, &window_sums[plan->windows - 1], stride);
-    for (unsigned window = plan->windows - 1; window-- > 0;) {
-        ge next;
-        ge_load(&next, &window_sums[window], stride);
-        ge_double_times(r, r, plan->width);
-        ge_add(r, r, &next);
+/* Lane l of r = lane (l stride + offset) % LANES of p. r may be p. */
+OUTLINE void pippenger_move_lanes(ge *r, const ge *p, size_t stride, size_t offset) {
+    ge_row rows[LANES];
+    fe_row *from[LANES];
+    ge_store(rows, 1, p);
+    EACH_LANE(lane) from[lane] = rows[(lane * stride + offset) % LANES].at;
+    ge_gather(r, from);
+}
+
+/* Adds the other parts' lanes to those of the first part. */
+OUTLINE void pippenger_join_parts(ge *p, const pippenger_plan *plan) {
+    for (size_t distance = LANES / plan->parts; distance < LANES; distance *= 2) {
+        ge other;
+        pippenger_move_lanes(&other, p, 1, distance);
+        ge_add(p, p, &other);
     }
+}
+
+/* Leaves each sum in the lane of its lowest slice. */
+OUTLINE void pippenger_join_slices(ge *p, const pippenger_plan *plan) {
+    for (size_t distance = 1; distance < plan->slices; distance *= 2) {
+        ge higher;
+        pippenger_move_lanes(&higher, p, 1, distance);
+        ge_double_times(&higher, &higher, (unsigned)distance * plan->span);
+        ge_add(p, p, &higher);
+    }
+}
+
+/* total = 2^width total + the sum of each lane's window from bit `low` of its slice. */
+OUTLINE void pippenger_step(ge *total, const pippenger_terms terms[LANES], size_t room, unsigned low,
+                            unsigned width, const pippenger_plan *plan, pippenger_work *work) {
+    EACH_LANE(lane) {
+        const unsigned slice = (unsigned)(lane % plan->slices) * plan->span;
+        pippenger_sort(&work->list[lane], work->digits, &terms[lane], room, slice + low, width,
+                       plan->by_bits);
+    }
+    if (!plan->by_bits && low + width < plan->span) ge_double_times(total, total, width);
+    pippenger_run(total, terms, pippenger_buckets(width, plan->by_bits), plan->by_bits, work);
+    for (unsigned bit = width; plan->by_bits && bit-- > 0;) {
+        ge_double_times(total, total, 1);
+        ge_add(total, total, &work->of_bit[bit]);
+        pippenger_join_parts(&work->of_bit[bit], plan);
+        ge_store(&work->bit_sums[low + bit], plan->span, &work->of_bit[bit]);
+    }
+}
+
+/* Lane i of r = sum i of `count`, which is a power of 2 up to LANES. The scalars are below 2^bits, for bits
+ * up to 253.
+ *
+ * `by_bits` asks for more, of scalars with up to LC_WEIGHT_BITS: work->bit_sums[i stride + j] is then the sum
+ * of the points of sum i whose scalar has bit j set. Returns that stride. */
+OUTLINE size_t pippenger_vartime(ge *r, const pippenger_terms *sums, size_t count, unsigned bits,
+                                 bool by_bits, pippenger_work *work) {
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++) most = max_size(most, sums[i].count);
+    const pippenger_plan plan = pippenger_choose(most, by_bits ? bits : bits + 1, LANES / count, by_bits);
+    pippenger_terms own[LANES];
+    EACH_LANE(lane) {
+        const pippenger_terms *sum = &sums[lane / plan.slices % count];
+        const size_t part = lane / plan.slices / count;
+        const size_t start = sum->count * part / plan.parts, stop = sum->count * (part + 1) / plan.parts;
+        own[lane] = (pippenger_terms){sum->points + start, sum->scalars + 32 * start, stop - start};
+    }
+    const size_t room = (most + plan.parts - 1) / plan.parts + 1 + PIPPENGER_AHEAD;
+    ge_identity(r);
+    for (unsigned left = plan.steps, high = plan.span; left > 0; left--) {
+        const unsigned width = high / left;
+        high -= width;
+        pippenger_step(r, own, room, high, width, &plan, work);
+    }
+    pippenger_join_parts(r, &plan);
+    pippenger_join_slices(r, &plan);
+    pippenger_move_lanes(r, r, plan.slices, 0);
+    return plan.slices * plan.span;
 }
 
 #endif

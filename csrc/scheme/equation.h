@@ -132,66 +132,51 @@ OUTLINE void equation_coefficients(uint8_t *out, const lc_weighted *in, const lc
 }
 
 typedef struct {
-    pippenger_buckets buckets;
+    pippenger_work pippenger;
     uint8_t coefficients[LC_MOST_TERMS][32];
-    ge_row windows[LANES][PIPPENGER_MAX_WINDOWS];
-    ge_row bit_sums[2 * LC_WEIGHT_BITS]; /* a last step's idle lanes write past the weights' bits */
 } equation_work;
 
-/* Up to LANES ranges of rows. They take turns to fill their buckets, with all the lanes. Then each has one
- * lane for the doublings, which take as long for one range as for a vector of them. */
+/* Ranges of rows that share the lanes, so their number is a power of 2. Range i has its sums in lane i. */
 typedef struct {
     const int64_t *starts, *stops;
     size_t count;
 } equation_ranges;
 
-/* r = the sum of each range, in its lane, from the sums of its windows. */
-OUTLINE void equation_add_windows(ge *r, size_t ranges, const pippenger_plan *plan, equation_work *work) {
-    for (size_t idle = ranges; idle < LANES; idle++)
-        memcpy(work->windows[idle], work->windows[0], plan->windows * sizeof(ge_row));
-    pippenger_total(r, work->windows[0], PIPPENGER_MAX_WINDOWS, plan);
-}
-
-/* r = the sum of z T for each range. Also writes their bit sums. Either output may be NULL. */
+/* r = the sum of z T for each range. Also writes their bit sums, unless that output is NULL. */
 OUTLINE void equation_sum_left(ge *r, lc_point *bit_sums, const lc_weighted *in, equation_ranges ranges,
                                equation_work *work) {
-    size_t most_rows = 0;
-    for (size_t i = 0; i < ranges.count; i++)
-        most_rows = max_size(most_rows, (size_t)(ranges.stops[i] - ranges.starts[i]));
-    const pippenger_plan plan = pippenger_choose(most_rows, in->weight_bits, false);
+    pippenger_terms sums[LANES] = {0};
     for (size_t i = 0; i < ranges.count; i++) {
         const size_t start = (size_t)ranges.starts[i], rows = (size_t)ranges.stops[i] - start;
-        for (unsigned step = 0; step < plan.steps; step++)
-            pippenger_step_vartime(work->windows[i], work->bit_sums, (const ge_niels_row *)in->left + start,
-                                   in->weights + 32 * start, rows, &plan, step, &work->buckets);
-        for (size_t bit = 0; bit_sums && bit < in->weight_bits; bit += LANES) {
+        sums[i] = (pippenger_terms){(const ge_niels_row *)in->left + start, in->weights + 32 * start, rows};
+    }
+    const size_t stride =
+        pippenger_vartime(r, sums, ranges.count, in->weight_bits, bit_sums, &work->pippenger);
+    for (size_t i = 0; bit_sums && i < ranges.count; i++) {
+        for (size_t bit = 0; bit < in->weight_bits; bit += LANES) {
+            fe_row *at[LANES];
             ge sum;
-            ge_load(&sum, &work->bit_sums[bit], 1);
+            EACH_LANE(lane)
+                at[lane] = work->pippenger.bit_sums[i * stride + lane_row(bit, lane, in->weight_bits)].at;
+            ge_gather(&sum, at);
             group_write(bit_sums + i * in->weight_bits, bit, in->weight_bits, &sum);
         }
     }
-    if (r) equation_add_windows(r, ranges.count, &plan, work);
 }
 
 /* r += the sum of z (a - c) P for each range, where the summand has points of its own. */
 OUTLINE void equation_add_points(ge *r, const lc_weighted *in, const lc_summand *summand,
                                  equation_ranges ranges, equation_work *work) {
-    size_t points[LANES], most_points = 0;
+    pippenger_terms sums[LANES] = {0};
     ge sum;
     for (size_t i = 0; i < ranges.count; i++) {
-        points[i] = (size_t)(summand->index[ranges.stops[i] - 1] - summand->index[ranges.starts[i]] + 1);
-        most_points = max_size(most_points, points[i]);
+        const size_t start = (size_t)ranges.starts[i], stop = (size_t)ranges.stops[i];
+        const size_t points = (size_t)(summand->index[stop - 1] - summand->index[start] + 1);
+        equation_coefficients(work->coefficients[start], in, summand, start, stop);
+        sums[i] = (pippenger_terms){(const ge_niels_row *)summand->terms + summand->index[start],
+                                    work->coefficients[start], points};
     }
-    const pippenger_plan plan = pippenger_choose(most_points, SC_SIGNED_BITS, true);
-    for (size_t i = 0; i < ranges.count; i++) {
-        const ge_niels_row *terms = (const ge_niels_row *)summand->terms + summand->index[ranges.starts[i]];
-        equation_coefficients(work->coefficients[0], in, summand, (size_t)ranges.starts[i],
-                              (size_t)ranges.stops[i]);
-        for (unsigned step = 0; step < plan.steps; step++)
-            pippenger_step_vartime(work->windows[i], NULL, terms, work->coefficients[0], points[i], &plan,
-                                   step, &work->buckets);
-    }
-    equation_add_windows(&sum, ranges.count, &plan, work);
+    pippenger_vartime(&sum, sums, ranges.count, SC_SIGNED_BITS - 1, false, &work->pippenger);
     ge_add(r, r, &sum);
 }
 
@@ -210,11 +195,11 @@ OUTLINE void equation_add_base(ge *r, const lc_weighted *in, const lc_summand *s
 static void equation_sums_vartime(lc_point *totals, lc_point *bit_sums, const lc_weighted *in,
                                   const int64_t *starts, const int64_t *stops, size_t count,
                                   const lc_public_base *base, void *work) {
-    for (size_t first = 0; first < count; first += LANES) {
-        const equation_ranges ranges = {starts + first, stops + first, min_size(count - first, LANES)};
+    for (size_t first = 0, together = LANES; first < count; first += together) {
+        while (together > count - first) together /= 2;
+        const equation_ranges ranges = {starts + first, stops + first, together};
         ge left, right;
-        equation_sum_left(totals ? &left : NULL, bit_sums ? bit_sums + first * in->weight_bits : NULL, in,
-                          ranges, work);
+        equation_sum_left(&left, bit_sums ? bit_sums + first * in->weight_bits : NULL, in, ranges, work);
         if (!totals) continue;
         ge_identity(&right);
         for (const lc_summand *summand = in->summands; summand < in->summands + in->summand_count;
@@ -228,7 +213,7 @@ static void equation_sums_vartime(lc_point *totals, lc_point *bit_sums, const lc
         ge_negate_if(&right, v_set(UINT64_MAX));
         ge_add(&left, &left, &right);
         ge_double_times(&left, &left, 3);
-        group_write(totals, first, count, &left);
+        group_write(totals, first, first + together, &left);
     }
 }
 

@@ -67,21 +67,14 @@ static void group_msm_terms(void *terms, const lc_column *points, size_t count, 
     }
 }
 
-typedef union {
-    ge_block block;
-    ge_row window_sums[PIPPENGER_MAX_WINDOWS];
-} msm_scratch;
-
-static bool group_msm_step_vartime(lc_point *out, const void *terms, const uint8_t *scalars, size_t count,
-                                   unsigned step, void *work, void *scratch) {
-    ge_row *window_sums = ((msm_scratch *)scratch)->window_sums;
-    pippenger_plan plan = pippenger_choose(count, SC_SIGNED_BITS, true);
-    pippenger_step_vartime(window_sums, NULL, terms, scalars, count, &plan, step, work);
-    if (step + 1 < plan.steps) return true;
+static void group_msm_vartime(lc_point *out, const void *terms, const uint8_t *scalars, size_t count,
+                              void *work) {
+    sc all = {{0}};
     ge total;
-    pippenger_total(&total, window_sums, 0, &plan);
+    for (size_t i = 0; i < 4 * count; i++) all.word[i % 4] |= load64(scalars + 8 * i);
+    const unsigned bits = (unsigned)min_size(sc_length_vartime(&all), SC_SIGNED_BITS - 1);
+    pippenger_vartime(&total, &(pippenger_terms){terms, scalars, count}, 1, bits, false, work);
     group_write(out, 0, 1, &total);
-    return false;
 }
 
 #endif

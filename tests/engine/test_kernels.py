@@ -191,6 +191,7 @@ WRONG_CALLS = {
         w, Spans(rows(1, 8)[0], ints(0), ints(8), None), bytes(256), 64
     ),
     "runs past the scalars": lambda w: _native.scalars.sum_scalars(w, rows(2, 32), ints(3)),
+    "ranges that overlap": lambda w: sums(w, ranges=((1, 0), (2, 2))),
     "an empty range": lambda w: sums(w, ranges=((1,), (1,))),
     "a short signer": lambda w: _native.ed25519.sign_with_signer(
         w, bytes(64), b"", Spans(rows(1, 8)[0], ints(0), ints(8), None)

@@ -3,6 +3,7 @@
 Each row claims that R = a_1 P_1 + a_2 P_2 + ... A `purpose` names the work buffer that is to hold the terms.
 """
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,7 +68,10 @@ def sums(
     require(terms.backend is worker.backend and 0 < bits <= constant("LC_WEIGHT_BITS"), "its own terms")
     require(width_of(weights, 32) and len(weights) == terms.size, "a weight for each row")
     starts, stops = ranges.tolist()
-    require(all(0 <= start < stop <= terms.size for start, stop in zip(starts, stops, strict=True)), "ranges")
+    edges = [0, *itertools.chain(*sorted(zip(starts, stops, strict=True))), terms.size]
+    require(
+        edges == sorted(edges) and all(ranges[0] < ranges[1]), "ranges that are not empty and do not overlap"
+    )
     count = len(starts)
     parts = [np.zeros((count, own, size_of("lc_point")), np.uint8) for own in (int(totals), bits * bit_sums)]
     summands = core().ffi.new("lc_summand[]", terms.summands)

@@ -212,7 +212,5 @@ def msm(worker: Worker, scalars: Bytes, points: Bytes) -> Bytes:
     terms = worker.buffers.get("terms", count * worker._c.term_size)
     out, work, scratch = new_points(1), worker._work(), worker._scratch()
     worker._call(kernels.msm_terms, count, terms, c_points(points), count, scratch)
-    step = 0
-    while worker._call(kernels.msm_step_vartime, count, out, terms, scalars, count, step, work, scratch):
-        step += 1
+    worker._call(kernels.msm_vartime, count, out, terms, scalars, count, work)
     return out

@@ -145,6 +145,11 @@ def write_sums(p, claims, left, summands, ranges, bits, cofactored, *, wanted=(T
             p.call("edwards25519.encode", encodings, column, len(points), "scratch")
 
 
+# Fifteen ranges of 1 to 5 rows, out of order. They share the lanes eight, four, two and one at a time.
+UNEVEN = [(5 * (7 * i % 15), 5 * (7 * i % 15) + 1 + i % 5) for i in range(15)]
+UNEVEN_ROWS = 75
+
+
 def write(p):
     frequent = cases.honest(6, signer=cases.signer(torsion=3))
     valid = [*cases.rows("mixed_order_both", 5), *frequent, *cases.honest(12)]
@@ -152,15 +157,15 @@ def write(p):
     for rules in ("strict", "zip215"):
         write_signatures(p, rows, [(0, len(rows))], 128, rules)
         write_signatures(p, rows[:1], [(0, 1)], 128, rules, weights=[2**128 - 1])
-    write_signatures(p, rows, [(i, 3 * i + 1) for i in range(9)], 16, "strict")
+    write_signatures(p, cycled(rows, UNEVEN_ROWS), UNEVEN, 16, "strict")
     write_signatures(p, rows, [(1, 9), (9, 12)], 16, "strict", wanted=(True, False))
     write_signatures(p, rows, [(1, 9), (9, 12)], 16, "strict", wanted=(False, True))
-    # Equal weights put every row in one bucket, which all the lanes then share.
+    # Equal weights put every row in one bucket, and leave all the others empty.
     write_signatures(p, cycled(rows, 77), [(0, 77)], 16, "strict", weights=[0xA5C3] * 77)
     for count in p.counts(PAST_A_BLOCK):
         write_signatures(p, cycled(rows, count), [(0, count)], 16, "strict")
         write_relations(p, count, [(0, count)], 8, False)
     for cofactored in (False, True):
         write_relations(p, 19, [(0, 19)], 128, cofactored)
-        write_relations(p, 25, [(i, 3 * i + 1) for i in range(9)], 8, cofactored)
+        write_relations(p, UNEVEN_ROWS, UNEVEN, 8, cofactored)
     write_holds(p)

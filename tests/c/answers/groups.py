@@ -167,7 +167,7 @@ def write_msm(p, rows):
     scalars, points = zip(*rows, strict=True)
     out, terms = room(p, 1), p.memory(f"{len(rows)} * b->term_size")
     p.call("group.msm_terms", terms, column(p, points), len(rows), "scratch")
-    p.steps("group.msm_step_vartime", out, terms, packed(scalars), len(rows), "step", "buckets", "scratch")
+    p.call("group.msm_vartime", out, terms, packed(scalars), len(rows), "buckets")
     expect_points(p, out, [functools.reduce(_curve.add, map(multiply, scalars, points))])
 
 

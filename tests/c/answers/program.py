@@ -117,10 +117,6 @@ class Program:
             expected = arguments[i].expected
             self.line(f"expect_output({what}, {name}, {self.data(expected)}, {len(expected)});")
 
-    def steps(self, entry, *arguments):
-        """Call it until it returns false. One argument is "step"."""
-        self.line(f"for (unsigned step = 0; {self.expression(entry, *arguments)}; step++) {{}}")
-
     def counts(self, *counts):
         """Yield each. What is written for one of over 200 rows runs only if LONG_BATCHES."""
         for count in counts:
