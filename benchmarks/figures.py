@@ -2,7 +2,8 @@
 
     python benchmarks/figures.py [SECTION ...]
 
-Needs the extra "notebooks", the tools that estimates.py names, and cargo and go for the peers.
+Needs the extra "notebooks", the tools that estimates.py names, and cargo, go and cc for the rivals.
+Each section keeps one set of figures for each default back end, so a run leaves those of other CPUs alone.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from lanecurve import _engine
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "performance.md"
+_STAMPED = re.compile(r"\S.*?default back end `(?P<backend>\w+)`[^\n]*</sub>", re.S)
 SECTIONS = {
     "machine": peers.machine,
     "peers": peers.operations,
@@ -51,13 +53,19 @@ SECTIONS = {
 }
 
 
-def rewrite(page: Path, name: str, body: str) -> None:
-    """Replace what stands between `<!-- figures: NAME -->` and `<!-- end -->`."""
-    region = re.compile(rf"(<!-- figures: {name} -->\n).*?(<!-- end -->)", re.S)
-    text, count = region.subn(lambda found: f"{found[1]}{body}\n{found[2]}", page.read_text(encoding="utf-8"))
-    if count != 1:
-        raise ValueError(f"{page} marks the section {name!r} {count} times")
-    page.write_text(text, encoding="utf-8")
+def rewrite(page: Path, name: str, backend: str, figures: str) -> None:
+    """Between `<!-- figures: NAME -->` and `<!-- end -->`, replace the figures that this back end gave.
+
+    Each set of figures ends in a stamp that names its back end. The first ones of a back end go on top.
+    """
+    text = page.read_text(encoding="utf-8")
+    regions = list(re.finditer(rf"<!-- figures: {name} -->\n(.*?)<!-- end -->", text, re.S))
+    if len(regions) != 1:
+        raise ValueError(f"{page} marks the section {name!r} {len(regions)} times")
+    stored = {found["backend"]: found[0] for found in _STAMPED.finditer(regions[0][1])}
+    kept = stored | {backend: figures} if backend in stored else {backend: figures} | stored
+    start, end = regions[0].span(1)
+    page.write_text(text[:start] + "\n\n".join(kept.values()) + "\n" + text[end:], encoding="utf-8")
 
 
 def main() -> int:
@@ -74,14 +82,15 @@ def main() -> int:
         parser.error(f"no section {', '.join(sorted(unknown))}: choose from {', '.join(SECTIONS)}")
     page = arguments.page.resolve()
     os.chdir(ROOT)  # where the build script and the other benchmarks expect to be
-    setup, failed = Setup(page.parent, arguments.quick), []
+    backend = _engine.current().backend
+    setup, failed = Setup(page.parent, backend, arguments.quick), []
     trial_run = " A trial run at reduced sizes." if arguments.quick else ""
-    stamp = f"{_engine.cpu_name()}, default back end `{_engine.current().backend}`.{trial_run}"
+    stamp = f"{_engine.cpu_name()}, default back end `{backend}`.{trial_run}"
     for name in arguments.sections or SECTIONS:
         start = time.perf_counter()
         try:
             body = SECTIONS[name](setup)
-            rewrite(page, name, f"{body}\n\n<sub>Section `{name}`: {stamp}</sub>")
+            rewrite(page, name, backend, f"{body}\n\n<sub>Section `{name}`: {stamp}</sub>")
         except Exception:  # go on with the other sections
             traceback.print_exc()
             failed.append(name)

@@ -18,6 +18,7 @@ class Setup(NamedTuple):
     """What a section needs to know of the run. A quick run has fewer rows and rounds than a full one."""
 
     folder: Path  # for the charts
+    backend: str  # the default one
     quick: bool
 
     def rows(self, full: int) -> int:
@@ -28,6 +29,7 @@ class Setup(NamedTuple):
 
     def save(self, figure: Any, name: str, description: str) -> str:
         """Write a chart, with its text as text to keep it small, and return the Markdown that shows it."""
+        name = f"{name}-{self.backend}.svg"  # so that another CPU's chart is kept
         style = {"svg.fonttype": "none", "svg.hashsalt": name, "font.sans-serif": ["DejaVu Sans"]}
         with matplotlib.rc_context(style):
             figure.savefig(self.folder / name, metadata={"Date": None, "Creator": None})

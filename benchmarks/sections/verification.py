@@ -28,7 +28,7 @@ def _section(setup: Setup, curve: _curves.Curve, values: list[int], rows: int, t
     ]
     if curve is _curves.BAD_ROWS:
         lines.insert(0, ["share of the rows", *(f"{100 * value / rows:.3g}%" for value in values)])
-    picture = setup.save(curve.chart(records, title), f"verify-{curve.field}.svg", title)
+    picture = setup.save(curve.chart(records, title), f"verify-{curve.field}", title)
     return f"{picture}\n\n{table([curve.label, *(f'{value:,}' for value in values)], lines)}"
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import lanecurve
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -28,6 +30,28 @@ def test_only_the_named_regions_are_rewritten(tmp_path):
     assert "stale" not in region
     assert "| base64 |" in region
     assert "trial run" in region
+
+
+@pytest.mark.slow
+def test_figures_from_other_back_ends_are_kept(tmp_path):
+    page, here = tmp_path / "page.md", lanecurve.backends()[0]
+    start, end = "<!-- figures: message-length -->\n", "\n<!-- end -->\n"
+
+    def stamped(text, backend):
+        return f"{text}\n\n<sub>Section `message-length`: a CPU, default back end `{backend}`.</sub>"
+
+    above, below = stamped("| 1 |\n\nA note.", f"{here}ifma"), stamped("| 2 |", "another")
+    page.write_text(f"{start}{above}\n\n{stamped('stale', here)}\n\n{below}{end}", encoding="utf-8")
+    assert figures(page, "message-length").returncode == 0
+    before, after = re.escape(f"{start}{above}\n\n"), re.escape(f"\n\n{below}{end}")
+    fresh = re.fullmatch(f"{before}(.*){after}", page.read_text(encoding="utf-8"), re.S)[1]
+    assert "stale" not in fresh
+    assert re.findall(r"default back end `(\w+)`", fresh) == [here]
+    assert [chart.name for chart in tmp_path.glob("*.svg")] == [f"verify-length-{here}.svg"]
+
+    page.write_text(f"{start}{above}{end}", encoding="utf-8")
+    assert figures(page, "message-length").returncode == 0
+    assert page.read_text(encoding="utf-8").endswith(f"</sub>\n\n{above}{end}")
 
 
 @pytest.mark.slow

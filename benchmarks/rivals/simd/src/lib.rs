@@ -1,7 +1,7 @@
 //! ed25519-simd: a signature to a lane, and a verdict for each. It builds only for AVX-512 IFMA.
 
-#[path = "../../rows.rs"]
-mod rows;
+#[path = "../../job.rs"]
+mod job;
 
 use ed25519_simd::{VerifyInput, Zip215Verifier};
 use std::cell::RefCell;
@@ -12,14 +12,11 @@ thread_local! {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn verify(rows: &rows::Rows) {
+pub extern "C" fn verify(job: &job::Job) {
     VERIFIER.with_borrow_mut(|verifier| {
-        rows.for_each_call(|rows, verdicts| {
-            let inputs: Vec<_> = rows
-                .iter()
-                .map(|&(&public_key, message, &signature)| VerifyInput { public_key, signature, message })
-                .collect();
-            verifier.verify_batch(&inputs, verdicts);
-        })
+        job.verify_each_call(
+            |(&public_key, message, &signature)| VerifyInput { public_key, signature, message },
+            |inputs, verdicts| verifier.verify_batch(inputs, verdicts),
+        )
     });
 }
