@@ -1,4 +1,4 @@
-"""Sums by buckets, for scalars and sizes that share out the lanes in every way. The oracle adds logarithms."""
+"""Sums by buckets, at sizes that share out the lanes in every way. The oracle adds logarithms."""
 
 import random
 
