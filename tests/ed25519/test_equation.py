@@ -137,13 +137,13 @@ def test_the_search_leaves_few_rows_to_each(backend, kinds, places, paths, alway
     bad = {place: cases.rows(kinds[i % len(kinds)], 12)[i] for i, place in enumerate(places)}
     check(cases.planted(cases.honest(4099), bad))
     assert paths["cleared"] == 1
-    assert paths["halved"] == paths["suspects"] <= 32 * min(len(places), 6)
+    assert paths["halved"] == paths["suspects"] <= 16 * min(len(places), 6)
 
 
 @pytest.mark.parametrize("fault", ["pair of order 2", "pair of order 8", "pair in S"])
 def test_the_search_finds_neighbours_that_cancel(backend, fault, paths, seeded_locator):
     check(cases.planted(cases.honest(SIZE), dict(zip((500, 501), FAULTS[fault](None), strict=True))))
-    assert (paths["cleared"], paths["halved"]) == (1, 32)
+    assert (paths["cleared"], paths["halved"]) == (1, 16)
 
 
 def test_the_search_gives_up_on_many_bad_rows(paths, monkeypatch):

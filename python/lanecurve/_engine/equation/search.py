@@ -16,7 +16,7 @@ LOCATOR_BITS = 8  # two bad rows that are made to cancel escape it one time in 1
 
 _BLOCK = 2048  # the search takes whole blocks of so many rows, and no group is larger
 _SMALLEST_GROUP = 64
-_LEAF = 32  # halving fewer rows costs more than it saves
+_LEAF = 16  # halving fewer rows costs more than it saves
 _BAD_ROWS_PER_GROUP = 0.3  # near the optimum; the exact value matters little
 
 
@@ -37,7 +37,8 @@ def decide_suspects(claims: Claims, locator: Equation) -> Flags:
     waiting = blocks[random_rows(len(blocks), 8).view(np.uint64)[:, 0].argsort()].tolist()
     done = bad = 0
     while waiting:
-        turn, waiting = waiting[: max(done, 1)], waiting[max(done, 1) :]
+        size = max(3 * done, 1)  # few turns, so that each has ranges enough to fill the lanes
+        turn, waiting = waiting[:size], waiting[size:]
         bad_share = (bad + 1) / ((done + 1) * _BLOCK)
         groups = _groups(sorted(turn), claims.size, bad_share)
         # The equation's time is already spent, so a search pays up to twice the share that `pays` allows.
