@@ -121,7 +121,7 @@ def test_errors_that_cancel_and_errors_of_torsion(backend, curve, error, paths):
 def test_the_search_leaves_few_rows_to_be_computed(known, shape, paths):
     check(known, SIZE, {444: (1, 0)}, SHAPES[shape])
     assert paths["equation"] == SIZE
-    assert 0 < paths["each"] <= 32
+    assert 0 < paths["each"] <= 16
 
 
 @pytest.mark.slow

@@ -66,8 +66,8 @@ def suspect_ranges(locator: Equation, ranges: Integers) -> Integers:
     sums, leaves = locator.sums(ranges), []
     while True:
         failed = ~locator.holds(sums)
-        # Where every one of several ranges fails, the bad rows are too dense for halving.
-        halve = failed & (ranges[1] - ranges[0] > _LEAF) & (len(failed) < 4 or not failed.all())
+        too_dense = len(failed) >= 8 and failed.all()  # a few bad rows could make fewer ranges all fail
+        halve = failed & (ranges[1] - ranges[0] > _LEAF) & (not too_dense)
         leaves.append(ranges[:, failed & ~halve])
         if not halve.any():
             return np.concatenate(leaves, axis=1)
