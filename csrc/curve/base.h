@@ -56,18 +56,20 @@ INLINE void base_add_vartime(ge *r, const lc_public_base *base, const sc k[LANES
 #ifdef QUADS
 /* Every lane of r = k B, for one scalar whose windows are divided among the lanes. */
 OUTLINE void base_mul_alone_vartime(ge *r, const lc_public_base *base, const sc *k) {
+    enum { VECTORS = (SC_WINDOWS(PUBLIC_WIDTH) + LANES - 1) / LANES };
+    ge_addends addends[VECTORS];
+    /* All rows are asked for first, so that their cache misses overlap. */
+    for (unsigned window = 0; window < VECTORS * LANES; window++) {
+        const sc_digit digit = sc_signed_digit(k, window, PUBLIC_WIDTH); /* 0 past the last window */
+        const fe_row *row = base->row[digit.size ? window * COMB_ENTRIES(PUBLIC_WIDTH) + digit.size : 0].at;
+        addends[window / LANES].row[window % LANES] = row;
+        addends[window / LANES].negative[window % LANES] = digit.negative;
+        UNROLLED(int part = 0; part < 3; part++) __builtin_prefetch(&row[part]);
+    }
     ge_identity(r);
-    for (unsigned first = 0; first < SC_WINDOWS(PUBLIC_WIDTH); first += LANES) {
-        ge_addends addends;
+    for (size_t i = 0; i < VECTORS; i++) {
         ge_completed sum;
-        EACH_LANE(lane) {
-            unsigned window = first + (unsigned)lane;
-            sc_digit digit = sc_signed_digit(k, window, PUBLIC_WIDTH); /* 0 past the last window */
-            addends.row[lane] =
-                base->row[digit.size ? window * COMB_ENTRIES(PUBLIC_WIDTH) + digit.size : 0].at;
-            addends.negative[lane] = digit.negative;
-        }
-        ge_add_niels_rows_vartime(&sum, r, &addends);
+        ge_add_niels_rows_vartime(&sum, r, &addends[i]);
         ge_finish(r, &sum);
     }
     gq_merge_lanes(r, LANES, 0);

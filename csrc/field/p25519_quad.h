@@ -11,6 +11,10 @@ typedef struct {
     int from[4], sign[4];
 } quad_term;
 
+/* The loop has a constant bound. Otherwise clang 14 shuffles through memory, and takes three times as long. */
+#define QUAD_MOST_TERMS 4
+#define EACH_TERM(t, count) UNROLLED(int t = 0; t < QUAD_MOST_TERMS; t++) if (t < (count))
+
 /* Lane l of sum, plus sign[l] times lane l of a. Narrow limbs have an instruction for this, which works
  * modulo 2^32. Wide ones use -a = ~a + 1, and the compiler gathers the ones into the sum's constant. */
 INLINE vec quad_add_signed(vec sum, vec a, const int sign[4]) {
@@ -30,7 +34,8 @@ INLINE vec quad_add_signed(vec sum, vec a, const int sign[4]) {
  * only in a radix where sums carry. */
 INLINE void quad_sum(fe *restrict r, const quad_term *terms, int count) {
     uint64_t added[4] = {0}, taken[4] = {0}; /* magnitudes */
-    UNROLLED(int t = 0; t < count; t++) {
+    CHECK(count <= QUAD_MOST_TERMS);
+    EACH_TERM(t, count) {
         CHECK(terms[t].of->mag <= FE_LOOSE_MAG);
         UNROLLED(int l = 0; l < 4; l++) {
             added[l] += terms[t].sign[l] > 0 ? FE_LOOSE_MAG : 0;
@@ -40,7 +45,7 @@ INLINE void quad_sum(fe *restrict r, const quad_term *terms, int count) {
     EACH_LIMB(i) {
         vec sum = v_set(0);
         UNROLLED(int l = 0; l < 4; l++) sum[l] = taken[l] ? fe_bias(i, taken[l]) : 0;
-        UNROLLED(int t = 0; t < count; t++) {
+        EACH_TERM(t, count) {
             vec limb = terms[t].of->limb[i];
             sum = quad_add_signed(sum, v_shuffle(limb, limb, terms[t].from), terms[t].sign);
         }

@@ -68,8 +68,10 @@ INLINE vec v_shuffle(vec a, vec b, const int from[4]) {
     UNROLLED(int l = 0; l < 4; l++) r[l] = from[l] < 4 ? a[from[l] % 4] : b[from[l] % 4];
     return r;
 #else
-    return __builtin_shuffle(
-        a, b, (vec){(uint64_t)from[0], (uint64_t)from[1], (uint64_t)from[2], (uint64_t)from[3]});
+    /* Given integers, gcc uses vpermq even where no lane leaves its half, and that is slow on Zen. */
+    typedef double doubles __attribute__((vector_size(sizeof(vec))));
+    const vec lanes = {(uint64_t)from[0], (uint64_t)from[1], (uint64_t)from[2], (uint64_t)from[3]};
+    return (vec)__builtin_shuffle((doubles)a, (doubles)b, lanes);
 #endif
 }
 #endif
