@@ -22,9 +22,18 @@ def files(pattern: str) -> list[str]:
 
 ffi = FFI()
 ffi.cdef("\n".join(line for line in INTERFACE.splitlines() if not line.startswith("#")))
+lines = [f'#include "{name}"' for name in HEADERS]
+
+# cffi calls a function pointer through libffi, which takes half a microsecond more than a function that it
+# knows by name. So each kernel of the short path gets a name, whose first argument is the back end.
+for kernel, field in ffi.typeof("lc_short").fields:
+    parameters = ", ".join(map(ffi.getctype, field.type.args))
+    ffi.cdef(f"unsigned lc_short_path__{kernel}(const lc_backend *, {parameters});")
+    lines.append(f"#define lc_short_path__{kernel}(backend, ...) (backend)->short_path.{kernel}(__VA_ARGS__)")
+
 ffi.set_source(
     "lanecurve._core",
-    "\n".join(f'#include "{name}"' for name in HEADERS),
+    "\n".join(lines),
     sources=files("*.c"),
     depends=files("*.h") + files("*.py"),
     include_dirs=[CORE.as_posix()],

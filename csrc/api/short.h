@@ -11,6 +11,7 @@
 #define LC_API_SHORT_H
 
 #include "api/ed25519.h"
+#include "api/groups.h"
 
 enum { LC_SHORT_ROWS = 256 };
 
@@ -26,6 +27,44 @@ typedef unsigned (*lc_short_sign)(void *scratch, const lc_secret_base *base, uin
 typedef unsigned (*lc_short_exchange)(void *scratch, uint8_t *out, uint8_t *ok, size_t count,
                                       const uint8_t *secrets, size_t secret_stride, const uint8_t *peers,
                                       size_t peer_stride, const uint8_t *seed);
+
+/* The operations of `group`, after LC_ADD, LC_SUBTRACT and LC_MULTIPLY, which are for two scalars. A comment
+ * names the columns, if there are several. A sum is written to the first row, and a flag is a row of a byte.
+ */
+enum {
+    LC_INVERT = 3,
+    LC_SUM_SCALARS,
+    LC_DECODE_SCALARS,
+    LC_REDUCE_32,
+    LC_REDUCE_64,
+    LC_MUL_BASE,        /* with the lc_secret_base */
+    LC_MUL_POINTS,      /* a, P */
+    LC_ADD_POINTS,      /* P, Q */
+    LC_SUBTRACT_POINTS, /* P, Q */
+    LC_TIMES_EIGHT,
+    LC_SUM_POINTS,
+    LC_SELECT_POINTS, /* flags, P, Q */
+    LC_IS_TORSION_FREE,
+    LC_FROM_UNIFORM,
+    LC_ENCODE_EDWARDS25519,
+    LC_ENCODE_RISTRETTO255,
+    LC_EQUAL_EDWARDS25519, /* P, Q */
+    LC_EQUAL_RISTRETTO255, /* P, Q */
+    LC_CONVERT_SECRET_KEYS,
+    /* Those of `group_vartime`. */
+    LC_DOUBLE_MUL_BASE, /* a, b, Q, for a B + b Q, with the lc_public_base */
+    LC_DOUBLE_MUL,      /* a, b, Q, P, for a P + b Q */
+    LC_DECODE_EDWARDS25519,
+    LC_DECODE_RISTRETTO255,
+    LC_CONVERT_PUBLIC_KEYS
+};
+
+/* It declines if a scalar is not below L, or if any row would fail. `base` and the columns that the operation
+ * does not use may be NULL. */
+typedef unsigned (*lc_short_group)(void *scratch, const void *base, unsigned operation, void *out,
+                                   size_t count, const uint8_t *a, size_t a_stride, const uint8_t *b,
+                                   size_t b_stride, const uint8_t *c, size_t c_stride, const uint8_t *d,
+                                   size_t d_stride);
 
 typedef struct {
     lc_short_public_keys ed25519_public_keys, x25519_public_keys;
@@ -47,12 +86,7 @@ typedef struct {
                                         size_t length, const uint8_t *signatures, size_t signature_stride,
                                         const uint8_t *domain, size_t domain_size, unsigned rules,
                                         const uint8_t *weights, size_t weights_size);
-    /* As lc_scalars' combine, and the products with B as rows of lc_point. Both decline if a scalar is not
-     * below L. */
-    unsigned (*combine_scalars)(void *scratch, uint8_t *out, size_t count, const uint8_t *a, size_t a_stride,
-                                const uint8_t *b, size_t b_stride, unsigned operation);
-    unsigned (*mul_base)(void *scratch, const lc_secret_base *base, lc_point *out, size_t count,
-                         const uint8_t *scalars, size_t stride);
+    lc_short_group group, group_vartime;
     /* A hash's first option is the size of a row of its output. It declines a size or key that it cannot
      * take. `digest_size` and `features` are as in lc_sha2. */
     unsigned (*sha2)(void *scratch, uint8_t *digests, size_t count, const uint8_t *messages,

@@ -1,5 +1,5 @@
 /* The kernels of the short path, for the table in kernels.h. */
-#include "scheme/short.h"
+#include "scheme/short_groups.h"
 
 #define SHORT_KERNELS                                                                                        \
     .short_path = {.ed25519_public_keys = short_ed25519_public_keys,                                         \
@@ -12,8 +12,8 @@
                    .box_keys = short_box_keys,                                                               \
                    .verify_vartime = short_verify_vartime,                                                   \
                    .verify_together_vartime = short_verify_together_vartime,                                 \
-                   .combine_scalars = short_combine_scalars,                                                 \
-                   .mul_base = short_mul_base,                                                               \
+                   .group = short_group,                                                                     \
+                   .group_vartime = short_group_vartime,                                                     \
                    .sha2 = short_sha2,                                                                       \
                    .blake2b = short_blake2b,                                                                 \
                    .hmac = short_hmac,                                                                       \

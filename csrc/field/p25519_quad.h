@@ -11,9 +11,12 @@ typedef struct {
     int from[4], sign[4];
 } quad_term;
 
-/* The loop has a constant bound. Otherwise clang 14 shuffles through memory, and takes three times as long. */
+/* The loop has a constant bound. Otherwise clang 14 shuffles through memory, and takes three times as long.
+ */
 #define QUAD_MOST_TERMS 4
-#define EACH_TERM(t, count) UNROLLED(int t = 0; t < QUAD_MOST_TERMS; t++) if (t < (count))
+#define EACH_TERM(t, count)                                                                                  \
+    UNROLLED(int t = 0; t < QUAD_MOST_TERMS; t++)                                                            \
+        if (t < (count))
 
 /* Lane l of sum, plus sign[l] times lane l of a. Narrow limbs have an instruction for this, which works
  * modulo 2^32. Wide ones use -a = ~a + 1, and the compiler gathers the ones into the sum's constant. */

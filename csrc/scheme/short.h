@@ -8,7 +8,6 @@
 #include "scheme/group_products.h"
 #include "scheme/hashes.h"
 #include "scheme/kummer_exchange.h"
-#include "scheme/scalars.h"
 #include "scheme/x25519.h"
 
 typedef struct {
@@ -22,6 +21,7 @@ typedef struct {
         x25519_scratch x25519;
         kummer_scratch kummer;
         hmac_scratch hmac;
+        products_scratch products;
     } inner; /* first, so that the kernels can take the whole scratch as their own */
     short_spans spans[2];
     uint8_t keys[64 * LC_SHORT_ROWS]; /* the public keys of signing, what HKDF extracts, or flags */
@@ -145,34 +145,6 @@ static unsigned short_verify_together_vartime(void *scratch, const lc_public_bas
                            {domain, domain_size}};
     uint8_t only, *out = verdicts ? verdicts : &only;
     return few_verify_vartime(out, &rows, count, NULL, weights, rules, base, scratch, work) ? 1u + out[0] : 0;
-}
-
-/* ---- Scalars and groups. They compute first and check afterwards, so that no scalar decides a branch. ----
- */
-
-/* Whether all scalars of one or two columns are below L. */
-OUTLINE bool short_are_reduced(short_scratch *s, const lc_column *columns, size_t column_count,
-                               size_t count) {
-    unsigned all = 1;
-    for (size_t i = 0; i < column_count; i++) scalars_are_reduced(s->keys + count * i, &columns[i], count);
-    for (size_t i = 0; i < column_count * count; i++) all &= s->keys[i];
-    wipe(s->keys, column_count * count);
-    return all;
-}
-
-static unsigned short_combine_scalars(void *scratch, uint8_t *out, size_t count, const uint8_t *a,
-                                      size_t a_stride, const uint8_t *b, size_t b_stride,
-                                      unsigned operation) {
-    const lc_column columns[2] = {{a, a_stride}, {b, b_stride}};
-    scalars_combine(out, &columns[0], &columns[1], operation, count);
-    return short_are_reduced(scratch, columns, 2, count);
-}
-
-static unsigned short_mul_base(void *scratch, const lc_secret_base *base, lc_point *out, size_t count,
-                               const uint8_t *scalars, size_t stride) {
-    const lc_column column = {scalars, stride};
-    group_mul_tabled(out, &column, base, count);
-    return short_are_reduced(scratch, &column, 1, count);
 }
 
 /* ---- Hashes ---- */

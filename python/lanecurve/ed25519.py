@@ -10,7 +10,7 @@ import numpy as _np
 
 from . import _checks, _columns, _ed25519, _engine, _types
 from ._ed25519 import PreparedKeys, Signer
-from ._native import short as _short
+from ._native import short_kernels as _kernels
 from ._text import load_public_keys, load_secret_keys
 from ._types import KeyPairs, Verdict
 
@@ -53,7 +53,7 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '3b6a27bcceb6a42d'
     """
-    keys: _types.Bytes | None = _engine.short.call(_short.ED25519_PUBLIC_KEYS, (secret_keys,))
+    keys: _types.Bytes | None = _engine.short.call(_kernels.ED25519_PUBLIC_KEYS, (secret_keys,))
     if keys is not None:
         return keys
     secrets = _ed25519.secret_column(secret_keys)
@@ -75,7 +75,7 @@ def sign(
     """
     chosen = _ed25519.Variant.of(variant, context)
     if chosen.signs_any_message:
-        for kernel in (_short.SIGN, _short.SIGN_WITH_PAIRS):
+        for kernel in (_kernels.SIGN, _kernels.SIGN_WITH_PAIRS):
             signatures: _types.Bytes | None = _engine.short.sign(kernel, secret_keys, messages, chosen.domain)
             if signatures is not None:
                 return signatures
@@ -198,9 +198,8 @@ def verify(
     [True, False]
     """
     verdicts = _ed25519.diagnose(public_keys, messages, signatures, rules, method, variant, context, prepared)
-    valid: _types.Flags = (
-        _np.logical_not(verdicts) if verdicts.ndim else verdicts == 0
-    )  # the quicker for each
+    # Each is the quicker for its kind.
+    valid: _types.Flags = _np.logical_not(verdicts) if verdicts.ndim else verdicts == 0
     return valid
 
 

@@ -26,8 +26,8 @@ def paths(monkeypatch):
         monkeypatch.setattr(owner, name, wrapper)
 
     def count_few(verdicts, _, kernel, rows, options):
-        together = kernel is _native.short.VERIFY_TOGETHER
-        decided = verdicts is not None and (together or kernel is _native.short.VERIFY)
+        together = kernel is _native.short_kernels.VERIFY_TOGETHER
+        decided = verdicts is not None and (together or kernel is _native.short_kernels.VERIFY)
         return {"few": decided and rows[0], "weights of few": together and options[-1] // 16}
 
     spy(_native.short, "run", count_few)

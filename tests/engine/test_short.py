@@ -1,6 +1,7 @@
 """The short path, which must agree with the general one, and the kernels that spread a row over the lanes."""
 
 import itertools
+import operator
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,8 +11,8 @@ from support import ed25519_cases as cases
 from support import oracles, vectors
 
 import lanecurve
-from lanecurve import Checked, _native, ed25519, hashes, kummer, ristretto255, scalars, x25519
-from lanecurve._native import short
+from lanecurve import Checked, _native, ed25519, edwards25519, hashes, kummer, ristretto255, scalars, x25519
+from lanecurve._native import short, short_kernels
 from lanecurve.reference import ed25519 as reference
 from lanecurve.reference import kummer as kummer_reference
 
@@ -96,6 +97,7 @@ PAIRS = [seed + oracles.public_key(seed) for seed in SEEDS]
 KEYS = [pair[32:] for pair in PAIRS]
 SIGNATURES = list(map(oracles.sign, SEEDS, TEXTS))
 SCALARS = [seed[:31] + b"\x0f" for seed in SEEDS]
+RISTRETTO = lanecurve.to_bytes(ristretto255.mul_base(SCALARS).encode())
 SURFACE = [vectors.KUMMER_BASE] * 257
 
 CALLS = {
@@ -113,6 +115,19 @@ CALLS = {
     "kummer product": (kummer.scalar_mult, SEEDS, SURFACE),
     "difference": (scalars.sub, SCALARS, SCALARS[::-1]),
     "product": (scalars.mul, SCALARS, SCALARS[::-1]),
+    "quotient": (lambda a, b: scalars.reduce(a) / scalars.reduce(b), SEEDS, SEEDS[::-1]),
+    "negative": (scalars.neg, SCALARS),
+    "inverse": (scalars.invert, SCALARS),
+    "reduce": (scalars.reduce, SEEDS),
+    "reduce wide": (scalars.reduce, TEXTS),
+    "decode scalars": (scalars.decode, SCALARS),
+    "decode ristretto255": (ristretto255.decode, RISTRETTO),
+    "decode edwards25519": (edwards25519.decode, KEYS),
+    "decode any order": (lambda rows: edwards25519.decode(rows, subgroup=False), KEYS),
+    "from_uniform_bytes": (ristretto255.from_uniform_bytes, TEXTS),
+    "convert public keys": (x25519.from_ed25519_public_keys, KEYS),
+    "convert seeds": (x25519.from_ed25519_secret_keys, SEEDS),
+    "convert pairs": (x25519.from_ed25519_secret_keys, PAIRS),
     "mul_base": (ristretto255.mul_base, SCALARS),
     "sha256": (hashes.sha256, TEXTS),
     "sha512": (hashes.sha512, TEXTS),
@@ -152,6 +167,14 @@ FORMS = {
 
 
 def outline(value):
+    if isinstance(value, Checked):
+        return outline(value.ok), type(value.value), outline(value.value[value.ok])
+    if isinstance(value, ristretto255.Points | edwards25519.Points):
+        return repr(value), outline(value.ok), outline(value[value.ok].encode())
+    if isinstance(value, scalars.Scalars):
+        return repr(value), value.shape, value.flags.writeable, outline(np.asarray(value)[value.ok])
+    if isinstance(value, bool):
+        return value
     return type(value), value.dtype, value.shape, value.tolist(), value.flags.writeable
 
 
@@ -161,10 +184,6 @@ def outcome(function, columns):
         found = function(*columns)
     except (TypeError, ValueError) as error:
         return type(error), str(error)
-    if isinstance(found, ristretto255.Points):
-        return repr(found), outline(found.encode())
-    if isinstance(found, Checked):
-        return outline(found.ok), found.value.shape, outline(found.value[found.ok])
     return outline(found)
 
 
@@ -203,6 +222,94 @@ def test_small_calls_make_no_chunk(name, short_path_only):
         assert count == 1 or len(getattr(found, "value", found)) == count
 
 
+# A function of the group, and then its columns: P for points, a for scalars, and m for a mask.
+ON_POINTS = {
+    "add": (lambda _: operator.add, "PP"),
+    "subtract": (lambda _: operator.sub, "PP"),
+    "negate": (lambda _: operator.neg, "P"),
+    "equal": (lambda _: operator.eq, "PP"),
+    "differ": (lambda _: operator.ne, "PP"),
+    "method encode": (lambda group: group.Points.encode, "P"),
+    "encode": (lambda group: group.encode, "P"),
+    "where": (lambda group: group.where, "mPP"),
+    "sum": (lambda group: group.sum, "P"),
+    "sum of scalars": (lambda _: scalars.sum, "a"),
+    "mul": (lambda group: group.mul, "aP"),
+    "times the base": (lambda group: lambda a: group.BASE * a, "a"),
+    "double_mul_base": (lambda group: group.double_mul_base_vartime, "aaP"),
+    "double_mul": (lambda group: group.double_mul_vartime, "aPaP"),
+    "clear_cofactor": (lambda _: edwards25519.clear_cofactor, "P"),
+    "is_torsion_free": (lambda _: edwards25519.Points.is_torsion_free, "P"),
+}
+OF_EDWARDS_ALONE = ("clear_cofactor", "is_torsion_free")
+POINT_CASES = [
+    pytest.param(group, name, id=f"{group.__name__}-{name}")
+    for group in (edwards25519, ristretto255)
+    for name in ON_POINTS
+    if group is edwards25519 or name not in OF_EDWARDS_ALONE
+]
+
+
+def point_call(group, name, count, failed=None):
+    """The function and its columns, which agree in every third row. `failed` is a column and a row."""
+    function, kinds = ON_POINTS[name]
+    columns = []
+    for place, kind in enumerate(kinds):
+        rows = {"P": KEYS if group is edwards25519 else RISTRETTO, "a": SCALARS, "m": SEEDS}[kind]
+        rows = [rows[i if i % 3 == 0 else i + 20 * place] for i in range(count)]
+        if failed and failed[0] == place:
+            rows[failed[1]] = None
+        if kind == "m":
+            columns.append(np.arange(count) % 2 == 0)
+        elif kind == "a":
+            columns.append(scalars.decode(rows).value)
+        elif group is edwards25519:
+            torsion = group.decode([cases.TORSION[i % 8] for i in range(count)], subgroup=False)
+            columns.append(group.decode(rows).value + torsion)
+        else:
+            columns.append(group.decode(rows).value)
+    return function(group), columns
+
+
+@pytest.mark.parametrize(("group", "name"), POINT_CASES)
+def test_points_agree_at_every_size(backend, group, name, monkeypatch):
+    function, columns = point_call(group, name, 9)
+    for rows in (0, *map(slice, range(10))):
+        assert_paths_agree(function, [column[rows] for column in columns], monkeypatch)
+
+
+@pytest.mark.parametrize(("group", "name"), POINT_CASES)
+def test_points_agree_in_every_form_and_with_failed_rows(group, name, monkeypatch):
+    function, columns = point_call(group, name, 3)
+    stranger = (ristretto255 if group is edwards25519 else edwards25519).BASE
+    for place, column in enumerate(columns):
+        spoiled = [point_call(group, name, 3, (place, row))[1][place] for row in range(3)]
+        forms = [column[0], column[:1], column[:2], column[::-1], *spoiled, spoiled[0][0]]
+        forms += [Checked(column, np.array([True, False, True])), Checked(group.BASE, np.False_), group.BASE]
+        forms += [stranger, np.zeros((3, 128), np.uint8), bytes(128), [b"\xff" * 32] * 3, bytes(32)]
+        for form in forms if name not in ("method encode", "is_torsion_free", "negate") else forms[:8]:
+            assert_paths_agree(function, [*columns[:place], form, *columns[place + 1 :]], monkeypatch)
+
+
+@pytest.mark.parametrize(("group", "name"), POINT_CASES)
+def test_a_few_points_make_no_chunk(group, name, monkeypatch):
+    function, columns = point_call(group, name, 8)
+    expected = [outcome(function, [column[rows] for column in columns]) for rows in (0, slice(8))]
+    monkeypatch.delattr("lanecurve._engine.run.Chunk")
+    found = [function(*(column[rows] for column in columns)) for rows in (0, slice(8))]
+    monkeypatch.undo()
+    assert list(map(outline, found)) == expected
+
+
+def test_a_point_outside_the_subgroup_fails_in_every_lane(backend):
+    mixed = (edwards25519.BASE + edwards25519.decode(cases.TORSION[1], subgroup=False)).encode().tobytes()
+    assert edwards25519.decode(mixed).ok is np.False_
+    for row in range(9):
+        rows, expected = [*KEYS[:row], mixed, *KEYS[row:8]], [i != row for i in range(9)]
+        assert edwards25519.decode(rows).ok.tolist() == expected
+        assert x25519.from_ed25519_public_keys(rows).ok.tolist() == expected
+
+
 def test_scalars_take_it_unless_a_row_has_failed(monkeypatch):
     a = scalars.decode([SCALARS[0], b"\xff" * 32]).value
     assert (a + a).ok.tolist() == ristretto255.mul_base(a).ok.tolist() == [True, False]
@@ -227,17 +334,17 @@ def test_progress_is_still_reported(name):
 
 def test_long_messages_are_left_to_the_general_path_which_hears_ctrl_c():
     half = bytes(short.MOST_BYTES // 2 + 1)
-    assert short.read(short.SIGN, (SEEDS[:1], half))
+    assert short.read(short_kernels.SIGN, (SEEDS[:1], half))
     for messages in (half, [half] * 2, matrix([half] * 2)):
-        assert short.read(short.SIGN, (SEEDS[:2], messages)) is None
+        assert short.read(short_kernels.SIGN, (SEEDS[:2], messages)) is None
     backend = _native.supported_backends()[0]
-    assert short.sign_bytes(backend, short.SIGN, SEEDS[0], half * 2, b"") is None
+    assert short.sign_bytes(backend, short_kernels.SIGN, SEEDS[0], half * 2, b"") is None
     assert short.verify_bytes(backend, KEYS[0], half * 2, SIGNATURES[0], b"", 0) is None
 
 
 def test_the_sizes_are_those_of_the_header():
-    assert _native.constant("LC_SHORT_ROWS") == short.MOST_ROWS
-    assert _native.constant("LC_SIGNER_BYTES") == short.SIGN_WITH_SIGNER.columns[0]
-    assert _native.size_of("lc_point") == short.MUL_BASE.width
-    for scheme, kernel in short.EXCHANGES.items():
+    assert _native.constant("LC_SHORT_ROWS") == short_kernels.MOST_ROWS
+    assert _native.constant("LC_SIGNER_BYTES") == short_kernels.SIGN_WITH_SIGNER.columns[0]
+    assert _native.size_of("lc_point") == short_kernels.POINT
+    for scheme, kernel in short_kernels.EXCHANGES.items():
         assert kernel.width == _native.exchange.exchange_width(scheme)

@@ -5,6 +5,7 @@ from typing import Any
 
 from .._engine import current_backend, current_progress, equation, for_one_row, thresholds
 from .._native import short
+from .._native.short_kernels import VERIFY, VERIFY_TOGETHER
 from .auto import HISTORY
 from .prepared import PreparedKeys
 
@@ -20,27 +21,27 @@ def verify_few(
 ) -> Any:
     """The verdicts, or None if the rows must take the general path."""
     backend = current_backend()
-    if prepared is None:
+    if prepared is None and type(keys) is bytes:
         verdict = short.verify_bytes(for_one_row(backend), keys, messages, signatures, domain, rules)
         if verdict is not None:
             return verdict
-    rows = short.read(short.VERIFY, (keys, messages, signatures))
+    rows = short.read(VERIFY, (keys, messages, signatures))
     if rows is None or (rows[0] and current_progress() is not False):
         return None
     count = rows[0] or 1
     if prepared is not None:
         tables = prepared._tables_for(backend)._for(backend)
-        return short.run(backend, short.VERIFY, rows, (domain, len(domain), rules, tables))
+        return short.run(backend, VERIFY, rows, (domain, len(domain), rules, tables))
     if count == 1:
         backend = for_one_row(backend)
-    may_join = is_auto and count >= thresholds.EQUATION.fewest_rows and rows[0] is not None
+    may_join = rows[0] is not None and is_auto and count >= thresholds.EQUATION.fewest_rows
     if may_join and thresholds.EQUATION.pays(count, HISTORY.bad_share):
         # The rows are private copies, so they cannot change once the weights are drawn.
         weights = os.urandom(count * equation.FULL_BITS // 8)
         options = domain, len(domain), rules, weights, len(weights)
-        verdicts = short.run(backend, short.VERIFY_TOGETHER, rows, options)
+        verdicts = short.run(backend, VERIFY_TOGETHER, rows, options)
     else:
-        verdicts = short.run(backend, short.VERIFY, rows, (domain, len(domain), rules, short.null()))
+        verdicts = short.run(backend, VERIFY, rows, (domain, len(domain), rules, short.null()))
     if may_join and verdicts is not None:
         HISTORY.note(verdicts)
     return verdicts

@@ -6,7 +6,7 @@ from typing import NoReturn
 import numpy as np
 
 from .._engine import result, short
-from .._native.short import SIGN_WITH_SIGNER
+from .._native.short_kernels import SIGN_WITH_SIGNER
 from .._types import Bytes, ColumnLike, VariantName
 from .signing import public_keys, secret_column, sign_with_signer
 from .variants import Variant

@@ -12,7 +12,7 @@ from .._columns import MessageColumn, Spans
 from .._engine import Chunk, chunked, fill_failed, result, short
 from .._native import cpu_features
 from .._native.hashes import BLAKE2B_MOST_BYTES, DIGEST_SIZES, HKDF_MOST_BLOCKS
-from .._native.short import BLAKE2B, HKDF, HMAC, SHA2
+from .._native.short_kernels import BLAKE2B, HKDF, HMAC, SHA2
 from .._types import Bytes, Checked, Flags, holds_scalars
 
 # It is called as (worker, the spans of each column), and gives a digest for each row.

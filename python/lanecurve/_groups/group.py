@@ -9,11 +9,12 @@ from .. import _native
 from .._checks import one_of, whole_number
 from .._columns import common_count, describe
 from .._engine import Chunk, chunked, fill_failed, result, short
+from .._native import short_kernels as kernels
 from .._types import Bytes, Checked, ColumnLike, Flags, OneValue
 from . import hashing, logarithms, products, relations, totals
 from .constants import BASE_ROW, IDENTITY_ROW
 from .integers import integer_as_scalar
-from .operands import LIGHT_CHUNK, Mask, PointOperand, ScalarOperand, as_plain_rows, failed_in_any, ok_of
+from .operands import LIGHT_CHUNK, Mask, PointOperand, ScalarOperand, failed_in_any, ok_of
 from .points import Points
 from .products import StrategyName, Term
 
@@ -66,6 +67,8 @@ class Group(Generic[G]):
         >>> encodings[0].tobytes() == bytes(32), ok.tolist()
         (True, [True, False])
         """
+        if (found := self._points._short(kernels.ENCODE[self._points._group], P)) is not None:
+            return Checked(found, short.all_ok(found))
         points = self._points._operand("P", P)
         encodings = self._points._of(points.count, points.all_rows)._encodings()
         ok = ok_of(points.count, points.failed)
@@ -83,7 +86,11 @@ class Group(Generic[G]):
         >>> group.where(points.ok, points, group.BASE)
         <ristretto255.Points: 2 rows>
         """
-        chosen, p, q = Mask(mask), self._points._operand("P", P), self._points._operand("Q", Q)
+        chosen = Mask(mask)
+        flags = result(chosen.count, chosen.flags.view(np.uint8)[:, None])
+        if (found := self._points._short(kernels.SELECT_POINTS, flags, P, Q)) is not None:
+            return self._points._of_short(found)
+        p, q = self._points._operand("P", P), self._points._operand("Q", Q)
         count = common_count(chosen, p, q)
         return self._points._of(count, _select(count, chosen, p, q), chosen.failed_among(count, p, q))
 
@@ -111,9 +118,8 @@ class Group(Generic[G]):
         >>> (group.mul_base(scalars.from_ints([0, 1])) == group.BASE).tolist()
         [False, True]
         """
-        rows = short.call(_native.short.MUL_BASE, (as_plain_rows(a),))
-        if rows is not None:
-            return self._points._of(len(rows) if rows.ndim == 2 else None, np.atleast_2d(rows))
+        if (found := self._points._short(kernels.MUL_BASE, a)) is not None:
+            return self._points._of_short(found)
         scalars = ScalarOperand("a", a, secret=True)
         return self._points._of(scalars.count, products.mul(scalars.count, scalars, None), scalars.failed)
 
@@ -143,6 +149,11 @@ class Group(Generic[G]):
         [True, False]
         """
         one_of("strategy", strategy, products.STRATEGIES)
+        if (
+            strategy == "auto"
+            and (found := self._points._short(kernels.DOUBLE_MUL_BASE, a, b, Q)) is not None
+        ):
+            return self._points._of_short(found)
         left, right = ScalarOperand("a", a, secret=False), ScalarOperand("b", b, secret=False)
         points = self._points._operand("Q", Q)
         count = common_count(left, right, points)
@@ -159,6 +170,9 @@ class Group(Generic[G]):
         >>> bool(group.double_mul_vartime(three, group.BASE, two, -group.BASE) == group.BASE)
         True
         """
+        has_table = P is self.base or Q is self.base  # which the general path uses
+        if not has_table and (found := self._points._short(kernels.DOUBLE_MUL, a, b, Q, P)) is not None:
+            return self._points._of_short(found)
         left, right = ScalarOperand("a", a, secret=False), ScalarOperand("b", b, secret=False)
         p, q = self._points._operand("P", P), self._points._operand("Q", Q)
         count = common_count(left, p, right, q)
@@ -190,6 +204,8 @@ class Group(Generic[G]):
         >>> (totals == group.mul_base(scalars.from_ints([2, 0, 5]))).tolist()
         [True, True, True]
         """
+        if groups is None and (found := self._points._short(kernels.SUM_POINTS, P)) is not None:
+            return self._points._of(None, np.atleast_2d(found)[:1])
         return self._points._of(*totals.add_up(totals.OF_POINTS, self._points._operand("P", P), groups))
 
     def equals_vartime(self, Q: G | Checked, terms: Iterable[tuple[ColumnLike, G | Checked]]) -> Flags:

@@ -6,7 +6,14 @@ from .. import _columns, _native
 from .._columns import Column
 from .._engine import Chunk, chunked, result, short
 from .._native.exchange import Exchange, exchange_width
-from .._native.short import BOX_KEYS, EXCHANGES, X25519_PUBLIC_KEYS, null
+from .._native.short import null
+from .._native.short_kernels import (
+    BOX_KEYS,
+    CONVERT_PUBLIC_KEYS,
+    CONVERT_SECRET_KEYS,
+    EXCHANGES,
+    X25519_PUBLIC_KEYS,
+)
 from .._types import Bytes, Checked, Flags
 
 _CHUNK = 512
@@ -83,6 +90,8 @@ def _public_keys(chunk: Chunk, secret_keys: Column) -> Bytes:
 
 
 def x25519_from_ed25519_public_keys(keys: object) -> Checked:
+    if (found := short.call(CONVERT_PUBLIC_KEYS, (keys,))) is not None:
+        return Checked(found, short.all_ok(found))
     column = _columns.untrusted("keys", keys, 32)
     return _checked(column.count, *_convert_keys(column.count, column))
 
@@ -93,6 +102,10 @@ def _convert_keys(chunk: Chunk, keys: Column) -> tuple[Bytes, Flags]:
 
 
 def x25519_from_ed25519_secret_keys(secrets: object) -> Bytes:
+    for kernel in CONVERT_SECRET_KEYS:
+        found: Bytes | None = short.call(kernel, (secrets,))
+        if found is not None:
+            return found
     column = _columns.trusted("secrets", secrets, (32, 64), secret=True)
     return result(column.count, _expand_seeds(column.count, column))
 

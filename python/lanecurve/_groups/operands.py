@@ -12,7 +12,7 @@ import numpy as np
 from .. import _columns, _native
 from .._columns import describe, is_masked_array
 from .._engine import Chunk
-from .._types import Bytes, Checked, Flags, holds_scalars
+from .._types import Bytes, Checked, Flags, ScalarRows, holds_scalars
 
 # Rows in a chunk, for light work (up to a few dozen field products a row) and for up to three square roots.
 LIGHT_CHUNK = 16384
@@ -119,7 +119,7 @@ def _holds_integers(value: object) -> bool:
 
 def as_plain_rows(value: object) -> object:
     """`Scalars` as an array, for the short path. A failed row is not below L, so that path declines it."""
-    return np.asarray(value) if holds_scalars(value) else value
+    return np.asarray(value) if isinstance(value, ScalarRows) else value
 
 
 def split_failed(name: str, value: object) -> tuple[object, Flags | None]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from .. import _columns, _engine, _native
 from .._columns import describe
-from .._engine import Chunk, chunked
+from .._engine import Chunk, chunked, short
+from .._native import short_kernels as kernels
 from .._types import Bytes, Checked, ColumnLike, Flags
 from . import hashing, products
 from .constants import BASE_ROW, IDENTITY_ROW
@@ -19,6 +20,7 @@ from .operands import (
     BytesOperand,
     PointOperand,
     ScalarOperand,
+    as_plain_rows,
     failed_in_any,
     with_failed_rows_of,
 )
@@ -71,6 +73,16 @@ def _are_torsion_free(chunk: Chunk, points: PointOperand) -> Flags:
     return _native.points.are_torsion_free(chunk, points.rows(chunk))
 
 
+def _flags(rows: Bytes) -> Flags:
+    """The short path gives a flag as a row of one byte."""
+    flags: Flags = rows.view(np.bool_).T[0]
+    return flags
+
+
+def _all_set(rows: Bytes | None) -> bool:
+    return rows is not None and np.count_nonzero(rows) == rows.size
+
+
 class Points(ImmutableColumn):
     """The base of each group's `Points`. A row is an lc_point, which is the same on every back end."""
 
@@ -107,7 +119,28 @@ class Points(ImmutableColumn):
         return PointOperand(name, points._count, points._rows, failed)
 
     @classmethod
+    def _short(cls, kernel: kernels.Kernel, *values: object) -> Any:
+        """Try the short path, which takes only points of this group with no poisoned row."""
+        columns = []
+        for place, width in enumerate(kernel.columns):
+            value = values[place]
+            if width != kernels.POINT:
+                columns.append(as_plain_rows(value))
+            elif type(value) is cls and value._failed is None:
+                columns.append(value._rows.tobytes() if value._count is None else value._rows)
+            else:
+                return None
+        return short.call(kernel, columns)
+
+    @classmethod
+    def _of_short(cls: type[P], rows: Bytes) -> P:
+        return cls._of(len(rows), rows) if rows.ndim == 2 else cls._of(None, rows[None])
+
+    @classmethod
     def _decode(cls, encodings: object, *, subgroup: bool = False) -> Checked:
+        found = short.call(kernels.DECODE[cls._group], (encodings,))
+        if found is not None and (not subgroup or _all_set(short.call(kernels.IS_TORSION_FREE, (found,)))):
+            return Checked(cls._of_short(found), short.all_ok(found))
         column = _columns.untrusted("encodings", encodings, 32)
         count = column.count
         rows, ok = _decode(count, cls._group, column, subgroup)
@@ -122,6 +155,9 @@ class Points(ImmutableColumn):
         >>> BASE.encode().tobytes().hex()[:16]
         'e2f2ae0a6abc4e71'
         """
+        found: Bytes | None = self._short(kernels.ENCODE[self._group], self)
+        if found is not None:
+            return found
         self._operand("P", self).refuse_failed("encode")
         return _engine.result(self._count, self._encodings())
 
@@ -135,6 +171,9 @@ class Points(ImmutableColumn):
 
     @classmethod
     def _add(cls: type[P], left: object, right: object, subtract: bool) -> P:
+        kernel = kernels.SUBTRACT_POINTS if subtract else kernels.ADD_POINTS
+        if (found := cls._short(kernel, left, right)) is not None:
+            return cls._of_short(found)
         count, p, q = cls._pair(left, right)
         return cls._of(count, _add(count, p, q, subtract), failed_in_any(count, p, q))
 
@@ -142,6 +181,9 @@ class Points(ImmutableColumn):
     def _times(
         cls: type[P], a: object, value: object, names: tuple[str, str] = ("the scalar", "the point")
     ) -> P:
+        is_base = type(value) is cls and value._rows is BASE_ROW and value._failed is None
+        if (found := cls._short(kernels.MUL_BASE if is_base else kernels.MUL_POINTS, a, value)) is not None:
+            return cls._of_short(found)
         scalars, points = ScalarOperand(names[0], a, secret=True), cls._operand(names[1], value)
         count = _columns.common_count(scalars, points)
         return cls._of(count, products.mul(count, scalars, points), failed_in_any(count, scalars, points))
@@ -171,6 +213,8 @@ class Points(ImmutableColumn):
 
     def __eq__(self, other: object) -> Flags:  # type: ignore[override]
         """A flag for each row. A poisoned row equals nothing, not even itself."""
+        if (found := self._short(kernels.EQUAL[self._group], self, other)) is not None:
+            return _flags(found)
         # Bytes and arrays go on to raise TypeError, as a plain False would look like a comparison's result.
         if not isinstance(other, Points | Checked | bytes | bytearray | memoryview | np.ndarray | list):
             return NotImplemented
@@ -201,6 +245,8 @@ class Points(ImmutableColumn):
 
 
 def points_from_uniform(cls: type[P], rows: object) -> P:
+    if (found := short.call(kernels.FROM_UNIFORM, (rows,))) is not None:
+        return cls._of_short(found)
     seeds = BytesOperand("rows", rows, (64,), secret=False)
     return cls._of(seeds.count, _from_uniform(seeds.count, seeds), seeds.failed)
 
@@ -210,11 +256,15 @@ def encode_to_group(cls: type[P], messages: object, dst: object) -> P:
 
 
 def clear_cofactor(cls: type[P], value: object) -> P:
+    if (found := cls._short(kernels.TIMES_EIGHT, value)) is not None:
+        return cls._of_short(found)
     points = cls._operand("P", value)
     return cls._of(points.count, _times_eight(points.count, points), points.failed)
 
 
 def is_torsion_free(value: Points) -> Flags:
+    if (found := value._short(kernels.IS_TORSION_FREE, value)) is not None:
+        return _flags(found)
     points = value._operand("P", value)
     inside = _are_torsion_free(points.count, points)
     if points.failed is not None:

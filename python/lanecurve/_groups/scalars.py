@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import _columns, _native
 from .._engine import Chunk, chunked, fill_failed, random_rows, result, short
+from .._native import short_kernels as kernels
 from .._types import Bytes, Checked, Flags
 from . import hashing, totals
 from .operands import LIGHT_ROWS_PER_THREAD, BytesOperand, ScalarOperand, as_plain_rows, failed_in_any
@@ -24,6 +25,8 @@ def finished(count: int | None, rows: Bytes, failed: Flags | None) -> Bytes:
 
 
 def decode_scalars(rows: object) -> Checked:
+    if (found := short.call(kernels.DECODE_SCALARS, (as_plain_rows(rows),))) is not None:
+        return Checked(found, short.all_ok(found))
     column = _columns.untrusted("rows", rows, 32)
     scalars, ok = _decode(column.count, column)
     return Checked(result(column.count, scalars), result(column.count, ok))
@@ -56,6 +59,10 @@ def _read_decimal(chunk: Chunk, texts: _columns.MessageColumn, scalars: Bytes, o
 
 
 def reduce_scalars(rows: object) -> Bytes:
+    for kernel in kernels.REDUCE:
+        found: Bytes | None = short.call(kernel, (rows,))
+        if found is not None:
+            return found
     wide = BytesOperand("rows", rows, (32, 64), secret=True)
     return finished(wide.count, _reduce(wide.count, wide), wide.failed)
 
@@ -69,15 +76,19 @@ def hash_to_scalars(messages: object, dst: object) -> Bytes:
     return finished(*hashing.hash_rows(hashing.TO_SCALAR, messages, dst))
 
 
+def random_scalars(count: int) -> Bytes:
+    return reduce_scalars(random_rows(count, 64)) if count <= kernels.MOST_ROWS else _random(count)
+
+
 @_in_chunks
-def random_scalars(chunk: Chunk) -> Bytes:
+def _random(chunk: Chunk) -> Bytes:
     return _native.scalars.reduce_scalars(chunk, random_rows(chunk.size, 64))
 
 
 def combine_scalars(operation: _Operation, **operands: object) -> Bytes:
     """The two operands come in order, under the names that an error should give them."""
-    values, code = tuple(map(as_plain_rows, operands.values())), _native.constant(f"LC_{operation.upper()}")
-    found: Bytes | None = short.call(_native.short.COMBINE_SCALARS, values, code)
+    a, b = operands.values()
+    found: Bytes | None = short.call(kernels.COMBINE_SCALARS[operation], (as_plain_rows(a), as_plain_rows(b)))
     if found is not None:
         return found
     left, right = (ScalarOperand(name, value, secret=True) for name, value in operands.items())
@@ -91,14 +102,23 @@ def negate_scalars(**operand: object) -> Bytes:
 
 def divide_scalars(**operands: object) -> Bytes:
     """As `combine_scalars`. A row whose divisor is 0 fails."""
+    a, b = map(as_plain_rows, operands.values())
+    if (inverses := short.call(kernels.INVERT, (b,))) is not None and _are_nonzero(inverses).all():
+        found: Bytes | None = short.call(kernels.COMBINE_SCALARS["multiply"], (a, inverses))
+        if found is not None:
+            return found
     left, right = (ScalarOperand(name, value, secret=True) for name, value in operands.items())
     count = _columns.common_count(left, right)
     inverses = _invert(right.count, right)
-    # Only 0 and the failed rows, which read as 0, have the inverse 0. An OR has no branch on the bytes.
-    invertible = np.bitwise_or.reduce(inverses.view(np.uint64), axis=1) != 0
-    divisors = Checked(result(right.count, inverses), result(right.count, invertible))
+    # Only 0 and the failed rows, which read as 0, have the inverse 0.
+    divisors = Checked(result(right.count, inverses), result(right.count, _are_nonzero(inverses)))
     right = ScalarOperand(right.name, divisors, secret=True)
     return finished(count, _combine(count, "multiply", left, right), failed_in_any(count, left, right))
+
+
+def _are_nonzero(rows: Bytes) -> Flags:
+    nonzero: Flags = np.bitwise_or.reduce(rows.view(np.uint64), axis=-1) != 0  # an OR has no branch on bytes
+    return nonzero
 
 
 @_in_chunks
@@ -107,6 +127,9 @@ def _combine(chunk: Chunk, operation: _Operation, a: ScalarOperand, b: ScalarOpe
 
 
 def invert_scalars(a: object) -> Bytes:
+    found: Bytes | None = short.call(kernels.INVERT, (as_plain_rows(a),))
+    if found is not None:
+        return found
     scalars = ScalarOperand("a", a, secret=True)
     return finished(scalars.count, _invert(scalars.count, scalars), scalars.failed)
 
@@ -117,4 +140,7 @@ def _invert(chunk: Chunk, scalars: ScalarOperand) -> Bytes:
 
 
 def sum_scalars(a: object, groups: object) -> Bytes:
+    found: Bytes | None = short.call(kernels.SUM_SCALARS, (as_plain_rows(a),)) if groups is None else None
+    if found is not None:
+        return found[0] if found.ndim == 2 else found
     return result(*totals.add_up(totals.OF_SCALARS, ScalarOperand("a", a, secret=True), groups))

@@ -19,6 +19,7 @@ from . import (
     points,
     scalars,
     short,
+    short_kernels,
     text,
 )
 from .extension import (
@@ -61,6 +62,7 @@ __all__ = [
     "points",
     "scalars",
     "short",
+    "short_kernels",
     "size_of",
     "supported_backends",
     "text",

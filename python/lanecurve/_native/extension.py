@@ -70,7 +70,7 @@ class Backend:
     """One table of kernels, and the tables of the base point in its own form, built on first use."""
 
     def __init__(self, table: Any) -> None:
-        self._c = table
+        self._c = self._address = table  # a profile puts a stand-in for the first
         self.name: str = core().ffi.string(table.name).decode()
         self.lanes: int = table.lanes
         self._bases: dict[str, Bytes] = {}

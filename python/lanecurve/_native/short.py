@@ -4,66 +4,26 @@
 few percent of a signature, so the code makes as few of each as it can.
 """
 
-import dataclasses
 import functools
 import threading
-from collections.abc import Callable
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._types import Checked, Verdict
+from .._types import Checked
 from .buffers import aligned
-from .extension import Backend, core, from_buffer, pointer_to
+from .extension import Backend, constant, core, from_buffer, pointer_to
+from .short_kernels import MESSAGES, MOST_ROWS, VERIFY, Kernel, Memory
 
-MOST_ROWS = 256  # LC_SHORT_ROWS
 MOST_BYTES = 1 << 20  # of a column. Ctrl-C is not heard while they are hashed.
 
-# In place of a width: rows of any lengths. A 1-D array is one key, but as messages it would be ambiguous.
-_MESSAGES, _KEYS = -1, -2
 _UINT8 = np.dtype(np.uint8)
-_zeros = np.zeros
+_ndarray, _zeros = np.ndarray, np.zeros
 
 # The number of rows, or None if all values are single, and the columns as arguments for C.
 Rows: TypeAlias = tuple[int | None, list[Any]]
 _Bound: TypeAlias = tuple[Callable[..., int], Callable[[Any], Any], Any]
-_Memory: TypeAlias = Literal["secret", "public", "work"]
-
-
-@dataclasses.dataclass(frozen=True, slots=True, eq=False)
-class Kernel:
-    name: str  # in lc_short
-    columns: tuple[int, ...]  # the width of each
-    width: int | None  # of the output's rows: 0 if there are none, and None if the first option gives it
-    memory: tuple[_Memory, ...] = ()  # what it takes after the scratch
-    failed: Any = None  # MOST_ROWS failed flags or verdicts, if it gives those
-    scalars: tuple[Any, ...] = ()  # each possible one, since looking a NumPy scalar up beats making it
-
-
-def _exchange(name: str, width: int) -> Kernel:
-    return Kernel(name, (32, width), width, (), np.zeros(MOST_ROWS, np.bool_), (np.False_, np.True_))
-
-
-def _verification(name: str, *memory: _Memory) -> Kernel:
-    failed, codes = np.full(MOST_ROWS, Verdict.MISMATCH, np.uint8), np.arange(len(Verdict), dtype=np.uint8)
-    return Kernel(name, (32, _MESSAGES, 64), 0, memory, failed, tuple(codes))
-
-
-ED25519_PUBLIC_KEYS = Kernel("ed25519_public_keys", (32,), 32, ("secret",))
-X25519_PUBLIC_KEYS = Kernel("x25519_public_keys", (32,), 32, ("secret",))
-SIGN = Kernel("sign", (32, _MESSAGES), 64, ("secret",))
-SIGN_WITH_PAIRS = Kernel("sign_with_pairs", (64, _MESSAGES), 64, ("secret",))
-SIGN_WITH_SIGNER = Kernel("sign_with_signer", (96, _MESSAGES), 64, ("secret",))
-EXCHANGES = {"x25519": _exchange("x25519", 32), "kummer": _exchange("kummer", 48)}
-BOX_KEYS = _exchange("box_keys", 32)
-VERIFY = _verification("verify_vartime", "public")
-VERIFY_TOGETHER = _verification("verify_together_vartime", "public", "work")
-COMBINE_SCALARS = Kernel("combine_scalars", (32, 32), 32)
-MUL_BASE = Kernel("mul_base", (32,), 128, ("secret",))
-SHA2 = Kernel("sha2", (_MESSAGES,), None)
-BLAKE2B = Kernel("blake2b", (_KEYS, _MESSAGES), None)
-HMAC = Kernel("hmac", (_KEYS, _MESSAGES), None)
-HKDF = Kernel("hkdf", (_KEYS, _KEYS, _MESSAGES), None)
 
 
 @functools.cache
@@ -72,7 +32,7 @@ def null() -> Any:
     return core().ffi.NULL
 
 
-def read(kernel: Kernel, values: tuple[Any, ...]) -> Rows | None:
+def read(kernel: Kernel, values: Sequence[Any]) -> Rows | None:
     """Return private copies of a value for each of the kernel's columns.
 
     Each must be `bytes`, a uint8 array or a list of `bytes`, small and well-formed. If not, return None.
@@ -81,17 +41,29 @@ def read(kernel: Kernel, values: tuple[Any, ...]) -> Rows | None:
     arguments: list[Any] = []
     for place, width in enumerate(kernel.columns):
         value = values[place]
-        if type(value) is not bytes:
-            if type(value) is np.ndarray and value.ndim == 1:
-                if value.dtype != _UINT8 or width == _MESSAGES or len(value) > MOST_BYTES:
-                    return None
-                value = value.tobytes()
-            else:
-                rows = _read_column(value, width, arguments)
-                if not rows or (count and rows != count):
+        if type(value) is _ndarray:
+            if value.dtype != _UINT8 or value.size > MOST_BYTES:
+                return None
+            shape, value = value.shape, value.tobytes()
+            if len(shape) == 2:
+                rows, size = shape
+                # The bytes are counted, since another thread may have resized the array.
+                if not 0 < rows <= MOST_ROWS or rows != (count or rows) or len(value) != rows * size:
                     return None
                 count = rows
-                continue
+                if rows > 1:
+                    if size != width and width > 0:
+                        return None
+                    arguments += (value, width) if width > 0 else (value, [size] * rows, 0)
+                    continue
+            elif len(shape) != 1 or width == MESSAGES:
+                return None
+        elif type(value) is not bytes:
+            rows = _read_list(value, width, arguments) if type(value) is list else 0
+            if not rows or rows != (count or rows):
+                return None
+            count = rows
+            continue
         size = len(value)
         if size == width:
             arguments += value, 0
@@ -103,25 +75,16 @@ def read(kernel: Kernel, values: tuple[Any, ...]) -> Rows | None:
     return (count, arguments) if longest * (count or 1) <= MOST_BYTES else None
 
 
-def _read_column(value: object, width: int, arguments: list[Any]) -> int:
+def _read_list(value: list[Any], width: int, arguments: list[Any]) -> int:
     """Add a column to the arguments and return its number of rows, or return 0 if it will not do."""
-    if type(value) is np.ndarray and value.ndim == 2 and value.dtype == _UINT8:
-        count, size = value.shape
-        if count > MOST_ROWS or count * size > MOST_BYTES or (size != width and width > 0):
-            return 0
-        data = value.tobytes()
-        arguments += (data, width) if width > 0 else (data, [size] * count, 0)
-        return count if len(data) == count * size else 0  # another thread may have resized it
-    if type(value) is list:
-        rows = value[: MOST_ROWS + 1]  # a copy, which no other thread can change between the passes
-        if len(rows) > MOST_ROWS or set(map(type, rows)) != {bytes}:
-            return 0
-        lengths = list(map(len, rows))
-        if sum(lengths) > MOST_BYTES or (width > 0 and lengths.count(width) != len(rows)):
-            return 0
-        arguments += (b"".join(rows), width) if width > 0 else (b"".join(rows), lengths, 0)
-        return len(rows)
-    return 0
+    rows = value[: MOST_ROWS + 1]  # a copy, which no other thread can change between the passes
+    if len(rows) > MOST_ROWS or set(map(type, rows)) != {bytes}:
+        return 0
+    lengths = list(map(len, rows))
+    if sum(lengths) > MOST_BYTES or (width > 0 and lengths.count(width) != len(rows)):
+        return 0
+    arguments += (b"".join(rows), width) if width > 0 else (b"".join(rows), lengths, 0)
+    return len(rows)
 
 
 def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) -> Any:
@@ -136,9 +99,9 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
     if not kernel.scalars:
         width = width or options[0]
         out = _zeros(width if count is None else (count, width), _UINT8)
-        return out if function(pointer(out), count or 1, *columns, *options) else None
-    codes = None if count is None else kernel.failed[:count].copy()
-    place = nothing if count is None else pointer(codes)
+        return out if function(pointer(out), count or 1, *columns, *kernel.padding, *options) else None
+    codes = kernel.failed[:count].copy() if count and count > 1 else None
+    place = nothing if codes is None else pointer(codes)
     if width:
         out = _zeros(width if count is None else (count, width), _UINT8)
         status = function(pointer(out), place, count or 1, *columns, *options)
@@ -146,8 +109,8 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
         status = function(place, count or 1, *columns, *options)
     if not status:
         return None
-    if count is None:
-        codes = kernel.scalars[status - 1]
+    if codes is None:
+        codes = np.array(kernel.scalars[status - 1], ndmin=1) if count else kernel.scalars[status - 1]
     return tuple.__new__(Checked, (out, codes)) if width else codes  # quicker than Checked(...)
 
 
@@ -199,14 +162,21 @@ class _Functions(dict[tuple[Backend, Kernel], _Bound]):
         backend, kernel = key
         if backend not in self._scratch:
             self._scratch[backend] = pointer_to(aligned(backend._c.scratch_size))
-        memory = [
-            pointer_to(aligned(backend._c.work_size) if kind == "work" else backend._base(kind))
-            for kind in kernel.memory
+        first = [
+            backend._address,
+            self._scratch[backend],
+            *(_memory(backend, kind) for kind in kernel.memory),
         ]
-        function = functools.partial(
-            getattr(backend._c.short_path, kernel.name), self._scratch[backend], *memory
-        )
+        if kernel.operation:
+            first.append(constant(kernel.operation))
+        function = functools.partial(getattr(core().lib, f"lc_short_path__{kernel.name}"), *first)
         return self.setdefault(key, (function, from_buffer(), null()))
+
+
+def _memory(backend: Backend, kind: Memory) -> Any:
+    if kind is None:
+        return null()
+    return pointer_to(aligned(backend._c.work_size) if kind == "work" else backend._base(kind))
 
 
 class _PerThread(threading.local):

@@ -28,7 +28,7 @@ class _Stopwatch:
         self._lock = threading.RLock()
 
     def wrap(self, name: str, kernel: Callable[..., Any]) -> Callable[..., Any]:
-        phase = name.removeprefix("lc_").removesuffix("_vartime")
+        phase = name.removeprefix("lc_").removesuffix("_vartime").replace("__", ".")
 
         def timed(*arguments: Any) -> Any:
             start = _clocks.thread()

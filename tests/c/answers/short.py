@@ -7,19 +7,35 @@ import itertools
 import operator
 import random
 
+from nacl import bindings
 from support import ed25519_cases as cases
 from support import oracles
 
-from lanecurve.reference import _curve, kummer
+from lanecurve.reference import _curve, _ristretto, kummer
 from lanecurve.reference import ed25519 as reference
 
 from .ed25519 import LENGTHS, POLL, RULES, domain, key_tables, little, messages
 from .exchange import SEED, kummer_rows, written, x25519_checked, x25519_rows
-from .groups import expect_points, room
+from .groups import (
+    EVEN,
+    POINTS,
+    PRIME,
+    SCALARS,
+    SMALL,
+    add,
+    as_bytes,
+    encode,
+    expect_points,
+    multiply,
+    packed,
+    ristretto_encode,
+    room,
+)
 from .program import Output, cycled, mingled
 
 MOST_ROWS = 256
 COUNTS = (1, 2, 5, MOST_ROWS)
+TORSION_FREE = set(filter(_curve.is_torsion_free, POINTS))
 
 
 def fixed(values):
@@ -120,29 +136,88 @@ def write_exchanges(p, name, rows, exchange):
         p.call(f"short_path.{name}", "scratch", values, flags, *inputs, returns=1 + results[0][1])
 
 
+def group(p, operation, out, *columns, returns=1):
+    """Each column is a list of scalars, points or bytes."""
+    vartime = operation.startswith(("DOUBLE_MUL", "DECODE_E", "DECODE_R", "CONVERT_PUBLIC"))
+    base = {"MUL_BASE": "secret_base", "DOUBLE_MUL_BASE": "public_base"}.get(operation)
+    inputs = [item for column in columns for item in fixed(list(map(as_bytes, column)))]
+    inputs += (None, 0) * (4 - len(columns))
+    arguments = "scratch", base, f"LC_{operation}", out, len(columns[0]), *inputs
+    p.call("short_path.group" + "_vartime" * vartime, *arguments, returns=returns)
+
+
+def write_scalars(p, count):
+    a, b, order = cycled(SCALARS, count, count), cycled(SCALARS, count, 3), cases.L
+    for name, function in (("ADD", operator.add), ("SUBTRACT", operator.sub), ("MULTIPLY", operator.mul)):
+        group(p, name, Output(packed(value % order for value in map(function, a, b))), a, b)
+    group(p, "INVERT", Output(packed(x and pow(x, -1, order) for x in a)), a)
+    group(p, "SUM_SCALARS", Output(little(sum(a) % order)), a)
+    group(p, "DECODE_SCALARS", Output(packed(a)), a)
+    group(p, "REDUCE_32", Output(packed(a)), [x + 14 * order for x in a])
+    group(p, "REDUCE_64", Output(packed(a)), [(x + (order << 259)).to_bytes(64, "little") for x in a])
+
+
+def write_points(p, count):
+    a, b = cycled(SCALARS, count, count), cycled(SCALARS, count, 3)
+    left, right, out = cycled(POINTS, count, count), cycled(POINTS, count, 2), room(p, count)
+    on_base, on_left = [multiply(k, _curve.BASE) for k in a], list(map(multiply, a, left))
+    on_right, flags = list(map(multiply, b, right)), [bytes([i % 2]) for i in range(count)]
+    seed = bytes(range(64))
+    for operation, columns, expected in (
+        ("MUL_BASE", (a,), on_base),
+        ("MUL_POINTS", (a, left), on_left),
+        ("DOUBLE_MUL_BASE", (a, b, right), map(add, on_base, on_right)),
+        ("DOUBLE_MUL", (a, b, right, left), map(add, on_left, on_right)),
+        ("ADD_POINTS", (left, right), map(add, left, right)),
+        ("SUBTRACT_POINTS", (left, right), map(add, left, map(_curve.negate, right))),
+        ("TIMES_EIGHT", (left,), [multiply(8, point) for point in left]),
+        ("SUM_POINTS", (left,), [functools.reduce(_curve.add, left)]),
+        ("SELECT_POINTS", (flags, left, right), [(right, left)[i % 2][i] for i in range(count)]),
+        ("DECODE_EDWARDS25519", (list(map(encode, left)),), left),
+    ):
+        group(p, operation, out, *columns)
+        expect_points(p, out, list(expected))
+    group(p, "IS_TORSION_FREE", Output(bytes(point in TORSION_FREE for point in left)), left)
+    even = cycled(EVEN, count)
+    moved = [add(point, SMALL[2 * (i % 3)]) if i % 2 else PRIME[0] for i, point in enumerate(even)]
+    for name, spell in (("EDWARDS25519", encode), ("RISTRETTO255", ristretto_encode)):
+        group(p, f"ENCODE_{name}", Output(packed(map(spell, even))), even)
+        same = bytes(map(operator.eq, map(spell, even), map(spell, moved)))
+        group(p, f"EQUAL_{name}", Output(same), even, moved)
+    group(p, "DECODE_RISTRETTO255", out, list(map(ristretto_encode, even)))
+    expect_points(p, out, even, "ristretto255")
+    group(p, "FROM_UNIFORM", out, [seed] * count)
+    image = add(_ristretto.elligator(seed[:32]), _ristretto.elligator(seed[32:]))
+    expect_points(p, out, [image] * count, "ristretto255")
+    keys, secrets = list(map(encode, cycled(PRIME, count))), [little(k) + bytes(32) for k in a]
+    group(p, "CONVERT_PUBLIC_KEYS", each(bindings.crypto_sign_ed25519_pk_to_curve25519, keys), keys)
+    group(p, "CONVERT_SECRET_KEYS", each(bindings.crypto_sign_ed25519_sk_to_curve25519, secrets), secrets)
+
+
+def write_declined(p, count):
+    good, points, out = cycled(SCALARS, count), cycled(PRIME, count), room(p, count)
+    for large in (cases.L, 2**256 - 1):
+        bad = [*good[:-1], large]
+        for operation in ("INVERT", "SUM_SCALARS", "DECODE_SCALARS", "MUL_BASE"):
+            group(p, operation, out, bad, returns=0)
+        group(p, "MUL_POINTS", out, bad, points, returns=0)
+        for pair, operation in itertools.product(
+            ((good, bad), (bad, good)), ("ADD", "MULTIPLY", "DOUBLE_MUL")
+        ):
+            group(p, operation, out, *pair, points, points, returns=0)
+    for operation, spell in (
+        ("DECODE_EDWARDS25519", encode),
+        ("DECODE_RISTRETTO255", ristretto_encode),
+        ("CONVERT_PUBLIC_KEYS", encode),
+    ):
+        group(p, operation, out, [*map(spell, points[:-1]), little(2)], returns=0)
+
+
 def write_groups(p):
-    numbers = [0, cases.L - 1, *(random.Random(i).randrange(cases.L) for i in range(5))]
-    operations = {"LC_ADD": operator.add, "LC_SUBTRACT": operator.sub, "LC_MULTIPLY": operator.mul}
-    multiple = functools.cache(lambda k: _curve.multiply(k, _curve.BASE))
-
-    def column(values):
-        return fixed(list(map(little, values)))
-
-    for count in p.counts(*COUNTS):
-        a, b = cycled(numbers, count, count), cycled(numbers, count, 3)
-        for name, operation in operations.items():
-            out = Output(b"".join(little(value % cases.L) for value in map(operation, a, b)))
-            p.call(
-                "short_path.combine_scalars", "scratch", out, count, *column(a), *column(b), name, returns=1
-            )
-        points = room(p, count)
-        p.call("short_path.mul_base", "scratch", "secret_base", points, count, *column(a), returns=1)
-        expect_points(p, points, list(map(multiple, a)))
-        for large in (cases.L, 2**256 - 1):
-            good, bad = column(a), column([*a[:-1], large])
-            p.call("short_path.mul_base", "scratch", "secret_base", points, count, *bad, returns=0)
-            for columns, name in itertools.product(((*good, *bad), (*bad, *good)), operations):
-                p.call("short_path.combine_scalars", "scratch", points, count, *columns, name, returns=0)
+    for count in p.counts(1, 5, MOST_ROWS):
+        write_scalars(p, count)
+        write_points(p, count)
+        write_declined(p, count)
 
 
 def hkdf(secret, salt, info, *, name):

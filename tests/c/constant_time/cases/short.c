@@ -79,19 +79,33 @@ static const uint8_t *secret_scalars(size_t count) {
     return rows;
 }
 
-static void short_combine_scalars(const ct_call *c) {
-    const size_t count = rows_of(c);
-    uint8_t *out = ct_output(32 * count);
-    c->backend->short_path.combine_scalars(c->scratch, out, count, secret_scalars(count), 32,
-                                           secret_scalars(count), 32, LC_MULTIPLY);
-    ct_expect_secret(out, 32 * count);
+/* The columns are secret, and hold scalars if their width is 32. */
+static void group(const ct_call *c, unsigned operation, size_t a_width, size_t b_width, size_t out_size) {
+    const size_t count = rows_of(c), widths[3] = {a_width, b_width, sizeof(lc_point)};
+    const uint8_t *in[3];
+    for (int i = 0; i < 3; i++)
+        in[i] = widths[i] == 32 ? secret_scalars(count) : ct_secret(widths[i] * count);
+    uint8_t *out = ct_output(out_size);
+    c->backend->short_path.group(c->scratch, c->base, operation, out, count, in[0], widths[0], in[1],
+                                 widths[1], in[2], widths[2], NULL, 0);
+    ct_expect_secret(out, out_size);
 }
 
-static void short_mul_base(const ct_call *c) {
-    const size_t count = rows_of(c);
-    uint8_t *out = ct_output(sizeof(lc_point) * count);
-    c->backend->short_path.mul_base(c->scratch, c->base, (lc_point *)out, count, secret_scalars(count), 32);
-    ct_expect_secret(out, sizeof(lc_point) * count);
+/* The kernels behind these have cases of their own. Here are those to which the short path adds a step, and
+ * one of each other shape. */
+enum { POINT = sizeof(lc_point) };
+static void short_combine_scalars(const ct_call *c) { group(c, LC_MULTIPLY, 32, 32, 32 * rows_of(c)); }
+static void short_invert(const ct_call *c) { group(c, LC_INVERT, 32, 32, 32 * rows_of(c)); }
+static void short_sum_scalars(const ct_call *c) { group(c, LC_SUM_SCALARS, 32, 32, 32); }
+static void short_decode_scalars(const ct_call *c) { group(c, LC_DECODE_SCALARS, 32, 32, 32 * rows_of(c)); }
+static void short_mul_base(const ct_call *c) { group(c, LC_MUL_BASE, 32, 32, POINT * rows_of(c)); }
+static void short_mul_points(const ct_call *c) { group(c, LC_MUL_POINTS, 32, POINT, POINT * rows_of(c)); }
+static void short_times_eight(const ct_call *c) {
+    group(c, LC_TIMES_EIGHT, POINT, POINT, POINT * rows_of(c));
+}
+static void short_select(const ct_call *c) { group(c, LC_SELECT_POINTS, 1, POINT, POINT * rows_of(c)); }
+static void short_encode(const ct_call *c) {
+    group(c, LC_ENCODE_EDWARDS25519, POINT, POINT, 32 * rows_of(c));
 }
 
 static void short_sha2(const ct_call *c) {
@@ -128,5 +142,7 @@ static void short_hkdf(const ct_call *c) {
 CT_SUITE(SHORT, CT_CASE(short_ed25519_keys), CT_CASE(short_x25519_keys), CT_CASE(short_sign),
          CT_CASE(short_sign_with_a_pair), CT_CASE(short_sign_with_signer), CT_CASE(sign_with_signer),
          CT_CASE(short_x25519), CT_CASE(short_box_keys), CT_CASE(short_kummer),
-         CT_CASE(short_combine_scalars), CT_CASE(short_mul_base), CT_CASE(short_sha2), CT_CASE(short_blake2b),
-         CT_CASE(short_hmac), CT_CASE(short_hkdf))
+         CT_CASE(short_combine_scalars), CT_CASE(short_invert), CT_CASE(short_sum_scalars),
+         CT_CASE(short_decode_scalars), CT_CASE(short_mul_base), CT_CASE(short_mul_points),
+         CT_CASE(short_times_eight), CT_CASE(short_select), CT_CASE(short_encode), CT_CASE(short_sha2),
+         CT_CASE(short_blake2b), CT_CASE(short_hmac), CT_CASE(short_hkdf))
