@@ -21,15 +21,16 @@ from pathlib import Path
 import numpy as np
 
 import lanecurve
-from lanecurve import ballots, cli, ed25519, edwards25519, kummer, ristretto255, scalars, x25519
+from lanecurve import ballots, cli, ed25519, edwards25519, field, kummer, ristretto255, scalars, x25519
 
 FOLDER = Path(__file__).resolve().parent
 MODULES = [
     *("ballots", "bench", "cli", "ed25519", "edwards25519", "kummer", "ristretto255", "scalars", "x25519"),
     *("reference", "reference.ed25519", "reference.edwards25519", "reference.kummer", "reference.limbs"),
     *("reference.ristretto255", "reference.x25519", "belenios", "hashes", "reference.belenios"),
+    *("field", "reference.field", "reference.scalars"),
 ]
-COMMANDS = ["demo", "info", "bench", "verify", "tally", "belenios"]
+COMMANDS = ["demo", "info", "bench", "verify", "tally", "belenios", "notebooks"]
 TALLY = {"roll": "roll.csv", "election": "demo", "duplicates": "last", "order_field": "sequence"}
 RUNS = {
     "verify": ["verify", "ballots.csv"],
@@ -104,6 +105,8 @@ def values_to_pickle():
         "messages": lanecurve.Messages(b"parkpool", [0, 4, 4, 8]),
         "checked-messages": lanecurve.decode(["beef", None, "xyz", ""], "hex"),
         "checked-array": lanecurve.decode(["beef", "be"], "hex", width=2),
+        "scalars": factors,
+        "field-elements": 1 / field.from_ints([2, 0]),
         "verdict": ed25519.Verdict.BAD_SCALAR,
         "invalid-signature": lanecurve.InvalidSignature([2, 7], [6, 1]),
         "ballot-error": ballots.BallotError("the roll is empty"),
@@ -129,6 +132,8 @@ def contents_of(value):
     """What a user can get out of a value, as plain data, by the public interface alone."""
     if isinstance(value, np.ndarray):
         return value.tobytes().hex()
+    if isinstance(value, field.Elements):
+        return field.to_ints(value)
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, lanecurve.Messages):
