@@ -4,15 +4,17 @@
 
 #include "text/bytes16.h"
 
+typedef uint16_t pairs8 __attribute__((vector_size(16)));
+typedef uint8_t bytes8 __attribute__((vector_size(8)));
+
 /* Sixteen digits to eight bytes. Sets bytes of `foreign` for characters that are no digits. */
 INLINE void hex_read_block(uint8_t *out, bytes16 *foreign, bytes16 text) {
     bytes16 letters = in_range(text | 0x20, 'a', 'f');
     *foreign |= ~(in_range(text, '0', '9') | letters);
-    words2 x = as_words((text & 15) + (letters & 9));
-    x = (x << 4 | x >> 8) & 0x00FF00FF00FF00FF;
-    x = (x | x >> 8) & 0x0000FFFF0000FFFF;
-    x |= x >> 16;
-    store64(out, (uint32_t)x[0] | x[1] << 32);
+    pairs8 x = (pairs8)((text & 15) + (letters & 9));
+    x = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? x << 4 | x >> 8 : x >> 4 | x;
+    bytes8 bytes = __builtin_convertvector(x, bytes8); /* the low byte of each pair */
+    memcpy(out, &bytes, 8);
 }
 
 /* Reads 2 * size digits of either case into `size` bytes. Returns whether all were digits. */

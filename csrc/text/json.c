@@ -32,7 +32,7 @@ OUTLINE const uint8_t *scan_unquoted(scanner *s, const uint8_t *at, uint8_t *kin
                                      unsigned depth);
 
 /* Notes the fault and its place, and returns the NULL that the caller passes on. */
-static const uint8_t *fail(scanner *s, const uint8_t *at, uint8_t fault) {
+__attribute__((cold)) static const uint8_t *fail(scanner *s, const uint8_t *at, uint8_t fault) {
     s->fault = fault;
     s->fault_at = at;
     return NULL;
@@ -60,6 +60,7 @@ INLINE const uint8_t *skip_plain(const uint8_t *at, const uint8_t *end, bool *es
         size_t step = 16;
         while (marks) {
             unsigned mark = (unsigned)__builtin_ctz(marks);
+            if (__builtin_expect(at[mark] == '"', 1)) return at + mark;
             if (at[mark] != '\\' || !short_escape(at[mark + 1])) return at + mark;
             *escaped = true;
             step = max_size(step, mark + 2);
@@ -77,7 +78,7 @@ INLINE const uint8_t *scan_string(scanner *s, const uint8_t *at, json_string *st
     for (;;) {
         at = skip_plain(at, s->end, &string->escaped);
         uint8_t next = peek(s, at);
-        if (next == '"') break;
+        if (__builtin_expect(next == '"', 1)) break;
         size_t size = 0;
         if (next == '\\') {
             uint32_t code;

@@ -18,7 +18,15 @@ INLINE size_t utf8_character_size(const uint8_t *at, const uint8_t *end) {
     return size;
 }
 
+/* For a text of 16 bytes or more. Most are all ASCII, which one test then shows. */
+INLINE bool is_ascii(const uint8_t *text, size_t size) {
+    bytes16 all = load16(text + size - 16);
+    for (size_t at = 0; at < size - 16; at += 16) all |= load16(text + at);
+    return !any_set(all & 0x80);
+}
+
 OUTLINE bool is_utf8(const uint8_t *at, size_t size) {
+    if (size >= 16 && is_ascii(at, size)) return true;
     const uint8_t *end = at + size;
     while (at < end) {
         size_t step = 1;

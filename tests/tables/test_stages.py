@@ -1,4 +1,4 @@
-"""A large file is read and parsed on threads of their own. Nothing but the speed may show it."""
+"""A large file is read, hashed and parsed on threads of their own. Nothing but the speed may show it."""
 
 import gzip
 import hashlib
@@ -18,7 +18,7 @@ LARGE = Input("a.csv", size=1 << 40)
 
 def stage_threads():
     names = (thread.name.partition("_")[0] for thread in threading.enumerate())
-    return {name for name in names if name in ("lanecurve-read", "lanecurve-parse")}
+    return {name for name in names if name in ("lanecurve-read", "lanecurve-hash", "lanecurve-parse")}
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.csv.gz"])
@@ -34,7 +34,7 @@ def test_the_report_is_the_same_on_any_number_of_threads(small_blocks, name):
             ballots.verify(name, report="report.json", rejects="rejects.jsonl")
         with open("report.json") as report, open("rejects.jsonl") as rejects:
             documents.append((report.read(), rejects.read()))
-    assert [len(found) for found in seen.values()] == [0, 2, 2]
+    assert [len(found) for found in seen.values()] == [0, 3, 3]
     assert documents[0] == documents[1] == documents[2]
     assert hashlib.sha256(data).hexdigest() in documents[0][0]
 
@@ -46,7 +46,7 @@ def test_an_error_comes_after_all_that_was_read_before_it():
 
     found = []
     with lanecurve.options(threads=2), pytest.raises(OSError, match="unplugged"):
-        found.extend(in_stages(LARGE, chunks(), lambda chunks: map(int, chunks)))
+        found.extend(in_stages(LARGE, chunks(), iter, lambda chunks: map(int, chunks)))
     assert found == list(range(10))
 
 
@@ -56,7 +56,7 @@ def test_closing_stops_a_parser_that_never_finishes_its_block():
         yield sum(map(len, chunks))
 
     with lanecurve.options(threads=2):
-        blocks = in_stages(LARGE, itertools.repeat(b"a"), parse)
+        blocks = in_stages(LARGE, itertools.repeat(b"a"), iter, parse)
         assert next(blocks) == b"a"
         blocks.close()
     assert not stage_threads()

@@ -1,5 +1,7 @@
 """What every reader gives, whatever the format: the cells of some rows."""
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import TypeAlias
@@ -9,7 +11,7 @@ import numpy as np
 from lanecurve._columns import MISSING, Run, packed, run_of
 from lanecurve._types import Bytes, Flags, Integers
 
-BLOCK_BYTES = 1 << 20  # readers work on about this much at a time, which stays in the cache
+BLOCK_BYTES = 1 << 20  # readers work on about this much at a time, which stays in the cache; see `text_sizes`
 MAX_ROW_BYTES = 16 << 20
 LEAST_BYTE = -128  # in a list of integers that stands for bytes, since Java's are signed
 
@@ -80,6 +82,14 @@ class Block:
         for key in keys:
             if key in self.cells:
                 self.refuse(self.cells[key].lengths == MISSING, Fault.MISSING, key)
+
+
+def text_sizes() -> Iterator[int]:
+    """The size of each piece of a file's text. The first is searched for the format and the header.
+
+    Each piece costs some Python, which no other thread can run meanwhile, so the later ones are larger.
+    """
+    return itertools.chain([BLOCK_BYTES], itertools.repeat(2 * BLOCK_BYTES))
 
 
 def values_of(cells: Run) -> list[bytes | None]:

@@ -22,7 +22,7 @@ from .inputs import Input, format_by_name, packing_by_name, unpacked_name
 from .json import read_json
 from .packing import check_unpacked, decompressed, member_chunks, only_member, open_zip, peeked
 from .stages import in_stages
-from .stored import Meter, opened, version_of
+from .stored import Meter, chunks_of, opened, version_of
 from .wanted import Schema
 from .workbook import read_workbook
 
@@ -113,7 +113,7 @@ def _read_file(file: IO[bytes], source: Input, meter: Meter, schema: Schema) -> 
             meter.hash_whole(file)
             return
     parse = partial(_read_stream, name=source.name, schema=schema, meter=meter, layers=0)
-    yield from in_stages(source, meter.chunks(file), parse)
+    yield from in_stages(source, chunks_of(file), meter.hashed, parse)
 
 
 def _read_stream(

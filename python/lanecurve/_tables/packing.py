@@ -33,16 +33,19 @@ def check_unpacked(unpacked: int, stored: int) -> None:
 
 
 def whole_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes in blocks of one size. Fixed blocks make pipes and files parse alike."""
-    size, held = blocks.BLOCK_BYTES, bytearray()
+    """The same bytes in blocks of fixed sizes, which make pipes and files parse alike."""
+    sizes, held = blocks.text_sizes(), bytearray()
+    size = next(sizes)
     for chunk in chunks:
         if not held and len(chunk) == size:
             yield chunk
+            size = next(sizes)
             continue
         held += chunk
         while len(held) >= size:
             yield bytes(memoryview(held)[:size])
             del held[:size]
+            size = next(sizes)
     if held:
         yield bytes(held)
 

@@ -36,7 +36,8 @@ def version_of(file: IO[bytes]) -> tuple[int, ...]:
 
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
     """Everything up to the end of a file or a pipe, in chunks of no fixed size."""
-    while (chunk := file.read(blocks.BLOCK_BYTES)) != b"":
+    sizes = blocks.text_sizes()
+    while (chunk := file.read(next(sizes))) != b"":
         if chunk is None:  # a non-blocking pipe has paused, which is not its end
             time.sleep(_PAUSE_SECONDS)
         else:
@@ -52,10 +53,10 @@ class Meter:
         self._source = source
         self._hash = hashlib.sha256()
 
-    def chunks(self, file: IO[bytes]) -> Iterator[bytes]:
-        """Read a file in order, hashing what is given."""
+    def hashed(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """The same chunks, which are those of the whole file."""
         done = 0
-        for chunk in chunks_of(file):
+        for chunk in chunks:
             self._hash.update(chunk)
             done += len(chunk)
             self.size = max(self.size, done)
@@ -65,7 +66,7 @@ class Meter:
     def hash_whole(self, file: IO[bytes]) -> str:
         """Hash a file whose format is not read in order."""
         file.seek(0)
-        for _ in self.chunks(file):
+        for _ in self.hashed(chunks_of(file)):
             pass
         return self._hash.hexdigest()
 

@@ -28,7 +28,7 @@ _REASON_OF_FAULT[json.Fault.TOO_DEEP] = Reason.VOTE_TOO_DEEP
 
 _IS_CHOICE = np.isin(list(json.Kind), [json.Kind.STRING, json.Kind.INTEGER, json.Kind.NULL])
 
-# Messages are read so many bytes at a time. That bounds the work arrays, and keeps them in the cache.
+# An answer can have a mark in every other byte. Reading so many bytes at a time bounds the work arrays.
 _STEP_BYTES = 2 << 20
 _BYTES_PER_FIELD = 8  # each field that is sought makes a row count as this much longer
 
@@ -111,7 +111,8 @@ def read_votes(
         reasons[valid & (voters == NOT_ON_ROLL)] = Reason.NOT_ON_ROLL
     batch = _Batch(keys, messages, lines, voters, reasons)
     rows = np.flatnonzero(valid & (reasons == 0))
-    sizes = messages.lengths[rows] + _BYTES_PER_FIELD * len(counting.questions)
+    # A free choice has no marks, so its work arrays do not grow with the message.
+    sizes = messages.lengths[rows] * bool(counting.questions) + _BYTES_PER_FIELD * len(counting.questions)
     return reasons, [_read_step(batch, rows[step], counting) for step in cuts(sizes, _STEP_BYTES)]
 
 
