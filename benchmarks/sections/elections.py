@@ -22,7 +22,9 @@ def audit(setup: Setup) -> str:
 
 
 def headline(setup: Setup) -> str:
-    return output_of("ballot_headline.py", "--rows", setup.rows(2_000_000), "--rounds", setup.rounds(3))
+    rows = "--rows", setup.rows(2_000_000)
+    whole = output_of("ballot_headline.py", *rows, "--rounds", setup.rounds(3))
+    return f"{whole}\n\n{output_of('ballot_serial.py', *rows)}"
 
 
 def belenios(setup: Setup) -> str:

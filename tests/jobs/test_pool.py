@@ -1,5 +1,6 @@
 """Tasks on this machine's threads."""
 
+import itertools
 import threading
 
 import pytest
@@ -50,15 +51,25 @@ def test_the_earliest_error_is_raised_on_any_number_of_threads(threads, divisor,
 
 @pytest.mark.parametrize(("threads", "early"), [(1, 0), (2, 2), (8, 3)])
 def test_a_head_start_makes_the_first_tasks_and_loses_none(threads, early):
-    made = []
+    made, enough = [], threading.Event()
 
     def tasks():
         for number in range(9):
-            made.append(number)
+            made.append(threading.current_thread().name)
+            if len(made) == early:
+                enough.set()
             yield lambda _, number=number: number
 
-    with lanecurve.options(threads=threads):
-        with head_start(tasks(), 3) as started:
-            pass
+    with lanecurve.options(threads=threads), head_start(tasks(), 3) as started:
+        assert enough.wait(30 if early else 0) == bool(early)
         assert len(made) == early
         assert list(thread_map(None, started)) == list(range(9))
+    assert made == ["MainThread" if threads == 1 else "lanecurve-decode_0"] * 9
+
+
+def test_a_head_start_that_is_left_early_stays_only_a_little_ahead():
+    numbers = itertools.count()
+    with lanecurve.options(threads=2), head_start((lambda _: 0 for _ in numbers), 3) as started:
+        assert len(list(itertools.islice(started, 5))) == 5
+    assert next(numbers) <= 6
+    assert not any(thread.name.startswith("lanecurve-decode") for thread in threading.enumerate())

@@ -6,6 +6,7 @@ import hashlib
 import io
 import lzma
 import struct
+import traceback
 import zipfile
 
 import pyarrow as pa
@@ -154,3 +155,13 @@ def test_the_folders_inside_a_zip_are_not_data(member):
 @pytest.mark.parametrize("name", ["a.json", "a.xlsx"])
 def test_an_export_that_only_has_the_name_is_read_as_what_it_is(name):
     assert ballots.verify(write(name, csv_text([vote(0, "a")]))).counts["valid"] == 1
+
+
+@pytest.mark.parametrize(("member", "is_shown"), [("votes.csv", True), (f"{key(1)}.csv", False)])
+def test_the_error_of_a_library_is_withheld_if_it_could_hold_a_key(member, is_shown):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(member, csv_text([vote(0, "yes")]))
+    with pytest.raises(ballots.BallotError, match="damaged") as caught:  # zipfile names the member
+        ballots.verify(write("a.zip", packed.getvalue().replace(b"yes", b"YES")))
+    assert (member in "".join(traceback.format_exception(caught.value))) == is_shown

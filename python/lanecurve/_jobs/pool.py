@@ -60,18 +60,30 @@ def thread_map(
 def head_start(
     tasks: Iterable[Callable[[_Shared], _Result]], most_at_once: int
 ) -> Iterator[Iterator[Callable[[_Shared], _Result]]]:
-    """Make the first few tasks on another thread while the `with` block does other work.
+    """The same tasks, made on another thread: one for each thread at once, and later one ahead of their use.
 
-    Yields an iterator of all the tasks, to use after the block. Leaving the block waits for that thread, so
-    making a task must not block for ever, as reading a pipe could.
+    Leaving the block waits for that thread, so making a task must not block for ever, as a pipe's read could.
     """
     threads, tasks = _engine.current().threads, _failing_in_turn(tasks)
-    first: deque[Callable[[_Shared], _Result]] = deque()
-    with ThreadPoolExecutor(1, "lanecurve-job") as pool:
-        if threads > 1:
-            wanted = itertools.islice(tasks, min(threads, most_at_once))
-            pool.submit(contextvars.copy_context().run, first.extend, wanted)
-        yield itertools.chain(_emptying(first), tasks)
+    if threads == 1:
+        yield tasks
+        return
+    pool, context = ThreadPoolExecutor(1, "lanecurve-decode"), contextvars.copy_context()
+
+    def make_next() -> Future[Callable[[_Shared], _Result] | None]:
+        return pool.submit(context.run, lambda: next(tasks, None))
+
+    def made() -> Iterator[Callable[[_Shared], _Result]]:
+        while (task := _native.wait_for(pending.popleft(), lambda: None)) is not None:
+            if not pending:
+                pending.append(make_next())
+            yield task
+
+    try:
+        pending = deque(make_next() for _ in range(min(threads, most_at_once)))
+        yield made()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _failing_in_turn(

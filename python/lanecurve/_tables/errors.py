@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from lanecurve._text import could_be_secret
+
+_SHOWN_CHARACTERS = 400
+
 
 class TableError(ValueError):
     """A table cannot be read, or can be read in more than one way."""
@@ -25,5 +29,15 @@ def damage_named(what: str, *errors: type[Exception]) -> Iterator[None]:
     caught: tuple[type[Exception], ...] = (EOFError, OSError, UnicodeError, *errors)
     try:
         yield
+    except (TableError, MemoryError):
+        raise
     except caught as error:
-        raise TableError(f"the {what} is cut off or damaged ({str(error).strip()})") from error
+        words, cause = shown(error)
+        raise TableError(f"the {what} is cut off or damaged ({words})") from cause
+
+
+def shown(error: Exception) -> tuple[str, Exception | None]:
+    """A library's error as words and as a cause. It may quote the file, and so a secret key in that."""
+    if could_be_secret(str(error)):
+        return "the cause is not shown, as it could hold a secret key", None
+    return str(error).strip()[:_SHOWN_CHARACTERS], error

@@ -35,11 +35,6 @@ def matches(texts: Run, pattern: str) -> Flags:
     return _numbers(found.cast("int8")).astype(bool)
 
 
-def integers(texts: Run) -> Integers:
-    """Texts of up to 18 digits, as numbers."""
-    return _numbers(_as_array(texts).view("large_string").cast("int64"))
-
-
 def sorting_order(texts: Run) -> Integers:
     """The rows in the order of their bytes."""
     return _numbers(_compute().sort_indices(_as_array(texts)))

@@ -9,7 +9,7 @@ from lanecurve._columns import Run, arrow_run
 from lanecurve._text import quoted
 
 from ..blocks import LEAST_BYTE, repeated
-from ..errors import TableError, damage_named
+from ..errors import TableError, damage_named, shown
 from ..objects import Cells, cells_of_objects
 from ..wanted import Holds, Wanted
 
@@ -34,10 +34,11 @@ def arrow_errors_named(format_name: str, *errors: type[Exception]) -> Iterator[N
                 "again with smaller pages or batches"
             ) from error
         except pa.ArrowNotImplementedError as error:
+            words, cause = shown(error)
             raise TableError(
-                f"pyarrow cannot read a type in this {format_name} file ({error}). If a column is Polars' "
+                f"pyarrow cannot read a type in this {format_name} file ({words}). If a column is Polars' "
                 "Int128, cast it to Int64 or String, and write the file again"
-            ) from error
+            ) from cause
 
 
 def field_at(values: Values, column: Wanted) -> Values:

@@ -3,7 +3,6 @@
 import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any
@@ -12,7 +11,7 @@ from lanecurve._checks import require
 from lanecurve._text import quoted
 
 from ..blocks import Block
-from ..errors import TableError
+from ..errors import TableError, damage_named
 from ..header import LINES_SEARCHED, Line, find_header, needs_header, no_header
 from ..objects import blocks_of, cells_of_objects
 from ..wanted import Schema
@@ -42,7 +41,7 @@ class _Sheet:
 def read_workbook(file: IO[bytes], archive: zipfile.ZipFile, schema: Schema, stored: int) -> Iterator[Block]:
     """`archive` is `file` opened as a zip archive, and `stored` the input's size."""
     calamine = require("python_calamine", "tables")
-    with _damage_named():
+    with damage_named("workbook", Exception):  # from calamine, or from the parsers of zip, XML and numbers
         surveyed = list(Survey(archive, stored).sheets())
         file.seek(0)
         with calamine.CalamineWorkbook.from_filelike(file) as book:
@@ -68,16 +67,6 @@ def read_workbook(file: IO[bytes], archive: zipfile.ZipFile, schema: Schema, sto
             schema,
             [row + 1 for row in sheet.rows],
         )
-
-
-@contextmanager
-def _damage_named() -> Iterator[None]:
-    try:
-        yield
-    except (TableError, MemoryError):
-        raise
-    except Exception as error:  # from calamine, or from the parsers of zip, XML and numbers
-        raise TableError(f"the workbook is cut off or damaged ({quoted(str(error))})") from error
 
 
 def _has_text(cells: list[Any]) -> bool:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from lanecurve._columns import Run, packed
 from lanecurve._jobs import quoted
+from lanecurve._native.json import json_integers
 from lanecurve._text import json
 
-from .._texts import bytes_of, distinct, integers
+from .._texts import bytes_of, distinct
 from .faults import BadCellError, Place, bad_entry
 
 NO_WEIGHT = -1
@@ -43,7 +44,7 @@ def weights_of(cells: Run, decimals: int) -> tuple[NDArray[Any], dict[Spelling, 
     cells = packed(cells)
     is_digits = bool((cells.data - np.uint8(ord("0")) < 10).all())
     if is_digits and cells.lengths.min() > 0 and cells.lengths.max() + decimals <= _INT64_DIGITS:
-        return integers(cells) * 10**decimals, {}
+        return json_integers(cells)[0] * 10**decimals, {}
     firsts, codes = distinct(cells)
     weights: list[int] = []
     spellings: dict[Spelling, Example] = {}

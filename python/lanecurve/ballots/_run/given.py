@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -46,9 +46,6 @@ class GivenRows:
 
     def close(self) -> None:
         """Nothing is open."""
-
-    def ahead(self) -> AbstractContextManager[None]:
-        return nullcontext()
 
     def steps(self, examine: _Examine) -> Generator[Step, None, None]:
         if self._scheduler is None:

@@ -60,7 +60,9 @@ def _run(call: Call) -> Report:
     with closing(rows):
         if isinstance(call, Election):
             if call.roll is not None:
-                with options(progress=False), rows.ahead():  # the progress bar is for ballots only
+                with options(progress=False):  # the progress bar is for ballots only
+                    if isinstance(rows, Reading):
+                        rows.read_ahead()
                     roll = read_roll(files.rolls, call.only(RollSettings), table)
             keys = roll.index if roll else None
             counting = Counting(call.only(VoteSettings), keys, asked)

@@ -1,7 +1,7 @@
 """Read and verify inputs as a stream of steps, on this machine's threads or on a cluster."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -55,21 +55,17 @@ class Reading:
 
     def __init__(self, inputs: Sequence[Input], settings: TableSettings, scheduler: Any = None) -> None:
         self.inputs, self._settings, self._scheduler = inputs, settings, scheduler
-        self._source = _local_tasks(inputs, settings)
-        self._tasks: Iterator[_Task] = self._source
+        self._open = ExitStack()
+        self._tasks: Iterator[_Task] = self._open.enter_context(closing(_local_tasks(inputs, settings)))
 
     def close(self) -> None:
         """Close the file that is being read, and end its threads, if the run stops early."""
-        self._source.close()
+        self._open.close()
 
-    @contextmanager
-    def ahead(self) -> Iterator[None]:
-        """Read the first batches while the caller reads the roll. Pipes are left alone: they may block."""
+    def read_ahead(self) -> None:
+        """Leave the caller's thread free for the roll and the ledger. A pipe stays there: it may block."""
         if self._scheduler is None and all(source.size is not None for source in self.inputs):
-            with head_start(self._tasks, _MOST_BATCHES_AT_ONCE) as self._tasks:
-                yield
-        else:
-            yield
+            self._tasks = self._open.enter_context(head_start(self._tasks, _MOST_BATCHES_AT_ONCE))
 
     def steps(self, examine: Callable[[Ballots], Findings]) -> Generator[Step, None, None]:
         """For each input in turn: what `examine` makes of each verified batch, and then the input's hash.
