@@ -13,7 +13,8 @@
 #include "api/ed25519.h"
 #include "api/groups.h"
 
-enum { LC_SHORT_ROWS = 256 };
+/* Verification takes more rows than the other kernels. */
+enum { LC_SHORT_ROWS = 256, LC_SHORT_VERIFY_ROWS = 2048 };
 
 typedef unsigned (*lc_short_public_keys)(void *scratch, const lc_secret_base *base, uint8_t *keys,
                                          size_t count, const uint8_t *secrets, size_t stride);
@@ -78,14 +79,14 @@ typedef struct {
                                const int64_t *lengths, size_t length, const uint8_t *signatures,
                                size_t signature_stride, const uint8_t *domain, size_t domain_size,
                                unsigned rules, const lc_key_tables *tables);
-    /* The same without tables, but it tries one equation first. It declines unless `weights` has
-     * LC_WEIGHT_BITS for each row, which must be secret and random. */
+    /* The same without tables, but it tries one equation first. It declines unless `random` has
+     * LC_KEY_SEED_BYTES and then LC_WEIGHT_BITS for each row. They must be secret and uniform. */
     unsigned (*verify_together_vartime)(void *scratch, const lc_public_base *base, void *work,
                                         uint8_t *verdicts, size_t count, const uint8_t *keys,
                                         size_t key_stride, const uint8_t *messages, const int64_t *lengths,
                                         size_t length, const uint8_t *signatures, size_t signature_stride,
                                         const uint8_t *domain, size_t domain_size, unsigned rules,
-                                        const uint8_t *weights, size_t weights_size);
+                                        const uint8_t *random, size_t random_size);
     lc_short_group group, group_vartime;
     /* A hash's first option is the size of a row of its output. It declines a size or key that it cannot
      * take. `digest_size` and `features` are as in lc_sha2. */

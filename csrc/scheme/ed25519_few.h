@@ -1,4 +1,4 @@
-/* Verdicts for up to LC_SHORT_ROWS rows, with every step in one call. */
+/* Verdicts for up to LC_SHORT_VERIFY_ROWS rows, with every step in one call. */
 #ifndef LC_SCHEME_ED25519_FEW_H
 #define LC_SCHEME_ED25519_FEW_H
 
@@ -12,13 +12,13 @@ typedef struct {
         verify_scratch verify;
         residues_scratch residues;
     } inner;
-    lc_hashed rows[LC_SHORT_ROWS], chosen[LC_SHORT_ROWS];
-    int64_t key_index[LC_SHORT_ROWS];
-    size_t place[LC_SHORT_ROWS]; /* of each chosen row */
-    uint8_t verdicts[LC_SHORT_ROWS], encodings[2 * LC_SHORT_ROWS][32];
-    lc_decoded points[2 * LC_SHORT_ROWS];
-    ge_niels_row terms[2][LC_SHORT_ROWS];
-    uint8_t weights[LC_SHORT_ROWS][32];
+    lc_hashed rows[LC_SHORT_VERIFY_ROWS], chosen[LC_SHORT_VERIFY_ROWS];
+    int64_t key_index[LC_SHORT_VERIFY_ROWS];
+    int64_t place[LC_SHORT_VERIFY_ROWS]; /* of each chosen row */
+    uint8_t verdicts[LC_SHORT_VERIFY_ROWS], encodings[2 * LC_SHORT_VERIFY_ROWS][32];
+    lc_decoded points[2 * LC_SHORT_VERIFY_ROWS];
+    ge_niels_row terms[2][LC_SHORT_VERIFY_ROWS];
+    uint8_t weights[LC_SHORT_VERIFY_ROWS][32];
     lc_point bit_sums[LC_WEIGHT_BITS];
 } few_scratch;
 
@@ -48,7 +48,7 @@ OUTLINE void few_decide_tabled(uint8_t *verdicts, size_t count, const lc_key_tab
         s->key_index[chosen] = ed25519_find_key(s->rows[i].key, tables->encodings, tables->count);
         if (s->key_index[chosen] < 0) continue;
         s->chosen[chosen] = s->rows[i];
-        s->place[chosen++] = i;
+        s->place[chosen++] = (int64_t)i;
     }
     ed25519_verify_tabled_vartime(s->verdicts, s->chosen, s->key_index, chosen, tables, rules, base,
                                   &s->inner);
@@ -71,7 +71,8 @@ OUTLINE bool few_decide_together(uint8_t *verdicts, const lc_signed *in, size_t 
     for (size_t i = 0; i < count; i++) {
         if (verdicts[i] == LC_UNDECIDED) memcpy(s->weights[i], weights + WEIGHT_BYTES * i, WEIGHT_BYTES);
     }
-    ed25519_terms_vartime(s->terms[0], s->terms[1], in, count, count, cofactored, &s->inner);
+    ed25519_terms_vartime(s->terms[0], s->terms[1], in, count, (size_t)in->key_index[count - 1] + 1,
+                          cofactored, &s->inner);
     equation_sums_vartime(&total, bit_sums, &weighted, &(int64_t){0}, &(int64_t){(int64_t)count}, 1, base,
                           work);
     equation_holds_vartime(&holds, &total, bit_sums, LC_WEIGHT_BITS, 1);
@@ -82,38 +83,50 @@ OUTLINE bool few_decide_together(uint8_t *verdicts, const lc_signed *in, size_t 
     return true;
 }
 
-/* Decides the rows that are still undecided. Keys and commitments are decoded together, to fill the lanes.
- * With so few rows, a search after a failed equation would save little. */
-OUTLINE void few_decide_rest(uint8_t *verdicts, size_t count, const uint8_t *weights, unsigned rules,
-                             const lc_public_base *base, few_scratch *s, void *work) {
+/* Chooses the rows that are still undecided, each with a key of its own. Returns how many there are. */
+OUTLINE size_t few_choose_undecided(const uint8_t *verdicts, size_t count, few_scratch *s) {
     size_t chosen = 0;
     for (size_t i = 0; i < count; i++) {
         if (verdicts[i] != LC_UNDECIDED) continue;
         s->key_index[chosen] = (int64_t)chosen;
-        s->chosen[chosen] = s->rows[i];
-        s->place[chosen++] = i;
+        s->place[chosen++] = (int64_t)i;
     }
-    for (size_t i = 0; i < chosen; i++) {
-        memcpy(s->encodings[i], s->chosen[i].key, 32);
-        memcpy(s->encodings[chosen + i], s->chosen[i].signature, 32);
-    }
+    return chosen;
+}
+
+/* Decides the rows that `place` and `key_index` list. Keys and commitments are decoded together, to fill the
+ * lanes. A failed equation is not searched. */
+OUTLINE void few_decide_chosen(uint8_t *verdicts, size_t chosen, const uint8_t *weights, unsigned rules,
+                               const lc_public_base *base, few_scratch *s, void *work) {
     if (!chosen) return;
-    const lc_signed in = {s->chosen, s->key_index, s->points, s->points + chosen};
-    ed25519_decode_vartime(s->points, (const uint8_t *)s->encodings, 32, 2 * chosen);
+    const size_t keys = (size_t)s->key_index[chosen - 1] + 1;
+    for (size_t i = 0; i < chosen; i++) {
+        s->chosen[i] = s->rows[s->place[i]];
+        memcpy(s->encodings[s->key_index[i]], s->chosen[i].key, 32);
+        memcpy(s->encodings[keys + i], s->chosen[i].signature, 32);
+    }
+    const lc_signed in = {s->chosen, s->key_index, s->points, s->points + keys};
+    ed25519_decode_vartime(s->points, (const uint8_t *)s->encodings, 32, keys + chosen);
     if (!weights || !few_decide_together(s->verdicts, &in, chosen, weights, rules, base, s, work))
         ed25519_verify_halved_vartime(s->verdicts, &in, chosen, rules, base, &s->inner);
     for (size_t i = 0; i < chosen; i++) verdicts[s->place[i]] = s->verdicts[i];
 }
 
-/* `tables` and `weights` may be NULL. Returns false, and decides nothing, if a key should get a table. */
+/* It takes `tables` or `random`, or neither. With `random`, which is a seed for grouping the keys and then
+ * the weights, it tries one equation. Returns false, and decides nothing, if a key should get a table. */
 OUTLINE bool few_verify_vartime(uint8_t *verdicts, const few_rows *in, size_t count,
-                                const lc_key_tables *tables, const uint8_t *weights, unsigned rules,
+                                const lc_key_tables *tables, const uint8_t *random, unsigned rules,
                                 const lc_public_base *base, few_scratch *s, void *work) {
     if (!tables && count > FEW_MOST_REPEATS && few_may_repeat(&in->keys, count)) return false;
     memset(verdicts, LC_UNDECIDED, count);
     ed25519_hash_rows(s->rows, &in->keys, &in->signatures, &in->domain, &in->messages, count, &s->inner);
+    if (random) {
+        ed25519_group_keys_vartime(s->place, s->key_index, s->rows, count, random, work);
+        few_decide_chosen(verdicts, count, random + LC_KEY_SEED_BYTES, rules, base, s, work);
+        return true;
+    }
     if (tables) few_decide_tabled(verdicts, count, tables, rules, base, s);
-    few_decide_rest(verdicts, count, weights, rules, base, s, work);
+    few_decide_chosen(verdicts, few_choose_undecided(verdicts, count, s), NULL, rules, base, s, NULL);
     return true;
 }
 

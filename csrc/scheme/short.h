@@ -11,7 +11,7 @@
 #include "scheme/x25519.h"
 
 typedef struct {
-    int64_t starts[LC_SHORT_ROWS], lengths[LC_SHORT_ROWS];
+    int64_t starts[LC_SHORT_VERIFY_ROWS], lengths[LC_SHORT_VERIFY_ROWS];
 } short_spans;
 
 typedef struct {
@@ -137,14 +137,14 @@ static unsigned short_verify_together_vartime(void *scratch, const lc_public_bas
                                               const int64_t *lengths, size_t length,
                                               const uint8_t *signatures, size_t signature_stride,
                                               const uint8_t *domain, size_t domain_size, unsigned rules,
-                                              const uint8_t *weights, size_t weights_size) {
-    if (8 * weights_size != count * LC_WEIGHT_BITS) return 0;
+                                              const uint8_t *random, size_t random_size) {
+    if (random_size != LC_KEY_SEED_BYTES + count * LC_WEIGHT_BITS / 8) return 0;
     const few_rows rows = {{keys, key_stride},
                            {signatures, signature_stride},
                            short_column(scratch, 0, count, messages, lengths, length),
                            {domain, domain_size}};
     uint8_t only, *out = verdicts ? verdicts : &only;
-    return few_verify_vartime(out, &rows, count, NULL, weights, rules, base, scratch, work) ? 1u + out[0] : 0;
+    return few_verify_vartime(out, &rows, count, NULL, random, rules, base, scratch, work) ? 1u + out[0] : 0;
 }
 
 /* ---- Hashes ---- */

@@ -9,6 +9,8 @@ from lanecurve._engine import thresholds
 from lanecurve._engine.equation import choice, search
 from lanecurve._engine.equation.sums import FULL_BITS, Equation
 
+SEED_BYTES = _native.constant("LC_KEY_SEED_BYTES")
+
 
 @pytest.fixture
 def paths(monkeypatch):
@@ -28,7 +30,7 @@ def paths(monkeypatch):
     def count_few(verdicts, _, kernel, rows, options):
         together = kernel is _native.short_kernels.VERIFY_TOGETHER
         decided = verdicts is not None and (together or kernel is _native.short_kernels.VERIFY)
-        return {"few": decided and rows[0], "weights of few": together and options[-1] // 16}
+        return {"few": decided and rows[0], "weights of few": together and (options[-1] - SEED_BYTES) // 16}
 
     spy(_native.short, "run", count_few)
     spy(_native.ed25519, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
@@ -47,7 +49,13 @@ def one_thread():
 
 
 @pytest.fixture
-def in_chunks(monkeypatch):
+def many_in_chunks(monkeypatch):
+    """Columns of over 256 rows do not take the short path, even on one thread."""
+    monkeypatch.setattr(_native.short, "MOST_VERIFIED_ROWS", 0)
+
+
+@pytest.fixture
+def in_chunks(monkeypatch, many_in_chunks):
     """Columns of a few rows do not take the short path."""
     monkeypatch.setattr(_native.short, "MOST_ROWS", 0)
 

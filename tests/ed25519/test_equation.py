@@ -14,12 +14,14 @@ from support import oracles
 import lanecurve
 from lanecurve import ed25519
 from lanecurve._ed25519 import auto
+from lanecurve._ed25519.rules import RULE_SETS
 from lanecurve._ed25519.verifying import CHUNK
-from lanecurve._engine import thresholds
+from lanecurve._engine import current_backend, thresholds
 from lanecurve._engine.equation import choice, search
 from lanecurve._engine.equation.sums import Equation
+from lanecurve._native import short, short_kernels
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = pytest.mark.usefixtures("one_thread", "many_in_chunks")
 
 SIZE = 1021  # too few for a sample, which might find a bad row first
 
@@ -229,6 +231,62 @@ def test_a_small_equation_that_fails_is_not_searched(paths):
     assert paths == {"equation": 300, "keys": 300, "halved": 300}
 
 
+@pytest.fixture
+def many_on_the_short_path(monkeypatch, many_in_chunks):
+    """As shipped."""
+    monkeypatch.setattr(short, "MOST_VERIFIED_ROWS", short_kernels.MOST_VERIFIED_ROWS)
+
+
+@pytest.mark.parametrize("rules", ["strict", "zip215"])
+@pytest.mark.parametrize("signer", SIGNERS)
+def test_every_fault_among_many_rows_on_the_short_path(signer, rules, paths, many_on_the_short_path):
+    who = SIGNERS[signer]
+    refused = [row for kind in ("commitment_off_curve", "key_off_curve") for row in cases.rows(kind, 1) * 2]
+    for fault in FAULTS.values():
+        auto.HISTORY.bad_share = 0
+        check(among_honest([*fault(who), *cases.honest(3, signer=who), *refused], 515), rules)
+    assert paths == {"few": 515 * len(FAULTS), "weights of few": 515 * len(FAULTS)}
+
+
+def test_many_rows_take_the_short_path_only_where_it_pays(backend, paths, many_on_the_short_path):
+    def takes_it(rows, method="auto"):
+        paths.clear()
+        valid = ed25519.verify(*cases.columns(rows), method=method)
+        assert np.array_equal(valid, oracles.quick_reasons(rows, "strict") == 0)
+        return paths["few"] == len(rows)
+
+    assert takes_it(cases.honest(2048))
+    assert not takes_it(cases.honest(2049))
+    assert not takes_it(cases.honest(300), method="each")
+    with lanecurve.options(threads=2):
+        assert not takes_it(cases.honest(600))
+    spoiled = among_honest(cases.rows("wrong_scalar", 1), 2000)
+    assert takes_it(spoiled)
+    assert not takes_it(spoiled)
+    assert paths["searches"] == 1
+
+
+def test_the_short_path_accepts_merged_keys_by_the_equation(backend, paths):
+    """If its weight is 0, the equation accepts a forged row, and so shows that it held for the others."""
+    rows = [row for i in range(50) for row in cases.honest(1 + i % 3, signer=cases.signer(i, i % 8))]
+    rows = random.Random(1).sample([*rows, *cases.rows("wrong_scalar", 1, signer=cases.signer(2, 2))], 100)
+    expected = oracles.quick_reasons(rows, "strict")
+    columns, flags = short.read(short_kernels.VERIFY, cases.columns(rows)), RULE_SETS["strict"].flags
+
+    def run(weights):
+        options = b"", 0, flags, os.urandom(64) + weights, 64 + len(weights)
+        return short.run(current_backend(), short_kernels.VERIFY_TOGETHER, columns, options)
+
+    assert np.count_nonzero(expected) == 1
+    weights = os.urandom(1600)
+    assert np.array_equal(run(weights), expected)
+    # The weights go to the rows in the order that brings equal keys together.
+    first_with_key = {row.public_key: place for place, row in reversed(list(enumerate(rows)))}
+    order = sorted(range(100), key=lambda place: first_with_key[rows[place].public_key])
+    at = 16 * order.index(expected.argmax())
+    assert not run(weights[:at] + bytes(16) + weights[at + 16 :]).any()
+
+
 @pytest.mark.parametrize("rules", oracles.RULES)
 def test_every_fault_among_a_few_rows(backend, rules, paths, small_equations):
     for fault, signer in itertools.product(FAULTS.values(), SIGNERS.values()):
@@ -258,14 +316,14 @@ def test_many_copies_of_one_row(kind, copies):
     check(among_honest(cases.rows(kind, 1, seed=9) * copies))
 
 
-@pytest.mark.parametrize("rows", [256, SIZE])
-def test_weights_are_fresh_from_the_operating_system(rows, monkeypatch):
+@pytest.mark.parametrize(("rows", "seed_bytes"), [(256, 64), (SIZE, 0)])
+def test_weights_are_fresh_from_the_operating_system(rows, seed_bytes, monkeypatch):
     drawn = []
     urandom = os.urandom
     monkeypatch.setattr(os, "urandom", lambda size: drawn.append(size) or urandom(size))
     for calls in (1, 2):
         check(cases.honest(rows))
-        assert drawn.count(16 * rows) == calls
+        assert drawn.count(seed_bytes + 16 * rows) == calls
 
 
 def test_each_never_uses_the_equation(paths):

@@ -24,7 +24,7 @@ def idle(monkeypatch, path):
 
     with monkeypatch.context() as patch:
         patch.setattr(_native.extension, "invoke", all_but_one)
-        patch.setattr(short, "read", lambda *_: None)
+        patch.setattr(short, "read", lambda *_, **__: None)
         yield
     assert calls
 

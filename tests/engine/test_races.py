@@ -27,6 +27,7 @@ def after_each_step(monkeypatch, meddle):
 @pytest.mark.parametrize("method", ["each", "auto"])
 def test_changing_r_after_it_is_hashed_forges_nothing(method, monkeypatch):
     monkeypatch.setattr(short, "MOST_ROWS", 0)  # the short path is one step
+    monkeypatch.setattr(short, "MOST_VERIFIED_ROWS", 0)
     key, _, signature = cases.honest(1)[0]
     h = bindings.crypto_core_ed25519_scalar_reduce(hashlib.sha512(signature[:32] + key + b"forged").digest())
     fitting = bindings.crypto_core_ed25519_sub(

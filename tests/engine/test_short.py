@@ -344,6 +344,7 @@ def test_long_messages_are_left_to_the_general_path_which_hears_ctrl_c():
 
 def test_the_sizes_are_those_of_the_header():
     assert _native.constant("LC_SHORT_ROWS") == short_kernels.MOST_ROWS
+    assert _native.constant("LC_SHORT_VERIFY_ROWS") == short_kernels.MOST_VERIFIED_ROWS
     assert _native.constant("LC_SIGNER_BYTES") == short_kernels.SIGN_WITH_SIGNER.columns[0]
     assert _native.size_of("lc_point") == short_kernels.POINT
     for scheme, kernel in short_kernels.EXCHANGES.items():

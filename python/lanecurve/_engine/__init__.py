@@ -10,7 +10,7 @@ from .backends import backends, for_one_row
 from .machine import cpu_name, usable_cores
 from .randomness import fill_failed, random_rows
 from .run import Chunk, chunked, pinned_worker, result
-from .settings import Progress, current, current_backend, current_progress, options
+from .settings import Progress, current, current_backend, current_progress, current_threads, options
 
 __all__ = [
     "Chunk",
@@ -22,6 +22,7 @@ __all__ = [
     "current",
     "current_backend",
     "current_progress",
+    "current_threads",
     "equation",  # imported when first asked for: it loads the extension, which `reference` must not need
     "fill_failed",
     "for_one_row",

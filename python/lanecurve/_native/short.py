@@ -14,7 +14,7 @@ import numpy as np
 from .._types import Checked
 from .buffers import aligned
 from .extension import Backend, constant, core, from_buffer, pointer_to
-from .short_kernels import MESSAGES, MOST_ROWS, VERIFY, Kernel, Memory
+from .short_kernels import MESSAGES, MOST_ROWS, MOST_VERIFIED_ROWS, VERIFY, Kernel, Memory
 
 MOST_BYTES = 1 << 20  # of a column. Ctrl-C is not heard while they are hashed.
 
@@ -32,12 +32,13 @@ def null() -> Any:
     return core().ffi.NULL
 
 
-def read(kernel: Kernel, values: Sequence[Any]) -> Rows | None:
+def read(kernel: Kernel, values: Sequence[Any], many: bool = False) -> Rows | None:
     """Return private copies of a value for each of the kernel's columns.
 
     Each must be `bytes`, a uint8 array or a list of `bytes`, small and well-formed. If not, return None.
+    Only verification can take `many` rows.
     """
-    count, longest = None, 0
+    count, longest, most = None, 0, MOST_VERIFIED_ROWS if many else MOST_ROWS
     arguments: list[Any] = []
     for place, width in enumerate(kernel.columns):
         value = values[place]
@@ -48,7 +49,7 @@ def read(kernel: Kernel, values: Sequence[Any]) -> Rows | None:
             if len(shape) == 2:
                 rows, size = shape
                 # The bytes are counted, since another thread may have resized the array.
-                if not 0 < rows <= MOST_ROWS or rows != (count or rows) or len(value) != rows * size:
+                if not 0 < rows <= most or rows != (count or rows) or len(value) != rows * size:
                     return None
                 count = rows
                 if rows > 1:
@@ -59,7 +60,7 @@ def read(kernel: Kernel, values: Sequence[Any]) -> Rows | None:
             elif len(shape) != 1 or width == MESSAGES:
                 return None
         elif type(value) is not bytes:
-            rows = _read_list(value, width, arguments) if type(value) is list else 0
+            rows = _read_list(value, width, most, arguments) if type(value) is list else 0
             if not rows or rows != (count or rows):
                 return None
             count = rows
@@ -75,10 +76,10 @@ def read(kernel: Kernel, values: Sequence[Any]) -> Rows | None:
     return (count, arguments) if longest * (count or 1) <= MOST_BYTES else None
 
 
-def _read_list(value: list[Any], width: int, arguments: list[Any]) -> int:
+def _read_list(value: list[Any], width: int, most: int, arguments: list[Any]) -> int:
     """Add a column to the arguments and return its number of rows, or return 0 if it will not do."""
-    rows = value[: MOST_ROWS + 1]  # a copy, which no other thread can change between the passes
-    if len(rows) > MOST_ROWS or set(map(type, rows)) != {bytes}:
+    rows = value[: most + 1]  # a copy, which no other thread can change between the passes
+    if len(rows) > most or set(map(type, rows)) != {bytes}:
         return 0
     lengths = list(map(len, rows))
     if sum(lengths) > MOST_BYTES or (width > 0 and lengths.count(width) != len(rows)):

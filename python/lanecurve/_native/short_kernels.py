@@ -8,6 +8,7 @@ import numpy as np
 from .._types import Verdict
 
 MOST_ROWS = 256  # LC_SHORT_ROWS
+MOST_VERIFIED_ROWS = 2048  # LC_SHORT_VERIFY_ROWS
 POINT = 128  # the size of an lc_point
 
 # In place of a width: rows of any lengths. A 1-D array is one key, but as messages it would be ambiguous.
@@ -22,7 +23,7 @@ class Kernel:
     columns: tuple[int, ...]  # the width of each
     width: int | None  # of the output's rows: 0 if there are none, and None if the first option gives it
     memory: tuple[Memory, ...] = ()  # what it takes after the scratch; None is NULL
-    failed: Any = None  # MOST_ROWS failed flags or verdicts, if it gives those
+    failed: Any = None  # a failed flag or verdict for each row that it can take, if it gives those
     scalars: tuple[Any, ...] = ()  # each possible one, since looking a NumPy scalar up beats making it
     operation: str | None = None  # the enumerator that it takes after the memory
     padding: tuple[Any, ...] = ()  # for the columns that the operation leaves unread
@@ -34,8 +35,8 @@ def _exchange(name: str, width: int) -> Kernel:
 
 
 def _verification(name: str, *memory: Memory) -> Kernel:
-    failed, codes = np.full(MOST_ROWS, Verdict.MISMATCH, np.uint8), np.arange(len(Verdict), dtype=np.uint8)
-    return Kernel(name, (32, MESSAGES, 64), 0, memory, failed, tuple(codes))
+    failed = np.full(MOST_VERIFIED_ROWS, Verdict.MISMATCH, np.uint8)
+    return Kernel(name, (32, MESSAGES, 64), 0, memory, failed, tuple(np.arange(len(Verdict), dtype=np.uint8)))
 
 
 def _group(

@@ -76,9 +76,9 @@ def write_verifying(p):
         verify(p, [row], rules)
     passing = [*cases.honest(6), *cases.rows("commitment_off_curve", 1), *cases.rows("mixed_order_both", 2)]
     for odd in ((), cases.cancelling_torsion(), cases.cancelling_scalars()):
-        batch = [*passing, *odd]
-        verify(p, batch, "strict", weights=random.Random(1).randbytes(16 * len(batch)))
-    verify(p, passing, "strict", weights=bytes(16), declines=True)
+        batch = [*passing, *odd, *passing[::3]]  # with equal keys apart
+        verify(p, batch, "strict", weights=random.Random(1).randbytes(64 + 16 * len(batch)))
+    verify(p, passing, "strict", weights=bytes(16 * len(passing)), declines=True)
     verify(p, rows[:1] * 24, "strict")
     verify(p, rows[:1] * 25, "strict", declines=True)
     signature = reference.sign(bytes(32), b"yes", variant="ctx", context=b"poll")
