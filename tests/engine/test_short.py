@@ -191,7 +191,7 @@ def assert_paths_agree(function, columns, monkeypatch):
     found = outcome(function, columns)
     with monkeypatch.context() as patch:
         for name in ("read", "sign_bytes", "exchange_bytes", "verify_bytes"):
-            patch.setattr(short, name, lambda *_: None)
+            patch.setattr(short, name, lambda *_, **__: None)
         assert found == outcome(function, columns)
 
 
