@@ -42,7 +42,9 @@ __attribute__((cold)) static const uint8_t *fail(scanner *s, const uint8_t *at, 
 INLINE uint8_t peek(const scanner *s, const uint8_t *at) { return at < s->end ? *at : 0; }
 
 INLINE const uint8_t *skip_space(const scanner *s, const uint8_t *at) {
-    while (at < s->end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) at++;
+    while (at < s->end && *at <= ' ' &&
+           (__builtin_expect(*at == ' ', 1) || *at == '\n' || *at == '\r' || *at == '\t'))
+        at++;
     return at;
 }
 

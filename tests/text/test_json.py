@@ -146,6 +146,12 @@ def test_each_special_byte_at_each_distance_into_a_string():
     assert_holds(roots(texts), [json_verdict(text)[1] for text in texts])
 
 
+def test_escapes_that_follow_each_other_across_sixteen_bytes():
+    runs = [b"".join(run) for run in itertools.product([b"\\", b'"', b"n", b"x", b"\n"], repeat=4)]
+    texts = [b'"' + b"x" * i + run + b"y" * j + b'"' for run in runs for i in range(11, 18) for j in (0, 17)]
+    assert faults(texts) == [json_verdict(text)[0] for text in texts]
+
+
 def test_only_objects_pass_unless_asked():
     scanned = json.scan(run_of([b" {} ", b"[]", b"1", b"", None, b'{"a":1}x']), ["a"])
     assert scanned.faults.tolist() == [Fault.NONE] + [Fault.NOT_JSON] * 5

@@ -5,7 +5,7 @@ others are for the file readers: they take a `Run`, and do their work in C witho
 """
 
 from . import json
-from .codecs import ENCODINGS, decode_fixed, decode_run, is_utf8
+from .codecs import ENCODINGS, decode_fixed, decode_run, encode_run, is_utf8
 from .containers import plain_text
 from .decoding import decode
 from .encoding import encode, to_arrow
@@ -23,6 +23,7 @@ __all__ = [
     "decode_fixed",
     "decode_run",
     "encode",
+    "encode_run",
     "is_utf8",
     "join",
     "json",

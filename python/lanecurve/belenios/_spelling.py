@@ -1,7 +1,6 @@
 """How Belenios spells points and digests, and the challenges that it hashes from those spellings."""
 
 import base64
-import binascii
 import hashlib
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from lanecurve import Checked, Messages, edwards25519, hashes, scalars
 from lanecurve._columns import Run
-from lanecurve._text import decode_fixed
+from lanecurve._text import decode_fixed, encode_run
 from lanecurve._types import Bytes
 from lanecurve.edwards25519 import Points
 
@@ -49,8 +48,8 @@ def read_scalars(texts: Run) -> Checked:
 
 def spelt(encodings: Bytes) -> Bytes:
     """(..., 32) to (..., 64): the lower-case spelling, which is the one that challenges hash."""
-    digits = np.frombuffer(binascii.hexlify(_reversed(encodings).tobytes()), np.uint8)
-    return digits.reshape(*encodings.shape[:-1], POINT_DIGITS)
+    one_row = Run(_reversed(encodings).ravel(), np.zeros(1, np.int64), np.array([encodings.size], np.int64))
+    return encode_run(one_row, "hex").data.reshape(*encodings.shape[:-1], POINT_DIGITS)
 
 
 def each_with_comma(encodings: Bytes) -> Bytes:

@@ -268,6 +268,12 @@ def test_the_stop_gives_the_commonest_causes_among_the_counted(small_steps):
         ballots.tally(table(rows), roll=None, questions=asked(RANKED), duplicates="last")
 
 
+def test_the_commonest_unknown_name_goes_by_ballots_and_not_by_spellings():
+    rankings = [[f"x{name}", other] for name in range(9) for other in "ab"] + [["Ash"]] * 3
+    with pytest.raises(ballots.BallotError, match="such as 'Ash', 'x0', 'x1'"):
+        answers(RANKED, *map(json.dumps, rankings))
+
+
 def test_huge_answers_take_no_more_memory_than_a_few_copies():
     size = 1 << 20
     texts = [

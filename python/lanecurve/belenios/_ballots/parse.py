@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lanecurve import Messages, edwards25519, hashes
 from lanecurve._columns import Run
+from lanecurve._native import find_byte
 from lanecurve._text import json
 from lanecurve._types import Bytes, Flags, Integers
 from lanecurve.edwards25519 import Points
@@ -103,7 +104,7 @@ def _match(form: Form, texts: Run) -> tuple[Integers, _Values]:
     piece_starts = np.append(0, marks[opening + 1])
     piece_lengths = np.diff(piece_starts, append=len(form.skeleton))
 
-    quotes, ends = np.flatnonzero(texts.data == _QUOTE), texts.starts + texts.lengths
+    quotes, ends = find_byte(texts.data, _QUOTE), texts.starts + texts.lengths
     first = quotes.searchsorted(texts.starts)
     rows = np.flatnonzero(quotes.searchsorted(ends) - first == len(marks))
     at = first[rows, None] + opening
@@ -176,12 +177,15 @@ def parse(
     check(values.equal(forms.SIGNED_HASH, signed_hashes), "the signature is over the hash of another ballot")
 
     kept = refusals.spared(rows)
+    scalars = scalars.reshape(len(form.scalars), count, 32)
+    if kept.all():
+        return Ballots(rows, voters, points, encodings, scalars, signed_hashes)
     return Ballots(
         rows[kept],
         voters[kept],
         points[np.tile(kept, len(form.points))],
         encodings[:, kept],
-        scalars.reshape(len(form.scalars), count, 32)[:, kept],
+        scalars[:, kept],
         signed_hashes[kept],
     )
 
