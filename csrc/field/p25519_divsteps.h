@@ -11,38 +11,47 @@ enum { DIVSTEP_BATCH = 60, DIVSTEP_BATCHES = 10 };
 
 /* The low words of f and g, and -(delta + 1/2). */
 typedef struct {
-    uint64_t f, g, zeta;
+    uint64_t f, g;
+    int64_t zeta;
 } divstep_state;
 
-/* Runs half a batch, and gives the matrix that takes (f, g) to 2^30 times their next values. Its entries are
- * at most 2^30 in size, so a row is kept in one word. */
-INLINE void divstep_half(int64_t matrix[4], divstep_state *s) {
-    uint64_t f = s->f, g = s->g, zeta = s->zeta, row[2] = {1, UINT64_C(1) << 32};
-    for (int i = 0; i < DIVSTEP_BATCH / 2; i++) {
-        uint64_t odd = ct_mask(g & 1), positive = ct_mask(zeta >> 63), swap = odd & positive;
-        /* An odd g gains f or, if delta > 0, loses it. Then f plus that difference is the old g. */
-        g += ((f ^ positive) - positive) & odd;
-        row[1] += ((row[0] ^ positive) - positive) & odd;
-        f += g & swap;
-        row[0] += row[1] & swap;
+/* Runs 20 steps, and gives the matrix that takes (f, g) to 2^20 times their next values.
+ *
+ * One word holds the low 20 bits of f or g and, at bits 21 and 42, its row of the matrix, negated and times
+ * 2^(20 - steps). Each of the three stays within 2^20 in size, so one addition serves them all. f is odd, and
+ * is kept without its last bit: its negative is then its complement, which shortens each step's wait. */
+INLINE void divstep_third(int64_t matrix[4], divstep_state *s) {
+    const int64_t one = 1, low = (one << 20) - 1;
+    int64_t half_f = (((int64_t)s->f & low) - (one << 41)) >> 1, g = ((int64_t)s->g & low) - (one << 62);
+    int64_t zeta = s->zeta;
+    UNROLLED(int i = 0; i < 20; i++) {
+        const int64_t odd = (int64_t)ct_mask(g & 1), positive = (int64_t)opaque((uint64_t)(zeta >> 63));
+        const int64_t swap = odd & positive, half_g = g >> 1;
+        /* An odd g gains f or, if delta > 0, loses it and takes its place. Then g is halved. */
+        g = ((g + 1) >> 1) + ((half_f ^ positive) & odd);
+        half_f ^= (half_f ^ half_g) & swap;
         zeta = (zeta ^ swap) - 1;
-        g >>= 1;
-        row[0] <<= 1;
     }
-    *s = (divstep_state){f, g, zeta};
-    for (int i = 0; i < 2; i++) {
-        matrix[2 * i] = (int32_t)row[i];
-        matrix[2 * i + 1] = (int64_t)(row[i] - (uint64_t)matrix[2 * i]) >> 32;
+    const int64_t rows[2] = {2 * half_f + 1, g};
+    UNROLLED(int i = 0; i < 2; i++) {
+        const int64_t both = (rows[i] + (one << 20)) >> 21, second = (both + (one << 20)) >> 21;
+        matrix[2 * i] = second * (one << 21) - both;
+        matrix[2 * i + 1] = -second;
     }
+    *s = (divstep_state){((uint64_t)matrix[0] * s->f + (uint64_t)matrix[1] * s->g) >> 20,
+                         ((uint64_t)matrix[2] * s->f + (uint64_t)matrix[3] * s->g) >> 20, zeta};
 }
 
 /* Runs a batch of steps, and gives the matrix, of signed words, that takes (f, g) to 2^60 times their next
  * values. */
 INLINE void divstep_batch(uint64_t matrix[4], divstep_state *s) {
-    int64_t a[4], b[4];
-    divstep_half(a, s);
-    divstep_half(b, s);
-    UNROLLED(int i = 0; i < 4; i++) matrix[i] = (uint64_t)(b[i & 2] * a[i & 1] + b[i | 1] * a[i | 2]);
+    int64_t total[4] = {1, 0, 0, 1}, next[4];
+    UNROLLED(int third = 0; third < 3; third++) {
+        const int64_t before[4] = {total[0], total[1], total[2], total[3]};
+        divstep_third(next, s);
+        UNROLLED(int i = 0; i < 4; i++) total[i] = next[i & 2] * before[i & 1] + next[i | 1] * before[i | 2];
+    }
+    UNROLLED(int i = 0; i < 4; i++) matrix[i] = (uint64_t)total[i];
 }
 
 /* Multiplies (f, g) by a batch's matrix and divides by 2^60. Each is five limbs of 60 bits, the last one
@@ -80,7 +89,7 @@ OUTLINE void fe_invert_one(fe *r, const fe *a) {
     fe_constant(&factors, two_to_minus_600);
     fe_set_small(&entries, 0);
     quad_shuffle(&factors, &factors, &entries, (int[]){4, 1, 6, 3});
-    divstep_state state = {.zeta = UINT64_MAX};
+    divstep_state state = {.zeta = -1};
     for (int batch = 0; batch < DIVSTEP_BATCHES; batch++) {
         uint64_t matrix[4];
         state.f = (uint64_t)f[0];

@@ -19,7 +19,7 @@ ONLY_TESTED = {
     *("fe_sqr_then_mul", "fe_pow_p58", "fe_invert", "fe_invert_many", "fe_sqrt_ratio", "fe_times_constant"),
     *("f127_sqr_then_mul", "f127_invert", "f127_invert_many"),
     # Division steps.
-    *("divstep_half", "divstep_batch", "divstep_apply", "fe_invert_one", "fe_invert_nonzero"),
+    *("divstep_third", "divstep_batch", "divstep_apply", "fe_invert_one", "fe_invert_nonzero"),
     # Lookups in the table of the base point. The one for AVX2 negates with fe_bias.
     *("base_half", "base_pick", "base_addend", "base_set_mags", "fe_bias"),
     # Reading, inverting and recoding scalars.
