@@ -15,13 +15,13 @@ OUTLINE void mont_quad_step(fe *points, vec mask, const fe *known) {
              (quad_term[]){{&first, {0, 1, 2, 3}, {1, -1, 1, 1}}, {&first, {1, 0, 3, 2}, {1, 1, -1, 1}}}, 2);
     fe_settle(&left); /* A, B, D, C */
     quad_shuffle(&right, &left, &left, (int[]){0, 1, 0, 1});
-    fe_mul_loose(&first, &left, &right); /* AA, BB, DA, CB */
+    quad_mul(&first, &left, &right); /* AA, BB, DA, CB */
     quad_sum(&right,
              (quad_term[]){{&first, {1, 0, 3, 2}, {1, 1, 1, 1}}, {&first, {0, 1, 2, 3}, {0, -1, 1, -1}}}, 2);
-    fe_mul_loose(&scaled, &right, known); /* of BB, E, DA + CB, DA - CB */
+    quad_mul(&scaled, &right, known); /* of BB, E, DA + CB, DA - CB */
     quad_sum(&left,
              (quad_term[]){{&scaled, {0, 1, 2, 3}, {1, 1, 1, 1}}, {&first, {0, 0, 2, 2}, {1, 1, 0, 0}}}, 2);
-    fe_mul_loose(points, &left, &right); /* 2 x 3 */
+    quad_mul(points, &left, &right); /* 2 x 3 */
 }
 
 /* As mont_ladder, where all lanes hold the same row. */

@@ -64,6 +64,17 @@ INLINE void quad_sum(fe *restrict r, const quad_term *terms, int count) {
     if (FE_SUMS_CARRY) fe_carry(r);
 }
 
+/* fe_mul_loose, inlined in every radix. */
+INLINE void quad_mul(fe *restrict r, const fe *a, const fe *b) {
+#if FE_SUMS_CARRY
+    fe_mul_loose(r, a, b);
+#else
+    CHECK(FE_MUL_FITS(a->mag, b->mag));
+    limbs_mul(r->limb, a->limb, b->limb);
+    CHECKED(fe_set_mag(r, 1);)
+#endif
+}
+
 /* Lane l takes lane from[l] of a, or lane from[l] - 4 of b. */
 INLINE void quad_shuffle(fe *r, const fe *a, const fe *b, const int from[4]) {
     EACH_LIMB(i) r->limb[i] = v_shuffle(a->limb[i], b->limb[i], from);

@@ -25,7 +25,10 @@ def short_path_only(monkeypatch):
 @pytest.mark.parametrize("rules", oracles.RULES)
 def test_every_kind_of_row(backend, rules, short_path_only):
     rows = [*(row for kind in cases.KINDS for row in cases.rows(kind, 2)), *cases.honest(60)]
-    assert [ed25519.diagnose(*row, rules=rules) for row in rows] == list(oracles.quick_reasons(rows, rules))
+    expected = list(oracles.quick_reasons(rows, rules))
+    assert [ed25519.diagnose(*row, rules=rules) for row in rows] == expected
+    arrays = [[np.frombuffer(value, np.uint8)[None] for value in row] for row in rows]
+    assert [ed25519.diagnose(*row, rules=rules).tolist() for row in arrays] == [[code] for code in expected]
 
 
 def test_signatures(backend, short_path_only):
@@ -210,6 +213,9 @@ def test_every_form_agrees_and_so_do_errors(name, monkeypatch):
     ):
         given = [(form if i == place else others)(column[:3]) for i, column in enumerate(columns)]
         assert_paths_agree(function, given, monkeypatch)
+    for form, place in itertools.product(FORMS.keys() - {"a moved byte"}, range(len(columns))):
+        given = [(FORMS[form] if i == place else matrix)(column[:1]) for i, column in enumerate(columns)]
+        assert_paths_agree(function, given, monkeypatch)
     for form, count in ((list, 256), (matrix, 256), (list, 257), (matrix, 257)):
         assert_paths_agree(function, [form(column[:count]) for column in columns], monkeypatch)
 
@@ -329,7 +335,9 @@ def test_progress_is_still_reported(name):
     (function, *columns), seen = CALLS[name], []
     with lanecurve.options(progress=lambda *call: seen.append(call)):
         function(*(column[:3] for column in columns))
-    assert seen[-1] == (3, 3)
+        assert seen[-1] == (3, 3)
+        function(*(matrix(column[:1]) for column in columns))
+        assert seen[-1] == (1, 1)
 
 
 def test_long_messages_are_left_to_the_general_path_which_hears_ctrl_c():

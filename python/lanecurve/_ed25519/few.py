@@ -28,8 +28,9 @@ def verify_few(
 ) -> Any:
     """The verdicts, or None if the rows must take the general path."""
     backend = current_backend()
-    if prepared is None and type(keys) is bytes:
-        verdict = short.verify_bytes(for_one_row(backend), keys, messages, signatures, domain, rules)
+    if prepared is None and (type(keys) is bytes or current_progress() is False):
+        verify_one = short.verify_bytes if type(keys) is bytes else short.verify_row
+        verdict = verify_one(for_one_row(backend), keys, messages, signatures, domain, rules)
         if verdict is not None:
             return verdict
     rows = short.read(VERIFY, (keys, messages, signatures))

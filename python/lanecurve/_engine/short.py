@@ -36,11 +36,14 @@ def all_ok(rows: Bytes) -> Any:
 
 
 def sign(kernel: Kernel, secrets: object, messages: object, domain: bytes) -> Any:
-    found = short.sign_bytes(for_one_row(current_backend()), kernel, secrets, messages, domain)
-    return call(kernel, (secrets, messages), domain, len(domain)) if found is None else found
+    if type(messages) is bytes:
+        found = short.sign_bytes(for_one_row(current_backend()), kernel, secrets, messages, domain)
+        if found is not None:
+            return found
+    return call(kernel, (secrets, messages), domain, len(domain))
 
 
 def exchange(kernel: Kernel, secrets: object, peers: object) -> Any:
-    seed = fresh_seed()
-    found = short.exchange_bytes(for_one_row(current_backend()), kernel, secrets, peers, seed)
-    return call(kernel, (secrets, peers), seed) if found is None else found
+    if type(secrets) is bytes and type(peers) is bytes:
+        return short.exchange_bytes(for_one_row(current_backend()), kernel, secrets, peers, fresh_seed())
+    return call(kernel, (secrets, peers), fresh_seed())

@@ -20,6 +20,7 @@ MOST_BYTES = 1 << 20  # of a column. Ctrl-C is not heard while they are hashed.
 
 _UINT8 = np.dtype(np.uint8)
 _ndarray, _zeros = np.ndarray, np.zeros
+_ROW_OF = [np.array([verdict]) for verdict in VERIFY.scalars]
 
 # The number of rows, or None if all values are single, and the columns as arguments for C.
 Rows: TypeAlias = tuple[int | None, list[Any]]
@@ -101,8 +102,8 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
         width = width or options[0]
         out = _zeros(width if count is None else (count, width), _UINT8)
         return out if function(pointer(out), count or 1, *columns, *kernel.padding, *options) else None
-    codes = kernel.failed[:count].copy() if count and count > 1 else None
-    place = nothing if codes is None else pointer(codes)
+    codes = None if count is None else kernel.failed[:count].copy()
+    place = nothing if count is None else pointer(codes)
     if width:
         out = _zeros(width if count is None else (count, width), _UINT8)
         status = function(pointer(out), place, count or 1, *columns, *options)
@@ -110,8 +111,8 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
         status = function(place, count or 1, *columns, *options)
     if not status:
         return None
-    if codes is None:
-        codes = np.array(kernel.scalars[status - 1], ndmin=1) if count else kernel.scalars[status - 1]
+    if count is None:
+        codes = kernel.scalars[status - 1]
     return tuple.__new__(Checked, (out, codes)) if width else codes  # quicker than Checked(...)
 
 
@@ -151,6 +152,18 @@ def verify_bytes(
         nothing, 1, key, 0, message, nothing, len(message), signature, 0, domain, len(domain), rules, nothing
     )
     return VERIFY.scalars[status - 1] if status else None
+
+
+def verify_row(backend: Backend, keys: Any, messages: Any, signatures: Any, domain: bytes, rules: int) -> Any:
+    """The same for arrays of one row."""
+    if type(keys) is not _ndarray or type(messages) is not _ndarray or type(signatures) is not _ndarray:
+        return None
+    if keys.shape != (1, 32) or signatures.shape != (1, 64) or messages.shape[:-1] != (1,):
+        return None
+    if not keys.dtype == messages.dtype == signatures.dtype == _UINT8 or messages.size > MOST_BYTES:
+        return None
+    verdict = verify_bytes(backend, keys.tobytes(), messages.tobytes(), signatures.tobytes(), domain, rules)
+    return None if verdict is None else _ROW_OF[verdict].copy()
 
 
 class _Functions(dict[tuple[Backend, Kernel], _Bound]):

@@ -173,6 +173,18 @@ OUTLINE void test_fe_invert(const element *a) {
     fe r = a->value;
     vec zero = fe_is_zero(&r);
     fe_invert(&r, &r);
+#ifdef QUADS
+    for (int lane = 0; lane < LANES; lane++) { /* division steps must give the same */
+        fe one, expected;
+        quad_spread(&one, &a->value, lane);
+        quad_spread(&expected, &r, lane);
+        fe_invert_one(&one, &one);
+        EACH_LANE(l) {
+            claim k = {fe_number(what, &one, 1, l), 1, fe_number(what, &expected, 1, l), ONE, 0, ZERO};
+            expect_congruent("fe_invert_one", MOD_P25519, &k);
+        }
+    }
+#endif
     EACH_LANE(lane) {
         claim k = {ONE, 1, fe_number(what, &r, 1, lane), NUMBER(a), 0, ZERO};
         if (lane_word(&zero, lane)) {

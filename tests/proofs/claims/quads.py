@@ -1,4 +1,4 @@
-"""The sums and shuffles of the single-row kernels, which work across four lanes."""
+"""The sums, shuffles and product of the single-row kernels, which work across four lanes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,6 +32,7 @@ def claims(backend: Backend) -> Iterator[Claim]:
             table=Each([table]),
             count=Each([count]),
         )
+    yield Claim("quad_mul", lambda c, v: c.congruent(v.r, v.a * v.b, p25519.P), r=r, a=a, b=a)
     yield Claim(
         "quad_shuffle",
         lambda c, v: _all_equal(c, v.r, [(v.a + v.b)[lane] for lane in v.lanes]),
