@@ -11,6 +11,7 @@ from .._columns import MessageColumn, Spans
 from .._engine import Chunk, Worker
 
 _VARIANTS = ("pure", "ctx", "ph", "ph-digest")
+PURE_NAME, NO_CONTEXT = "pure", b""  # the very objects that are the defaults, so that `is` finds them
 
 
 class Variant(NamedTuple):
@@ -20,7 +21,7 @@ class Variant(NamedTuple):
 
     @classmethod
     def of(cls, variant: object, context: object) -> "Variant":
-        if type(variant) is str and variant == "pure" and type(context) is bytes and not context:
+        if variant is PURE_NAME and context is NO_CONTEXT:
             return _PURE
         name = one_of("variant", variant, _VARIANTS)
         if not isinstance(context, bytes | bytearray | memoryview) or isinstance(context, np.bytes_):

@@ -16,7 +16,7 @@ from .each import verify_each, verify_tabled
 from .few import verify_few
 from .prepared import PreparedKeys
 from .rules import RULE_SETS, Rules
-from .variants import Variant
+from .variants import NO_CONTEXT, PURE_NAME, Variant
 
 CHUNK = _native.constant("LC_MOST_TERMS")
 
@@ -33,6 +33,17 @@ class _Request(NamedTuple):
     prepared: PreparedKeys | None
 
 
+def _chosen(
+    rules: object, method: object, variant: object, context: object
+) -> tuple[Variant, Rules, Callable[[Job, Batch], None]]:
+    chosen = Variant.of(variant, context)
+    return chosen, RULE_SETS[one_of("rules", rules, RULE_SETS)], _METHODS[one_of("method", method, _METHODS)]
+
+
+_STRICT, _AUTO = "strict", "auto"
+_DEFAULTS = _chosen(_STRICT, _AUTO, PURE_NAME, NO_CONTEXT)
+
+
 def diagnose(
     public_keys: object,
     messages: object,
@@ -43,11 +54,11 @@ def diagnose(
     context: object,
     prepared: object,
 ) -> Bytes:
-    chosen = Variant.of(variant, context)
-    rule_set, decide = (
-        RULE_SETS[one_of("rules", rules, RULE_SETS)],
-        _METHODS[one_of("method", method, _METHODS)],
-    )
+    # A call of one row would feel the checks. Equal options that are other objects only take longer.
+    if rules is _STRICT and method is _AUTO and variant is PURE_NAME and context is NO_CONTEXT:
+        chosen, rule_set, decide = _DEFAULTS
+    else:
+        chosen, rule_set, decide = _chosen(rules, method, variant, context)
     if not (prepared is None or isinstance(prepared, PreparedKeys)):
         raise TypeError(f"prepared must come from ed25519.prepare, got {type(prepared).__name__}")
     if chosen.signs_any_message:
