@@ -54,22 +54,33 @@ INLINE void base_add_vartime(ge *r, const lc_public_base *base, const sc k[LANES
 }
 
 #ifdef QUADS
-/* Every lane of r = k B, for one scalar whose windows are divided among the lanes. */
-OUTLINE void base_mul_alone_vartime(ge *r, const lc_public_base *base, const sc *k) {
-    enum { VECTORS = (SC_WINDOWS(PUBLIC_WIDTH) + LANES - 1) / LANES };
-    ge_addends addends[VECTORS];
-    /* All rows are asked for first, so that their cache misses overlap. */
-    for (unsigned window = 0; window < VECTORS * LANES; window++) {
+/* The rows that add up to k B, for one scalar whose windows are divided among the lanes. */
+typedef struct {
+    ge_addends vector[(SC_WINDOWS(PUBLIC_WIDTH) + LANES - 1) / LANES];
+} base_rows;
+
+/* Call it well before the rows are added, since it also asks for them to be cached. */
+OUTLINE void base_choose_rows_vartime(base_rows *r, const lc_public_base *base, const sc *k) {
+    for (unsigned window = 0; window < sizeof r->vector / sizeof *r->vector * LANES; window++) {
         const sc_digit digit = sc_signed_digit(k, window, PUBLIC_WIDTH); /* 0 past the last window */
         const fe_row *row = base->row[digit.size ? window * COMB_ENTRIES(PUBLIC_WIDTH) + digit.size : 0].at;
-        addends[window / LANES].row[window % LANES] = row;
-        addends[window / LANES].negative[window % LANES] = digit.negative;
-        UNROLLED(int part = 0; part < 3; part++) __builtin_prefetch(&row[part]);
+        r->vector[window / LANES].row[window % LANES] = row;
+        r->vector[window / LANES].negative[window % LANES] = digit.negative;
+        __builtin_prefetch(&row[0].word[0]);
+        __builtin_prefetch(&row[1].word[2]);
+        __builtin_prefetch(&row[2].word[4]);
     }
-    ge_identity(r);
-    for (size_t i = 0; i < VECTORS; i++) {
+}
+
+/* Every lane of r = p plus the rows. */
+OUTLINE void base_add_rows_vartime(ge *r, const gq *p, const base_rows *rows) {
+    ge identity;
+    ge_identity(&identity);
+    gq_spread(r, p);
+    ge_select(r, (vec){UINT64_MAX}, r, &identity);
+    for (size_t i = 0; i < sizeof rows->vector / sizeof *rows->vector; i++) {
         ge_completed sum;
-        ge_add_niels_rows_vartime(&sum, r, &addends[i]);
+        ge_add_niels_rows_vartime(&sum, r, &rows->vector[i]);
         ge_finish(r, &sum);
     }
     gq_merge_lanes(r, LANES, 0);

@@ -23,11 +23,11 @@ INLINE void halved_sum(ge *r, const sc_halves halves[LANES], const sc weight[LAN
     if (first + 1 == count) {
         ge points;
         gq sum;
+        base_rows rows;
+        base_choose_rows_vartime(&rows, base, weight);
         ge_read_decoded(&points, (lc_decoded[]){keys[0], in->commitments[first]}, 0, 2);
         gq_straus_vartime(&sum, &points, (sc[]){halves->u, halves->v}, (bool[]){!halves->u_negative, true});
-        gq_spread(&points, &sum);
-        base_mul_alone_vartime(r, base, weight);
-        ge_add(r, r, &points);
+        base_add_rows_vartime(r, &sum, &rows);
         return;
     }
 #endif

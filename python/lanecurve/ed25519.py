@@ -198,9 +198,7 @@ def verify(
     [True, False]
     """
     verdicts = _ed25519.diagnose(public_keys, messages, signatures, rules, method, variant, context, prepared)
-    # Each is the quicker for its kind.
-    valid: _types.Flags = _np.logical_not(verdicts) if verdicts.ndim else verdicts == 0
-    return valid
+    return _ed25519.are_valid(verdicts)
 
 
 def require_valid(

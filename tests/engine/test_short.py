@@ -29,6 +29,7 @@ def test_every_kind_of_row(backend, rules, short_path_only):
     assert [ed25519.diagnose(*row, rules=rules) for row in rows] == expected
     arrays = [[np.frombuffer(value, np.uint8)[None] for value in row] for row in rows]
     assert [ed25519.diagnose(*row, rules=rules).tolist() for row in arrays] == [[code] for code in expected]
+    assert [ed25519.verify(*row, rules=rules).tolist() for row in arrays] == [[not code] for code in expected]
 
 
 def test_signatures(backend, short_path_only):

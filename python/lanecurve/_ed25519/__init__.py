@@ -14,13 +14,14 @@ from .prepared import PreparedKeys, prepare
 from .signer import Signer
 from .signing import public_keys, secret_column, sign
 from .variants import Variant
-from .verifying import CHUNK, diagnose
+from .verifying import CHUNK, are_valid, diagnose
 
 __all__ = [
     "CHUNK",
     "PreparedKeys",
     "Signer",
     "Variant",
+    "are_valid",
     "diagnose",
     "prepare",
     "public_keys",

@@ -9,7 +9,7 @@ from .. import _columns, _engine, _native
 from .._checks import one_of
 from .._columns import Column, MessageColumn
 from .._engine import Chunk, chunked
-from .._types import Bytes, Integers, Verdict
+from .._types import Bytes, Flags, Integers, Verdict
 from .auto import verify_auto
 from .batch import Batch, Job
 from .each import verify_each, verify_tabled
@@ -21,6 +21,7 @@ from .variants import NO_CONTEXT, PURE_NAME, Variant
 CHUNK = _native.constant("LC_MOST_TERMS")
 
 _METHODS = {"auto": verify_auto, "each": verify_each}
+_ROW_OF: list[Flags] = [np.array([verdict == Verdict.VALID]) for verdict in sorted(Verdict)]
 
 
 class _Request(NamedTuple):
@@ -75,6 +76,15 @@ def diagnose(
     )
     count = _columns.common_count(*columns)
     return _engine.result(count, _diagnose(count, _Request(*columns, chosen, rule_set, decide, prepared)))
+
+
+def are_valid(verdicts: Bytes) -> Flags:
+    """One verdict is looked up, since a ufunc would add a twentieth to the time of its call."""
+    shape = verdicts.shape
+    if shape == (1,):
+        return _ROW_OF[verdicts.item()].copy()
+    valid: Flags = np.logical_not(verdicts) if shape else verdicts == 0
+    return valid
 
 
 @chunked(CHUNK)

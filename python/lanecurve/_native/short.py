@@ -160,7 +160,7 @@ def verify_row(backend: Backend, keys: Any, messages: Any, signatures: Any, doma
         return None
     if keys.shape != (1, 32) or signatures.shape != (1, 64) or messages.shape[:-1] != (1,):
         return None
-    if not keys.dtype == messages.dtype == signatures.dtype == _UINT8 or messages.size > MOST_BYTES:
+    if not keys.dtype is messages.dtype is signatures.dtype is _UINT8 or messages.size > MOST_BYTES:
         return None
     verdict = verify_bytes(backend, keys.tobytes(), messages.tobytes(), signatures.tobytes(), domain, rules)
     return None if verdict is None else _ROW_OF[verdict].copy()
