@@ -33,6 +33,7 @@ def paths(monkeypatch):
         return {"few": decided and rows[0], "weights of few": together and (options[-1] - SEED_BYTES) // 16}
 
     spy(_native.short, "run", count_few)
+    spy(_native.short, "verify_row", lambda verdicts, *_: {"few": verdicts is not None})
     spy(_native.ed25519, "verify_halved", lambda verdicts, *_: {"halved": len(verdicts)})
     spy(_native.ed25519, "verify_tabled", lambda verdicts, *_: {"tabled": len(verdicts)})
     spy(each, "_verify_frequent", lambda _, job, batch, width: {f"width {width}": 1})
