@@ -77,13 +77,12 @@ OUTLINE void comb_add_vartime(ge *r, const ge_niels_row *const table[LANES], con
                               unsigned width) {
     const unsigned windows = SC_WINDOWS(width);
     ge_addends addends[2];
-    ge_completed sum;
     comb_choose_vartime(&addends[0], table, k, 0, width);
     for (unsigned i = 0; i < windows; i++) {
         if (i + 1 < windows) comb_choose_vartime(&addends[~i & 1], table, k, i + 1, width);
-        ge_add_niels_rows_vartime(&sum, r, &addends[i & 1]);
-        ge_finish(r, &sum);
+        ge_accumulate_rows_vartime(r, r, &addends[i & 1]);
     }
+    ge_tighten(r);
 }
 
 #endif

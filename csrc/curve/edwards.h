@@ -54,17 +54,20 @@ OUTLINE void ge_base(ge *r) {
     ge_from_xy(r);
 }
 
-/* Leaves T out: enough for a doubling or a comparison. */
+/* Leaves T out: enough for a doubling or a comparison. Here and below, the products whose factors are ready
+ * first come first. */
 INLINE void ge_finish_xyz(ge *r, const ge_completed *c) {
-    fe_mul_apart(&r->x, &c->e, &c->f); /* 3 x 1 */
     fe_mul_apart(&r->y, &c->g, &c->h); /* 3 x 2 */
+    fe_mul_apart(&r->x, &c->e, &c->f); /* 3 x 1 */
     fe_mul_apart(&r->z, &c->f, &c->g);
 }
 
 /* The last four products of a sum or double, which give the extended point. */
 INLINE void ge_finish(ge *r, const ge_completed *c) {
-    ge_finish_xyz(r, c);
+    fe_mul_apart(&r->z, &c->f, &c->g);
     fe_mul_apart(&r->t, &c->e, &c->h); /* 3 x 2 */
+    fe_mul_apart(&r->x, &c->e, &c->f);
+    fe_mul_apart(&r->y, &c->g, &c->h);
 }
 
 /* Does not read T. */
@@ -94,9 +97,9 @@ OUTLINE void ge_double_times(ge *r, const ge *p, unsigned times) {
 OUTLINE void ge_add_parts(ge_completed *r, const ge *p, const fe *plus, const fe *minus, const fe *t2d,
                           const fe *zz) {
     fe a, b, c, sum, difference;
+    fe_mul_loose(&c, &p->t, t2d);
     fe_sub(&difference, &p->y, &p->x);
     fe_add(&sum, &p->y, &p->x);
-    fe_mul_loose(&c, &p->t, t2d);
     fe_mul_loose(&a, &difference, minus); /* 3 x 2 */
     fe_sub(&r->f, zz, &c);
     fe_settle(&r->f);
@@ -115,6 +118,34 @@ INLINE void ge_add_cached(ge_completed *r, const ge *p, const ge_cached *q) {
     fe zz;
     fe_mul_loose(&zz, &p->z, &q->z2);
     ge_add_parts(r, p, &q->plus, &q->minus, &q->t2d, &zz);
+}
+
+/* r = p + q, for runs of additions. r may be p. X, Y and Z go only into sums here, so they are left as loose
+ * products, and may come as such: call ge_tighten after the run. */
+OUTLINE void ge_accumulate(ge *r, const ge *p, const ge_niels *q) {
+    fe a, b, c, sum, difference, e, f, g, h;
+    fe_mul_loose(&c, &p->t, &q->t2d);
+    fe_sub(&difference, &p->y, &p->x);
+    fe_add(&sum, &p->y, &p->x);
+    fe_mul_loose(&a, &difference, &q->minus); /* 3 x 2 */
+    fe_add(&g, &p->z, &c);
+    fe_sub(&f, &p->z, &c);
+    fe_settle(&f);
+    fe_mul_loose(&b, &sum, &q->plus);
+    fe_mul_loose(&r->z, &f, &g);
+    fe_sub(&e, &b, &a);
+    fe_add(&h, &b, &a);
+    fe_mul_loose(&r->t, &e, &h); /* 3 x 2 */
+    fe_mul_loose(&r->x, &e, &f);
+    fe_tighten(&r->t);
+    fe_mul_loose(&r->y, &g, &h);
+}
+
+/* Makes an ordinary point of what ge_accumulate left. */
+INLINE void ge_tighten(ge *p) {
+    fe_tighten(&p->x);
+    fe_tighten(&p->y);
+    fe_tighten(&p->z);
 }
 
 OUTLINE void ge_to_cached(ge_cached *r, const ge *p) {

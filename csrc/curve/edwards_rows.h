@@ -149,4 +149,11 @@ OUTLINE void ge_add_cached_rows_vartime(ge_completed *r, const ge *p, const ge_a
     ge_add_parts(r, p, &rest.plus, &rest.minus, &rest.t2d, &zz);
 }
 
+/* As ge_accumulate, for rows of ge_niels_row. */
+INLINE void ge_accumulate_rows_vartime(ge *r, const ge *p, const ge_addends *q) {
+    ge_niels niels;
+    ge_gather_niels_vartime(&niels, q);
+    ge_accumulate(r, p, &niels);
+}
+
 #endif

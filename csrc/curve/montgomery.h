@@ -15,45 +15,46 @@ INLINE void mont_from_xz(mont *r, const fe *x, const fe *z) {
     fe_sub(&r->minus, x, z);
 }
 
-/* X and Z of a point's double, as loose products, from the squares of its X + Z and X - Z. */
-OUTLINE void mont_finish_double(fe *restrict x, fe *restrict z, const fe *aa, const fe *bb) {
-    fe e, f;
-    fe_sub(&e, aa, bb);
-    fe_mul_small_add(&f, &e, MONT_A24, aa);
-    fe_mul_loose(x, aa, bb);
-    fe_mul_loose(z, &e, &f); /* 3 x 1 */
-}
-
 /* X and Z of 2p, as loose products. p keeps its value, but its limbs may be carried. */
 OUTLINE void mont_double(fe *restrict x, fe *restrict z, mont *p) {
-    fe aa, bb;
+    fe aa, bb, e, f;
     fe_settle(&p->minus);
     fe_sqr_apart(&aa, &p->plus);
     fe_sqr_apart(&bb, &p->minus);
-    mont_finish_double(x, z, &aa, &bb);
+    fe_sub(&e, &aa, &bb);
+    fe_mul_small_add(&f, &e, MONT_A24, &aa);
+    fe_mul_loose(x, &aa, &bb);
+    fe_mul_loose(z, &e, &f); /* 3 x 1 */
 }
 
 /* One ladder step: p becomes 2p, or 2q where the mask is set, and q becomes p + q. u is that of p - q. The
  * sum is symmetric, so nothing is swapped. The doubling and the addition are interleaved, so that few
  * products wait for the one before. */
 OUTLINE void mont_step(mont *restrict p, mont *restrict q, vec mask, const fe *u) {
-    fe da, cb, aa, bb, zz, x, z, sum_z;
+    fe da, cb, aa, bb, e, f, zz, x, z, sum_x, sum_z;
     mont chosen, cross;
     fe_mul_loose(&da, &q->minus, &p->plus); /* 3 x 2 */
     fe_select(&chosen.minus, mask, &q->minus, &p->minus);
     fe_settle(&chosen.minus);
-    fe_mul_loose(&cb, &p->minus, &q->plus);
     fe_select(&chosen.plus, mask, &q->plus, &p->plus);
-    fe_sqr_apart(&bb, &chosen.minus);
+    fe_mul_loose(&cb, &p->minus, &q->plus);
+    fe_sqr_loose(&bb, &chosen.minus);
     mont_from_xz(&cross, &da, &cb);
     fe_settle(&cross.minus);
-    fe_sqr_apart(&aa, &chosen.plus);
-    fe_sqr_apart(&zz, &cross.minus);
-    mont_finish_double(&x, &z, &aa, &bb);
+    fe_sqr_loose(&aa, &chosen.plus);
+    fe_sqr_loose(&zz, &cross.minus);
+    fe_tighten(&aa);
+    fe_tighten(&bb);
+    fe_mul_loose(&x, &aa, &bb);
+    fe_sub(&e, &aa, &bb);
+    fe_mul_small_add(&f, &e, MONT_A24, &aa);
+    fe_sqr_loose(&sum_x, &cross.plus);
+    fe_tighten(&zz);
+    fe_mul_loose(&z, &e, &f); /* 3 x 1 */
     fe_mul_loose(&sum_z, &zz, u);
     mont_from_xz(p, &x, &z);
-    fe_sqr_loose(&x, &cross.plus);
-    mont_from_xz(q, &x, &sum_z);
+    fe_sub(&q->minus, &sum_x, &sum_z); /* first, as the next step begins with it */
+    fe_add(&q->plus, &sum_x, &sum_z);
 }
 
 /* X and Z, of magnitude 1, of k times the point u. The little-endian words k count as clamped: bits 0 to 2

@@ -120,22 +120,16 @@ OUTLINE void pippenger_sort(pippenger_list *restrict list, uint32_t *restrict di
     memset(list->entry + count, 0, (room - count) * sizeof *list->entry);
 }
 
-/* One lane of r = that of p. The words pass through general registers, which leaves the vector unit free. */
-INLINE void pippenger_copy_lane(fe *restrict r, const fe *p, size_t lane) {
-    EACH_LIMB(i) memcpy((char *)&r->limb[i] + 8 * lane, (const char *)&p->limb[i] + 8 * lane, 8);
-    CHECKED(r->mag = p->mag;)
-}
-
 /* Keeps one lane's running sum on the page of its bucket. */
 OUTLINE void pippenger_keep(pippenger_copies *copies, size_t bucket, const ge *running, size_t lane) {
     ge **page = &copies->page[(bucket - 1) / PIPPENGER_PAGE];
     if (!*page)
         *page = copies->free_count ? copies->free[--copies->free_count] : copies->room[copies->used++];
     ge *copy = *page + (bucket - 1) % PIPPENGER_PAGE;
-    pippenger_copy_lane(&copy->x, &running->x, lane);
-    pippenger_copy_lane(&copy->y, &running->y, lane);
-    pippenger_copy_lane(&copy->z, &running->z, lane);
-    pippenger_copy_lane(&copy->t, &running->t, lane);
+    fe_copy_lane(&copy->x, &running->x, lane);
+    fe_copy_lane(&copy->y, &running->y, lane);
+    fe_copy_lane(&copy->z, &running->z, lane);
+    fe_copy_lane(&copy->t, &running->t, lane);
 }
 
 /* In Gray's code, one bit changes from each bucket to the next: bit j turns on at bucket 2^j, off at 3 2^j,
@@ -158,7 +152,8 @@ OUTLINE void pippenger_leave_page(ge *total, size_t index, size_t buckets, bool 
     if (++copies->lanes_done[index] < LANES) return;
     const size_t first = index * PIPPENGER_PAGE + 1;
     for (size_t bucket = min_size(first + PIPPENGER_PAGE - 1, buckets); bucket >= first; bucket--) {
-        const ge *copy = &copies->page[index][bucket - first];
+        ge *copy = &copies->page[index][bucket - first];
+        ge_tighten(copy);
         if (by_bits) {
             pippenger_add_to_bit(work->of_bit, copy, bucket, buckets);
         } else {
@@ -174,8 +169,8 @@ OUTLINE void pippenger_run(ge *total, const pippenger_terms terms[LANES], size_t
                            pippenger_work *work) {
     pippenger_copies *copies = &work->copies;
     size_t bucket[LANES], end[LANES];
-    ge running;
-    ge_identity(&running);
+    ge running[2];
+    ge_identity(&running[0]);
     copies->free_count = copies->used = 0;
     for (size_t i = 0; i * PIPPENGER_PAGE < buckets; i++) {
         copies->page[i] = NULL;
@@ -187,25 +182,23 @@ OUTLINE void pippenger_run(ge *total, const pippenger_terms terms[LANES], size_t
     }
     for (size_t turn = 0; copies->lanes_done[0] < LANES; turn++) {
         ge_addends addends;
-        ge_completed next;
         UNROLLED(size_t lane = 0; lane < LANES; lane++) {
             const uint16_t *entry = &work->list[lane].entry[turn];
             prefetch_row(&terms[lane].points[entry[PIPPENGER_AHEAD] / 2], sizeof(ge_niels_row));
             addends.row[lane] = terms[lane].points[*entry / 2].at;
             addends.negative[lane] = 0 - (uint64_t)(*entry % 2);
         }
-        ge_add_niels_rows_vartime(&next, &running, &addends);
-        /* Here, in the middle of the next addition, a copy need not wait for the products of the last. */
+        ge_accumulate_rows_vartime(&running[~turn & 1], &running[turn & 1], &addends);
+        /* Here, after the next addition, a copy need not wait for the products of the last. */
         UNROLLED(size_t lane = 0; lane < LANES; lane++) {
             while (end[lane] == turn) {
-                pippenger_keep(copies, bucket[lane], &running, lane);
+                pippenger_keep(copies, bucket[lane], &running[turn & 1], lane);
                 const size_t left = --bucket[lane];
                 if (left % PIPPENGER_PAGE == 0)
                     pippenger_leave_page(total, left / PIPPENGER_PAGE, buckets, by_bits, work);
                 end[lane] = left ? work->list[lane].end[pippenger_digit(left, by_bits)] : SIZE_MAX;
             }
         }
-        ge_finish(&running, &next);
     }
 }
 

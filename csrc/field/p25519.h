@@ -8,7 +8,8 @@
  *   limbs_mul, limbs_sqr, limbs_mul_small   products, of magnitude 1, whose result overlaps no operand
  * If the multiplier takes magnitude 1 alone, every sum and difference has to carry. A product that only feeds
  * sums may then skip its own carries, and is called loose. Such a radix also defines limbs_mul_loose,
- * limbs_sqr_loose and their magnitude, FE_LOOSE_MAG.
+ * limbs_sqr_loose and their magnitude, FE_LOOSE_MAG. Its FE_UNIT is a multiple of p, so negation needs no
+ * carry.
  *
  * Formulas are written once, for the radix with the least room. A product has magnitude 1, a sum of two
  * products has 2, and their difference has 3. Magnitudes depend on the formula and not on the values, so one
@@ -52,7 +53,8 @@ OUTLINE void fe_set_mag(fe *r, uint64_t mag) {
 /* Limb i of a multiple of p that is at least as large, limb by limb, as any element of the given magnitude.
  * Adding it keeps the limbs of a difference from going negative. */
 INLINE uint64_t fe_bias(int i, uint64_t mag) {
-    return (mag + 1 + mag * (FE_UNIT(i) - FE_MASK(i)) / FE_MASK(i)) * (FE_MASK(i) - (i ? 0 : FE_WRAP - 1));
+    const uint64_t lowest = FE_MASK(0) - (FE_WRAP - 1); /* the limb with the least room sets the multiple */
+    return (mag * FE_UNIT(0) + lowest - 1) / lowest * (i ? FE_MASK(i) : lowest);
 }
 
 /* r = value in every lane. The value must fit the first limb. */
@@ -75,6 +77,11 @@ INLINE void fe_carry(fe *r) {
 /* Lets a difference be squared, or multiplied by another. It carries only if the radix needs it. */
 INLINE void fe_settle(fe *r) {
     if (!FE_SUMS_CARRY && !FE_MUL_FITS(3, 3)) fe_carry(r);
+}
+
+/* Brings a loose product to magnitude 1. In a radix that has none, it does nothing. */
+INLINE void fe_tighten(fe *r) {
+    if (FE_SUMS_CARRY) fe_carry(r);
 }
 
 /* r = a + b. Magnitudes add. */
@@ -108,12 +115,11 @@ INLINE void fe_swap_if(fe *a, fe *b, vec mask) {
     CHECKED(fe_set_mag(a, a->mag > b->mag ? a->mag : b->mag); fe_set_mag(b, a->mag);)
 }
 
-/* Negates the masked lanes. Magnitude 1 becomes 2. */
+/* Negates the masked lanes. Magnitude 1 becomes 2, unless sums carry. */
 INLINE void fe_negate_if(fe *r, vec mask) {
     CHECK(r->mag == 1);
     EACH_LIMB(i) r->limb[i] = v_select(mask, fe_bias(i, 1) - r->limb[i], r->limb[i]);
-    CHECKED(fe_set_mag(r, 2);)
-    if (FE_SUMS_CARRY) fe_carry(r);
+    CHECKED(fe_set_mag(r, FE_SUMS_CARRY ? 1 : 2);)
 }
 
 /* The products are not inlined, so that a point formula fits the CPU's micro-operation cache. They write
@@ -146,7 +152,7 @@ OUTLINE void fe_sqr_apart(fe *restrict r, const fe *a) {
 INLINE void fe_mul(fe *r, const fe *a, const fe *b) { FE_UNALIASED(fe_mul_apart, r, a, b, a, b); }
 INLINE void fe_sqr(fe *r, const fe *a) { FE_UNALIASED(fe_sqr_apart, r, a, a, a); }
 
-/* Loose products, which may go only into sums, differences and fe_carry. r is no operand. */
+/* Loose products, which may go only into sums, differences and fe_tighten. r is no operand. */
 #if FE_SUMS_CARRY
 INLINE void fe_mul_loose(fe *restrict r, const fe *a, const fe *b) {
     CHECK(FE_MUL_FITS(a->mag, b->mag));

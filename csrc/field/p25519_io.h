@@ -78,6 +78,14 @@ OUTLINE vec fe_equal(const fe *a, const fe *b) {
     return fe_is_zero(&difference);
 }
 
+/* One lane of r = that of a, through general registers, which leaves the vector unit free. r takes a's
+ * magnitude: before it is read, each of its lanes must have been copied from an element that is no larger. */
+INLINE void fe_copy_lane(fe *restrict r, const fe *a, size_t lane) {
+    CHECK(a->mag <= FE_LOOSE_MAG);
+    EACH_LIMB(i) memcpy((char *)&r->limb[i] + 8 * lane, (const char *)&a->limb[i] + 8 * lane, 8);
+    CHECKED(r->mag = a->mag;)
+}
+
 /* Packs a, of magnitude up to 4, into five words in every radix: a limb each, or two limbs of up to 32
  * bits. */
 INLINE void fe_pack(vec words[5], const fe *a) {

@@ -88,11 +88,12 @@ OUTLINE void bench_points(vec words[4], unsigned loop, size_t count, bench_scrat
     for (size_t i = 0; loop != LC_LOOP_DOUBLING && i < count; i++) {
         if (loop == LC_LOOP_ADDITION) {
             ge_add_cached(&s->sum, &s->p, &s->cached);
+            ge_finish(&s->p, &s->sum);
         } else {
-            ge_add_niels(&s->sum, &s->p, &s->niels);
+            ge_accumulate(&s->p, &s->p, &s->niels);
         }
-        ge_finish(&s->p, &s->sum);
     }
+    ge_tighten(&s->p);
     bench_ratio(words, &s->p.y, &s->p.z);
 }
 

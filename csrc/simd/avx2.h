@@ -8,7 +8,11 @@
 typedef uint64_t vec __attribute__((vector_size(32)));
 
 INLINE vec v_opaque(vec a) {
+#ifdef EVEX_ENCODING
+    __asm__ volatile("" : "+v"(a)); /* any of 32 registers */
+#else
     __asm__ volatile("" : "+x"(a));
+#endif
     return a;
 }
 

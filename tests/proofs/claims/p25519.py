@@ -71,7 +71,7 @@ def _sums(fe: Form) -> Iterator[Claim]:
         yield Claim(name, lambda c, v: c.congruent(v.r, v.a + v.b, P), r=r, a=a, b=a)
     for name in ("fe_sub", "fe_minus"):
         yield Claim(name, lambda c, v: c.congruent(v.r, v.a - v.b, P), r=r, a=a, b=a)
-    for name in ("fe_carry", "fe_settle"):
+    for name in ("fe_carry", "fe_settle", "fe_tighten"):
         yield Claim(name, lambda c, v: c.congruent(v.r, v.old_r, P), r=updated(fe))
     for name in ("fe_negate_if", "fe_flip_if"):
         yield Claim(
@@ -111,6 +111,19 @@ def _reading(fe: Form) -> Iterator[Claim]:
     )
     yield Claim("proof_fe_pack", lambda c, v: c.equal(v.r, v.a), r=r, a=given(fe))
     yield Claim("proof_fe_scatter", lambda c, v: c.equal(v.r, v.a), r=r, a=given(fe), index=Each([0, 1]))
+    yield Claim(
+        "proof_fe_copy_lane",
+        _lane_copied,
+        across_lanes=True,
+        r=r,
+        a=given(replace(fe, count=2)),
+        lane=Each(range(fe.lanes)),
+    )
+
+
+def _lane_copied(c: Case, v: SimpleNamespace) -> None:
+    for lane, r in enumerate(v.r):
+        c.equal(r, v.a[lane == v.lane][lane])
 
 
 def zero_just_when(c: Case, is_zero: bool, value: Polynomial) -> None:

@@ -89,6 +89,13 @@ OUTLINE void proof_fe_scatter(fe *r, const fe *a, int index) {
     fe_gather(r, (const fe_row *const *)rows, index);
 }
 
+/* Fills r from the first element, a lane at a time, and then takes one lane from the second. */
+OUTLINE void proof_fe_copy_lane(fe *restrict r, const fe from[2], size_t lane) {
+    CHECK(from[0].mag <= from[1].mag);
+    EACH_LANE(each) fe_copy_lane(r, &from[0], each);
+    fe_copy_lane(r, &from[1], lane);
+}
+
 #ifdef QUADS
 
 /* `table` has four lanes and four signs for each term. */
