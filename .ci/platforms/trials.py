@@ -20,19 +20,22 @@ def _without(*paths: str) -> list[str]:
 
 # These test the source, the docs or the benchmarks, with tools of the machine that develops them.
 _PACKAGE_ONLY = _without(
-    "c", "packaging", "typing", "test_layers.py", "text/test_secret_digits.py", "bench/test_figures.py"
+    "c",
+    "proofs",
+    "packaging",
+    "typing",
+    "test_layers.py",
+    "text/test_secret_digits.py",
+    "bench/test_figures.py",
 )
 _THREADS = [
-    *(
-        f"tests/{path}"
-        for path in ("engine", "test_dispatch.py", "test_platforms.py", "ballots/test_pool.py")
-    ),
+    *(f"tests/{path}" for path in ("engine", "test_dispatch.py", "test_platforms.py", "jobs/test_pool.py")),
     "tests/ed25519/test_prepared.py",
 ]
 # Every C function, and all that asks the system for something. What is left out is plain Python.
 _MACHINE_CODE = [
     *_THREADS,
-    *(f"tests/{path}" for path in ("ed25519", "exchange", "groups", "hashes", "cli")),
+    *(f"tests/{path}" for path in ("ed25519", "exchange", "groups", "field", "hashes", "cli")),
     *(f"tests/text/test_{name}.py" for name in ("decode", "json", "rows")),
     *(f"tests/tables/test_{name}.py" for name in ("csv", "json")),
     "tests/belenios/test_official.py",
