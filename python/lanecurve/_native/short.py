@@ -44,22 +44,21 @@ def read(kernel: Kernel, values: Sequence[Any], many: bool = False) -> Rows | No
     for place, width in enumerate(kernel.columns):
         value = values[place]
         if type(value) is _ndarray:
-            if value.dtype != _UINT8 or value.size > MOST_BYTES:
+            shape = value.shape
+            if value.dtype is not _UINT8 and value.dtype != _UINT8:  # `is` is quicker, and nearly always enough
                 return None
-            shape, value = value.shape, value.tobytes()
             if len(shape) == 2:
                 rows, size = shape
-                # The bytes are counted, since another thread may have resized the array.
-                if not 0 < rows <= most or rows != (count or rows) or len(value) != rows * size:
+                if not 0 < rows <= most or rows != (count or rows) or rows * size > MOST_BYTES:
                     return None
-                count = rows
-                if rows > 1:
-                    if size != width and width > 0:
-                        return None
-                    arguments += (value, width) if width > 0 else (value, [size] * rows, 0)
-                    continue
-            elif len(shape) != 1 or width == MESSAGES:
+                count, value = rows, value.tobytes()
+                if len(value) != rows * size or 0 < width != size:  # another thread may have resized it
+                    return None
+                arguments += (value, width) if width > 0 else (value, [size] * rows, 0)
+                continue
+            if len(shape) != 1 or width == MESSAGES or shape[0] > MOST_BYTES:
                 return None
+            value = value.tobytes()
         elif type(value) is not bytes:
             rows = _read_list(value, width, most, arguments) if type(value) is list else 0
             if not rows or rows != (count or rows):
