@@ -105,7 +105,9 @@ static unsigned short_group_vartime(void *scratch, const void *base, unsigned op
     switch (operation) {
     case LC_DOUBLE_MUL_BASE:
     case LC_DOUBLE_MUL:
-        if (!short_are_reduced(flags, in, 2, count)) return 0;
+        for (size_t i = 0; i < count; i++) {
+            if (!scalars_check_row(a + a_stride * i) || !scalars_check_row(b + b_stride * i)) return 0;
+        }
         group_double_mul_vartime(out, &left, &right, LC_WINDOW, count, base, scratch);
         return 1;
     case LC_DECODE_RISTRETTO255:

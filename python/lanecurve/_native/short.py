@@ -45,7 +45,7 @@ def read(kernel: Kernel, values: Sequence[Any], many: bool = False) -> Rows | No
         value = values[place]
         if type(value) is _ndarray:
             shape = value.shape
-            if value.dtype is not _UINT8 and value.dtype != _UINT8:  # `is` is quicker, and nearly always enough
+            if value.dtype is not _UINT8 and value.dtype != _UINT8:  # `is` is the quicker
                 return None
             if len(shape) == 2:
                 rows, size = shape
@@ -157,9 +157,10 @@ def verify_row(backend: Backend, keys: Any, messages: Any, signatures: Any, doma
     """The same for arrays of one row."""
     if type(keys) is not _ndarray or type(messages) is not _ndarray or type(signatures) is not _ndarray:
         return None
-    if keys.shape != (1, 32) or signatures.shape != (1, 64) or messages.shape[:-1] != (1,):
+    size = messages.size
+    if keys.shape != (1, 32) or signatures.shape != (1, 64) or messages.shape != (1, size):
         return None
-    if not keys.dtype is messages.dtype is signatures.dtype is _UINT8 or messages.size > MOST_BYTES:
+    if not keys.dtype is messages.dtype is signatures.dtype is _UINT8 or size > MOST_BYTES:
         return None
     verdict = verify_bytes(backend, keys.tobytes(), messages.tobytes(), signatures.tobytes(), domain, rules)
     return None if verdict is None else _ROW_OF[verdict].copy()
