@@ -31,6 +31,8 @@ def indices_in(known: Sequence[bytes], texts: Run) -> Integers:
 
 def matches(texts: Run, pattern: str) -> Flags:
     """Which texts the pattern, in RE2's syntax and on bytes, matches whole."""
+    if not len(texts.starts):  # most counts then never wait for the import of Arrow's functions
+        return np.zeros(0, bool)
     found = _compute().match_substring_regex(_as_array(texts), f"^(?:{pattern})$")
     return _numbers(found.cast("int8")).astype(bool)
 
