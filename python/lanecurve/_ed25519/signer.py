@@ -5,11 +5,12 @@ from typing import NoReturn
 
 import numpy as np
 
-from .._engine import result, short
+from .._engine import current_backend, for_one_row, result, short
+from .._native.short import sign_bytes
 from .._native.short_kernels import SIGN_WITH_SIGNER
 from .._types import Bytes, ColumnLike, VariantName
 from .signing import public_keys, secret_column, sign_with_signer
-from .variants import Variant
+from .variants import NO_CONTEXT, PURE_NAME, Variant
 
 
 class Signer:
@@ -53,9 +54,14 @@ class Signer:
 
     def sign(self, messages: ColumnLike, *, variant: VariantName = "pure", context: bytes = b"") -> Bytes:
         """Return what `ed25519.sign` does for this key: uint8 (64,) for one message, (n, 64) for a column."""
+        found: Bytes | None
+        if variant is PURE_NAME and context is NO_CONTEXT:  # the commonest call, in the fewest steps
+            found = sign_bytes(for_one_row(current_backend()), SIGN_WITH_SIGNER, self._signer, messages, b"")
+            if found is not None:
+                return found
         chosen = Variant.of(variant, context)
         if chosen.signs_any_message:
-            found: Bytes | None = short.sign(SIGN_WITH_SIGNER, self._signer, messages, chosen.domain)
+            found = short.sign(SIGN_WITH_SIGNER, self._signer, messages, chosen.domain)
             if found is not None:
                 return found
         texts = chosen.column(messages, required=True)
