@@ -25,6 +25,7 @@ def idle(monkeypatch, path):
     with monkeypatch.context() as patch:
         patch.setattr(_native.extension, "invoke", all_but_one)
         patch.setattr(short, "read", lambda *_, **__: None)
+        patch.setattr(short, "MOST_ROWS", 0)
         yield
     assert calls
 

@@ -194,7 +194,7 @@ def outcome(function, columns):
 def assert_paths_agree(function, columns, monkeypatch):
     found = outcome(function, columns)
     with monkeypatch.context() as patch:
-        for name in ("read", "sign_bytes", "exchange_bytes", "verify_bytes"):
+        for name in ("read", "sign_bytes", "exchange_bytes", "exchange_rows", "verify_bytes"):
             patch.setattr(short, name, lambda *_, **__: None)
         assert found == outcome(function, columns)
 
@@ -204,13 +204,14 @@ def test_every_size_agrees(backend, name, monkeypatch):
     function, *columns = CALLS[name]
     for count in (1, 2, 3, 9):
         assert_paths_agree(function, [column[:count] for column in columns], monkeypatch)
+        assert_paths_agree(function, [matrix(column[:count]) for column in columns], monkeypatch)
 
 
 @pytest.mark.parametrize("name", CALLS)
 def test_every_form_agrees_and_so_do_errors(name, monkeypatch):
     function, *columns = CALLS[name]
     for form, others, place in itertools.product(
-        FORMS.values(), (list, FORMS["single"]), range(len(columns))
+        FORMS.values(), (list, matrix, FORMS["single"]), range(len(columns))
     ):
         given = [(form if i == place else others)(column[:3]) for i, column in enumerate(columns)]
         assert_paths_agree(function, given, monkeypatch)
@@ -337,8 +338,9 @@ def test_progress_is_still_reported(name):
     with lanecurve.options(progress=lambda *call: seen.append(call)):
         function(*(column[:3] for column in columns))
         assert seen[-1] == (3, 3)
-        function(*(matrix(column[:1]) for column in columns))
-        assert seen[-1] == (1, 1)
+        for count in (1, 2):
+            function(*(matrix(column[:count]) for column in columns))
+            assert seen[-1] == (count, count)
 
 
 def test_long_messages_are_left_to_the_general_path_which_hears_ctrl_c():

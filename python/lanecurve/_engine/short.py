@@ -46,4 +46,9 @@ def sign(kernel: Kernel, secrets: object, messages: object, domain: bytes) -> An
 def exchange(kernel: Kernel, secrets: object, peers: object) -> Any:
     if type(secrets) is bytes and type(peers) is bytes:
         return short.exchange_bytes(for_one_row(current_backend()), kernel, secrets, peers, fresh_seed())
-    return call(kernel, (secrets, peers), fresh_seed())
+    seed = fresh_seed()
+    if current_progress() is False:
+        found = short.exchange_rows(current_backend(), kernel, secrets, peers, seed)
+        if found is not None:
+            return found
+    return call(kernel, (secrets, peers), seed)

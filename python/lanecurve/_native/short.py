@@ -18,7 +18,7 @@ from .short_kernels import MESSAGES, MOST_ROWS, MOST_VERIFIED_ROWS, VERIFY, Kern
 
 MOST_BYTES = 1 << 20  # of a column. Ctrl-C is not heard while they are hashed.
 
-_UINT8 = np.dtype(np.uint8)
+_UINT8, _BOOL = np.dtype(np.uint8), np.dtype(np.bool_)
 _ndarray, _zeros = np.ndarray, np.zeros
 _ROW_OF = [np.array([verdict]) for verdict in VERIFY.scalars]
 
@@ -115,8 +115,8 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
     return tuple.__new__(Checked, (out, codes)) if width else codes  # quicker than Checked(...)
 
 
-# The commonest calls, on single `bytes`, have `read` and `run` written out. That saves a microsecond, which
-# is up to a tenth of such a call. For any other values these return None.
+# The commonest calls have `read` and `run` written out. That saves 1 to 4 microseconds, which is up to a
+# tenth of such a call. For any other values these return None.
 
 
 def sign_bytes(backend: Backend, kernel: Kernel, secret: object, message: object, domain: bytes) -> Any:
@@ -137,6 +137,24 @@ def exchange_bytes(backend: Backend, kernel: Kernel, secret: object, peer: objec
     out = _zeros(len(peer), _UINT8)
     status = function(pointer(out), nothing, 1, secret, 0, peer, 0, seed)
     return tuple.__new__(Checked, (out, kernel.scalars[status - 1])) if status else None
+
+
+def exchange_rows(backend: Backend, kernel: Kernel, secrets: Any, peers: Any, seed: bytes) -> Any:
+    """The same for two arrays of several rows."""
+    if type(secrets) is not _ndarray or type(peers) is not _ndarray:
+        return None
+    count, width = secrets.size // 32, kernel.columns[1]
+    if not 1 < count <= MOST_ROWS or secrets.shape != (count, 32) or peers.shape != (count, width):
+        return None
+    if not secrets.dtype is peers.dtype is _UINT8:
+        return None
+    secrets, peers = secrets.tobytes(), peers.tobytes()
+    if len(secrets) != count * 32 or len(peers) != count * width:  # another thread may have resized them
+        return None
+    function, pointer, _ = _PER_THREAD.functions[backend, kernel]
+    out, ok = _zeros((count, width), _UINT8), _zeros(count, _BOOL)
+    status = function(pointer(out), pointer(ok), count, secrets, 32, peers, width, seed)
+    return tuple.__new__(Checked, (out, ok)) if status else None
 
 
 def verify_bytes(
