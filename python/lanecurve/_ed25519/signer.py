@@ -54,14 +54,14 @@ class Signer:
 
     def sign(self, messages: ColumnLike, *, variant: VariantName = "pure", context: bytes = b"") -> Bytes:
         """Return what `ed25519.sign` does for this key: uint8 (64,) for one message, (n, 64) for a column."""
-        found: Bytes | None
         if variant is PURE_NAME and context is NO_CONTEXT:  # the commonest call, in the fewest steps
-            found = sign_bytes(for_one_row(current_backend()), SIGN_WITH_SIGNER, self._signer, messages, b"")
-            if found is not None:
-                return found
+            backend = for_one_row(current_backend())
+            one: Bytes | None = sign_bytes(backend, SIGN_WITH_SIGNER, self._signer, messages, b"")
+            if one is not None:
+                return one
         chosen = Variant.of(variant, context)
         if chosen.signs_any_message:
-            found = short.sign(SIGN_WITH_SIGNER, self._signer, messages, chosen.domain)
+            found: Bytes | None = short.sign(SIGN_WITH_SIGNER, self._signer, messages, chosen.domain)
             if found is not None:
                 return found
         texts = chosen.column(messages, required=True)
