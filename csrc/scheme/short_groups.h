@@ -23,10 +23,8 @@ OUTLINE bool short_are_reduced(uint8_t *flags, const lc_column *columns, size_t 
 }
 
 /* Each operation computes first and checks afterwards, so that no scalar decides a branch. */
-static unsigned short_group(void *scratch, const void *base, unsigned operation, void *out, size_t count,
-                            const uint8_t *a, size_t a_stride, const uint8_t *b, size_t b_stride,
-                            const uint8_t *c, size_t c_stride, const uint8_t *d, size_t d_stride) {
-    const lc_column in[4] = {{a, a_stride}, {b, b_stride}, {c, c_stride}, {d, d_stride}};
+OUTLINE bool short_operate(void *scratch, const void *base, unsigned operation, void *out, size_t count,
+                           const lc_column in[4]) {
     const lc_column own = {out, sizeof(lc_point)};
     const int64_t end = (int64_t)count;
     uint8_t *flags = ((short_scratch *)scratch)->keys;
@@ -48,7 +46,7 @@ static unsigned short_group(void *scratch, const void *base, unsigned operation,
     case LC_REDUCE_32:
     case LC_REDUCE_64:
         scalars_reduce(out, in, operation == LC_REDUCE_32 ? 32 : 64, count);
-        return 1;
+        return true;
     case LC_MUL_BASE:
         group_mul_tabled(out, in, base, count);
         return short_are_reduced(flags, in, 1, count);
@@ -58,40 +56,51 @@ static unsigned short_group(void *scratch, const void *base, unsigned operation,
     case LC_ADD_POINTS:
     case LC_SUBTRACT_POINTS:
         group_add(out, &in[0], &in[1], operation == LC_SUBTRACT_POINTS, count);
-        return 1;
+        return true;
     case LC_TIMES_EIGHT: /* in place, since group_add reads a vector of rows before it writes them */
         for (int i = 0; i < 3; i++) group_add(out, i ? &own : in, i ? &own : in, false, count);
-        return 1;
+        return true;
     case LC_SUM_POINTS:
         group_sum(out, in, &end, 1);
-        return 1;
+        return true;
     case LC_SELECT_POINTS:
         group_select(out, &in[0], &in[1], &in[2], count);
-        return 1;
+        return true;
     case LC_IS_TORSION_FREE:
         group_is_torsion_free(out, in, count);
-        return 1;
+        return true;
     case LC_FROM_UNIFORM:
         group_from_uniform(out, in, count);
-        return 1;
+        return true;
     case LC_ENCODE_EDWARDS25519:
         group_edwards_encode(out, in, count, scratch);
-        return 1;
+        return true;
     case LC_ENCODE_RISTRETTO255:
         group_ristretto_encode(out, in, count, scratch);
-        return 1;
+        return true;
     case LC_EQUAL_EDWARDS25519:
         group_edwards_equal(out, &in[0], &in[1], count);
-        return 1;
+        return true;
     case LC_EQUAL_RISTRETTO255:
         group_ristretto_equal(out, &in[0], &in[1], count);
-        return 1;
+        return true;
     case LC_CONVERT_SECRET_KEYS:
-        x25519_from_ed25519_secret_keys(out, a, a_stride, count, scratch);
-        return 1;
+        x25519_from_ed25519_secret_keys(out, in->rows, in->stride, count, scratch);
+        return true;
     default:
-        return 0;
+        return false;
     }
+}
+
+static unsigned short_group(void *scratch, const void *base, unsigned operation, void *out, size_t count,
+                            const uint8_t *a, size_t a_stride, const uint8_t *b, size_t b_stride,
+                            const uint8_t *c, size_t c_stride, const uint8_t *d, size_t d_stride) {
+    const lc_column in[4] = {{a, a_stride}, {b, b_stride}, {c, c_stride}, {d, d_stride}};
+    const bool done = short_operate(scratch, base, operation, out, count, in);
+    /* Each kernel wipes its own frames, but the next function may push a register that still holds a secret.
+     */
+    wipe_stack();
+    return done;
 }
 
 static unsigned short_group_vartime(void *scratch, const void *base, unsigned operation, void *out,
