@@ -1,5 +1,6 @@
 """A large file is read, hashed and parsed on threads of their own. Nothing but the speed may show it."""
 
+import dataclasses
 import gzip
 import hashlib
 import itertools
@@ -10,8 +11,10 @@ from support.elections import csv_text, jsonl_text, key, mixed, vote, write
 
 import lanecurve
 from lanecurve import ballots
+from lanecurve._jobs import head_start
 from lanecurve._tables import Input
 from lanecurve._tables.stages import in_stages
+from lanecurve._tables.stored import chunks_of
 
 LARGE = Input("a.csv", size=1 << 40)
 
@@ -59,6 +62,24 @@ def test_closing_stops_a_parser_that_never_finishes_its_block():
         blocks = in_stages(LARGE, itertools.repeat(b"a"), iter, parse)
         assert next(blocks) == b"a"
         blocks.close()
+    assert not stage_threads()
+
+
+class EndlessFile:
+    def __init__(self):
+        self.was_read = threading.Event()
+
+    def read(self, size):
+        self.was_read.set()
+        return b"\n"
+
+
+@pytest.mark.parametrize("source", [LARGE, dataclasses.replace(LARGE, size=1)], ids=["staged", "one thread"])
+def test_leaving_a_head_start_stops_a_read_that_never_gives_a_block(source):
+    file = EndlessFile()
+    blocks = in_stages(source, chunks_of(file), iter, lambda chunks: filter(bytes.strip, chunks))
+    with lanecurve.options(threads=2), head_start(blocks, 2):
+        assert file.was_read.wait(30)
     assert not stage_threads()
 
 

@@ -6,6 +6,7 @@ threads that `options` chose. `short` is the path for calls too small to need ch
 
 from .._native import Worker
 from . import short, thresholds
+from .abandoning import context_until, stop_if_abandoned
 from .backends import backends, for_one_row
 from .machine import cpu_name, usable_cores
 from .randomness import fill_failed, random_rows
@@ -18,6 +19,7 @@ __all__ = [
     "Worker",
     "backends",
     "chunked",
+    "context_until",
     "cpu_name",
     "current",
     "current_backend",
@@ -31,6 +33,7 @@ __all__ = [
     "random_rows",
     "result",
     "short",
+    "stop_if_abandoned",
     "thresholds",
     "usable_cores",
 ]

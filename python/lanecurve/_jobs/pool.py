@@ -1,11 +1,10 @@
 """Run tasks on this machine's threads. The calling thread makes the next task, and handles Ctrl-C."""
 
-import contextvars
 import itertools
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
@@ -34,19 +33,15 @@ def thread_map(
         return
     abandoned = threading.Event()
 
-    def watch(done: int, total: int) -> None:
-        if abandoned.is_set():
-            raise CancelledError
-
     def run(task: Callable[[_Shared], _Result]) -> _Result:
-        with options(threads=threads // at_once, progress=watch):
+        with options(threads=threads // at_once, progress=lambda *_: _engine.stop_if_abandoned()):
             return task(shared)
 
     pending: deque[Future[_Result]] = deque()
     pool = ThreadPoolExecutor(at_once, "lanecurve-job")
     try:
         for task in tasks:
-            pending.append(pool.submit(contextvars.copy_context().run, run, task))
+            pending.append(pool.submit(_engine.context_until(abandoned).run, run, task))
             if len(pending) > at_once:
                 yield _native.wait_for(pending.popleft(), lambda: None)
         while pending:
@@ -68,7 +63,8 @@ def head_start(
     if threads == 1:
         yield tasks
         return
-    pool, context = ThreadPoolExecutor(1, "lanecurve-decode"), contextvars.copy_context()
+    abandoned = threading.Event()
+    pool, context = ThreadPoolExecutor(1, "lanecurve-decode"), _engine.context_until(abandoned)
 
     def make_next() -> Future[Callable[[_Shared], _Result] | None]:
         return pool.submit(context.run, lambda: next(tasks, None))
@@ -83,6 +79,7 @@ def head_start(
         pending = deque(make_next() for _ in range(min(threads, most_at_once)))
         yield made()
     finally:
+        abandoned.set()
         pool.shutdown(cancel_futures=True)
 
 

@@ -45,6 +45,6 @@ def _made_on(thread: ThreadPoolExecutor, items: Iterator[_Item]) -> Iterator[_It
         return next(items, None)
 
     pending = deque(thread.submit(make_next) for _ in range(_AHEAD))
-    while (item := _native.wait_for(pending.popleft(), lambda: None)) is not None:
+    while (item := _native.wait_for(pending.popleft(), _engine.stop_if_abandoned)) is not None:
         pending.append(thread.submit(make_next))
         yield item

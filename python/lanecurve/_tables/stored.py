@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import IO
 
+from lanecurve import _engine
+
 from . import blocks
 from .errors import TableError, naming
 from .inputs import Input
@@ -38,6 +40,7 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
     """Everything up to the end of a file or a pipe, in chunks of no fixed size."""
     sizes = blocks.text_sizes()
     while (chunk := file.read(next(sizes))) != b"":
+        _engine.stop_if_abandoned()
         if chunk is None:  # a non-blocking pipe has paused, which is not its end
             time.sleep(_PAUSE_SECONDS)
         else:
