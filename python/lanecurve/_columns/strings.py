@@ -50,6 +50,8 @@ class Texts(Objects):
             try:
                 text = "".join(items[cut])
             except TypeError:  # not all are str
+                text = None
+            if text is None:
                 rows = zip(items[cut], lengths[cut].tolist(), strict=True)
                 yield from self._joined(
                     [None if n < 0 else _bytes(item) for item, n in rows], start + cut.start

@@ -93,8 +93,11 @@ def _failing_in_turn(
 
     try:
         yield from tasks
+        return
     except Exception as error:
-        yield partial(fail, error)
+        last = partial(fail, error)
+    # Not inside `except`: Python 3.10 can crash when it collects a generator that was left waiting there.
+    yield last
 
 
 def _emptying(items: deque[_Result]) -> Iterator[_Result]:

@@ -2,6 +2,7 @@
 
 import base64
 import decimal
+import gc
 import json
 
 import numpy as np
@@ -343,6 +344,15 @@ def test_a_roll_of_many_blocks_on_threads(small_blocks, threads):
         entries[60][2] = entries[70][2] = "x"
         with pytest.raises(ballots.BallotError, match=r"r.csv row 61 \(line 62\): the weight 'x'"):
             ballots.tally(source, roll=write("r.csv", csv_text(entries, header)))
+
+
+def test_a_run_that_failed_on_its_reading_thread_can_be_collected():
+    """Its error and its generators form a cycle, which could crash Python 3.10's collector."""
+    source, roll = write("b.csv", "no,such\ncolumns,here\n"), write("r.csv", f"public_key\n{key(1)}\n")
+    for threads in 1, 2:
+        with lanecurve.options(threads=threads), pytest.raises(ballots.BallotError, match=r"b\.csv"):
+            ballots.tally(source, roll=roll)
+        gc.collect()
 
 
 @pytest.mark.parametrize("threads", [1, 2])
