@@ -45,13 +45,6 @@ OUTLINE void ge_scatter(fe_row *const rows[LANES], const ge *p) {
     fe_scatter(rows, 3, &p->t);
 }
 
-/* Lane l takes rows[l * step]; a step of 0 gives every lane the same point. */
-INLINE void ge_load(ge *r, const ge_row *rows, size_t step) {
-    fe_row *at[LANES];
-    EACH_LANE(lane) at[lane] = (fe_row *)rows[lane * step].at;
-    ge_gather(r, at);
-}
-
 /* Writes lane l to rows[l * step]. */
 INLINE void ge_store(ge_row *rows, size_t step, const ge *p) {
     fe_row *at[LANES];
@@ -88,16 +81,21 @@ OUTLINE void ge_niels_row_identity(ge_niels_row *row) {
     ge_store_niels(row, 0, 1, &niels);
 }
 
+/* Lane l of r = lane (l stride + offset) % LANES of p. r may be p. */
+OUTLINE void ge_move_lanes(ge *r, const ge *p, size_t stride, size_t offset) {
+    ge_row rows[LANES];
+    fe_row *from[LANES];
+    ge_store(rows, 1, p);
+    EACH_LANE(lane) from[lane] = rows[(lane * stride + offset) % LANES].at;
+    ge_gather(r, from);
+}
+
 /* Leaves in lane 0 the sum of the first `used` lanes. The others hold the identity. */
 OUTLINE void ge_add_lanes(ge *p, size_t used) {
     for (size_t half = LANES / 2; half > 0; half /= 2) {
-        ge_row rows[LANES];
-        fe_row *partner[LANES];
         ge other;
         if (half >= used) continue;
-        ge_store(rows, 1, p);
-        EACH_LANE(lane) partner[lane] = rows[lane ^ half].at;
-        ge_gather(&other, partner);
+        ge_move_lanes(&other, p, 1, half);
         ge_add(p, p, &other);
     }
 }

@@ -202,20 +202,11 @@ OUTLINE void pippenger_run(ge *total, const pippenger_terms terms[LANES], size_t
     }
 }
 
-/* Lane l of r = lane (l stride + offset) % LANES of p. r may be p. */
-OUTLINE void pippenger_move_lanes(ge *r, const ge *p, size_t stride, size_t offset) {
-    ge_row rows[LANES];
-    fe_row *from[LANES];
-    ge_store(rows, 1, p);
-    EACH_LANE(lane) from[lane] = rows[(lane * stride + offset) % LANES].at;
-    ge_gather(r, from);
-}
-
 /* Adds the other parts' lanes to those of the first part. */
 OUTLINE void pippenger_join_parts(ge *p, const pippenger_plan *plan) {
     for (size_t distance = LANES / plan->parts; distance < LANES; distance *= 2) {
         ge other;
-        pippenger_move_lanes(&other, p, 1, distance);
+        ge_move_lanes(&other, p, 1, distance);
         ge_add(p, p, &other);
     }
 }
@@ -224,7 +215,7 @@ OUTLINE void pippenger_join_parts(ge *p, const pippenger_plan *plan) {
 OUTLINE void pippenger_join_slices(ge *p, const pippenger_plan *plan) {
     for (size_t distance = 1; distance < plan->slices; distance *= 2) {
         ge higher;
-        pippenger_move_lanes(&higher, p, 1, distance);
+        ge_move_lanes(&higher, p, 1, distance);
         ge_double_times(&higher, &higher, (unsigned)distance * plan->span);
         ge_add(p, p, &higher);
     }
@@ -274,7 +265,7 @@ OUTLINE size_t pippenger_vartime(ge *r, const pippenger_terms *sums, size_t coun
     }
     pippenger_join_parts(r, &plan);
     pippenger_join_slices(r, &plan);
-    pippenger_move_lanes(r, r, plan.slices, 0);
+    ge_move_lanes(r, r, plan.slices, 0);
     return plan.slices * plan.span;
 }
 
