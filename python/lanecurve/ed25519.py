@@ -53,7 +53,7 @@ def public_key(secret_keys: object) -> _types.Bytes:
     >>> public_key(bytes(32)).tobytes().hex()[:16]
     '3b6a27bcceb6a42d'
     """
-    keys: _types.Bytes | None = _engine.short.call(_kernels.ED25519_PUBLIC_KEYS, (secret_keys,))
+    keys: _types.Bytes | None = _engine.short.public_keys(_kernels.ED25519_PUBLIC_KEYS, secret_keys)
     if keys is not None:
         return keys
     secrets = _ed25519.secret_column(secret_keys)

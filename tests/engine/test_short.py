@@ -194,7 +194,7 @@ def outcome(function, columns):
 def assert_paths_agree(function, columns, monkeypatch):
     found = outcome(function, columns)
     with monkeypatch.context() as patch:
-        for name in ("read", "sign_bytes", "exchange_bytes", "exchange_rows", "verify_bytes"):
+        for name in ("read", "exchange_rows", *(name for name in vars(short) if name.endswith("_bytes"))):
             patch.setattr(short, name, lambda *_, **__: None)
         assert found == outcome(function, columns)
 

@@ -24,6 +24,11 @@ def available() -> dict[str, Backend]:
     return {backend.name: _BY_NAME.setdefault(backend.name, backend) for backend in supported_backends()}
 
 
+@functools.cache
+def fastest() -> Backend:
+    return next(iter(available().values()))
+
+
 def backends() -> list[BackendName]:
     """Return the names of the back ends that this CPU can run, fastest first.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from .._checks import whole_number
 from .._native import Backend
 from .._types import BackendName
-from .backends import available, named
+from .backends import fastest, named
 from .machine import usable_cores
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -24,6 +24,11 @@ class _Settings(NamedTuple):
 
 
 _SETTINGS: ContextVar[_Settings] = ContextVar("lanecurve.settings", default=_Settings())  # noqa: B039 (immutable)
+
+# For a variable that is not set, os.environ raises and catches two errors, which takes a tenth as long as a
+# signature. So the dict behind it is asked first.
+_VARIABLES = getattr(os.environ, "_data", os.environ)
+_BACKEND_KEY = getattr(os.environ, "encodekey", str)("LANECURVE_BACKEND")
 
 
 def options(
@@ -63,9 +68,9 @@ def scope(
 def current_backend() -> Backend:
     if chosen := _SETTINGS.get().backend:
         return chosen
-    if name := os.environ.get("LANECURVE_BACKEND"):
+    if _BACKEND_KEY in _VARIABLES and (name := os.environ.get("LANECURVE_BACKEND")):
         return named(name, "LANECURVE_BACKEND")
-    return next(iter(available().values()))
+    return fastest()
 
 
 def current_threads() -> int:

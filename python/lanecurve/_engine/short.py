@@ -35,6 +35,12 @@ def all_ok(rows: Bytes) -> Any:
     return _ALL_OK[: len(rows)].copy() if rows.ndim == 2 else np.True_
 
 
+def public_keys(kernel: Kernel, secrets: object) -> Any:
+    if type(secrets) is bytes:
+        return short.public_key_bytes(for_one_row(current_backend()), kernel, secrets)
+    return call(kernel, (secrets,))
+
+
 def sign(kernel: Kernel, secrets: object, messages: object, domain: bytes) -> Any:
     if type(messages) is bytes:
         found = short.sign_bytes(for_one_row(current_backend()), kernel, secrets, messages, domain)

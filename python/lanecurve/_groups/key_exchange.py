@@ -77,7 +77,7 @@ def _box_keys(chunk: Chunk, own: Column, peers: Column) -> tuple[Bytes, Flags]:
 
 
 def x25519_public_keys(secret_keys: object) -> Bytes:
-    keys: Bytes | None = short.call(X25519_PUBLIC_KEYS, (secret_keys,))
+    keys: Bytes | None = short.public_keys(X25519_PUBLIC_KEYS, secret_keys)
     if keys is not None:
         return keys
     own = secret_column("secret_keys", secret_keys)

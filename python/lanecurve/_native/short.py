@@ -119,6 +119,14 @@ def run(backend: Backend, kernel: Kernel, rows: Rows, options: tuple[Any, ...]) 
 # tenth of such a call. For any other values these return None.
 
 
+def public_key_bytes(backend: Backend, kernel: Kernel, secret: bytes) -> Any:
+    if len(secret) != 32:
+        return None
+    function, pointer, _ = _PER_THREAD.functions[backend, kernel]
+    out = _zeros(32, _UINT8)
+    return out if function(pointer(out), 1, secret, 0) else None
+
+
 def sign_bytes(backend: Backend, kernel: Kernel, secret: object, message: object, domain: bytes) -> Any:
     if type(secret) is not bytes or type(message) is not bytes:
         return None
