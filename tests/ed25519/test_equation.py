@@ -206,7 +206,7 @@ def test_a_sample_spares_a_batch_of_bad_rows_the_equation(paths):
     keys, messages, signatures = cases.columns(cases.honest(4099))
     verdicts = ed25519.diagnose(keys, messages[1:] + messages[:1], signatures)
     assert (verdicts == ed25519.Verdict.MISMATCH).all()
-    assert paths == {"halved": 4099 + 32}
+    assert paths == {"halved": 4099 + 16}
 
 
 @pytest.mark.parametrize(("size", "path"), [(256, "weights of few"), (300, "equation")])

@@ -13,10 +13,9 @@ from . import search
 from .claims import Claims
 from .sums import FULL_BITS, Equation, Tests, draw_weights
 
-# A first sample costs about 2% of the equation's time, and a smaller one would cost over 4%. Where 2% of the
-# rows are bad, the largest finds one of them 12 times in 13.
-_ROWS_PER_SAMPLED_ROW = 128
-_SMALLEST_SAMPLE, _LARGEST_FIRST_SAMPLE = 16, 128
+# A first sample only has to notice that most rows are bad, as when the wrong column was given. Lower shares
+# are left to the history: a sample that found them would slow every clean chunk by 1%.
+_FIRST_SAMPLE = 16
 _LARGE_SAMPLE = 1024  # enough to tell whether the equation will pay
 
 _HIGHEST_SHARE_KEPT = 0.01  # no equation pays here, and a higher share would only take longer to forget
@@ -58,13 +57,12 @@ def decide(claims: Claims, history: History) -> None:
 
 def _after_sampling(claims: Claims, history: History) -> tuple[Claims, float]:
     """Decide a random sample row by row. Return the rows that are left, and the likely share of bad ones."""
-    if thresholds.EQUATION.pays(claims.size, history.bad_share):
-        size = min(claims.size // _ROWS_PER_SAMPLED_ROW, _LARGEST_FIRST_SAMPLE)
-        # The sampled rows stay in: copying all the others would cost more than deciding these again.
-        if size < _SMALLEST_SAMPLE or not _sample(claims, size)[1]:
-            return claims, 0
+    seems_clean = thresholds.EQUATION.pays(claims.size, history.bad_share)
     if claims.size < 2 * _LARGE_SAMPLE:
-        return claims, 1
+        return claims, 0 if seems_clean else 1
+    # The first sample's rows stay in: copying all the others would cost more than deciding these again.
+    if seems_clean and not _sample(claims, _FIRST_SAMPLE)[1]:
+        return claims, 0
     sampled, bad_share = _sample(claims, _LARGE_SAMPLE)
     return claims.where(~sampled), bad_share
 

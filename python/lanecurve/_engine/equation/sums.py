@@ -23,7 +23,7 @@ class Tests(NamedTuple):
 def draw_weights(worker: _native.Worker, count: int, bits: int) -> Bytes:
     """Return secret, uniform weights. The worker's next weights of as many bits overwrite them."""
     weights = worker.buffers.get(f"{bits}-bit weights", 32 * count).reshape(count, 32)
-    weights.fill(0)
+    weights.view(np.uint64).fill(0)
     weight = np.dtype((np.void, bits // 8))  # NumPy copies one item a row much faster than its bytes
     weights.view(weight)[:, 0] = np.frombuffer(os.urandom(count * bits // 8), weight)
     return weights
