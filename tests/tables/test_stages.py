@@ -87,6 +87,7 @@ def test_leaving_a_head_start_stops_a_read_that_never_gives_a_block(source):
 def test_a_run_that_stops_early_leaves_no_thread(small_blocks, bad_key, error):
     write("a.csv", csv_text([vote(i, "yes", election=i) for i in range(2)] * 200))
     write("roll.csv", "\n".join(["public_key", bad_key, *[key(0), key(1)] * 200]))
+    before = set(threading.enumerate())
     with lanecurve.options(threads=2), pytest.raises(ballots.BallotError, match=error) as held:
         ballots.tally("a.csv", roll="roll.csv")
-    assert not stage_threads(), held.value  # though the traceback still holds every frame
+    assert set(threading.enumerate()) <= before, held.value  # though the traceback still holds every frame

@@ -29,11 +29,11 @@ class Window:
 
     def grow(self) -> None:
         """Read at least as much again, so that a long row is scanned only a few times."""
-        parts, added = [self.text], 0
+        parts, added = [bytes(self.text)], 0  # other threads can run during a join, if its parts are bytes
         while added <= len(self.text) and not self.is_final:
             chunk = next(self._chunks, None)
             self.is_final = chunk is None
-            parts.append(memoryview(chunk or b""))
+            parts.append(chunk or b"")
             added += len(parts[-1])
         self.text = memoryview(b"".join(parts))
 

@@ -18,6 +18,7 @@ from .._verify import Ballots, Batcher
 from .examine import Findings
 
 _MOST_BATCHES_AT_ONCE = 16  # reading cannot feed more; other threads help within a batch
+_MOST_BLOCKS_AT_ONCE = 4  # to decode; parsing cannot feed more
 _TASK_ROWS = 1 << 16
 _TASK_BYTES = 32 << 20
 
@@ -99,11 +100,11 @@ def _batch_tasks(
     """A task for each batch. With the `meter` of a whole input, the last one also finishes that input."""
     sample: Block | None = None
 
-    def decoded() -> Iterator[Ballots]:
+    def decodings() -> Iterator[Callable[[TableSettings], Ballots]]:
         nonlocal sample
         for block in blocks:
             sample = sample or _verify.sample_of(block) or None
-            yield _verify.decoded(block, settings)
+            yield partial(_verify.decoded, block)
 
     def check(batch: Ballots, share: float, is_first: bool, ending: list[Step], work: _Work) -> list[Step]:
         batch.verify(settings.rules)
@@ -112,9 +113,10 @@ def _batch_tasks(
         batcher.give_back(batch)
         return [*done, *ending]
 
-    for index, (batch, is_last) in enumerate(batcher.batches(decoded())):
-        ending: list[Step] = [Finished(meter.digest())] if meter and is_last else []
-        yield partial(check, batch, meter.share if meter else 0.0, index == 0, ending)
+    with closing(thread_map(settings, decodings(), _MOST_BLOCKS_AT_ONCE)) as decoded:
+        for index, (batch, is_last) in enumerate(batcher.batches(decoded)):
+            ending: list[Step] = [Finished(meter.digest())] if meter and is_last else []
+            yield partial(check, batch, meter.share if meter else 0.0, index == 0, ending)
 
 
 def _cluster_steps(inputs: Sequence[Input], work: _Work, scheduler: Any) -> Iterator[Step]:
