@@ -1,4 +1,5 @@
 import os
+import platform
 import sysconfig
 
 import pytest
@@ -27,6 +28,8 @@ def pytest_collection_modifyitems(config, items):
     foreign = {"posix" if os.name == "nt" else "windows"}
     if sysconfig.get_config_var("Py_GIL_DISABLED"):
         foreign.add("gil")
+    if platform.machine() not in ("x86_64", "AMD64"):
+        foreign.add("x86")
     left_out = {item for item in items if foreign & {mark.name for mark in item.iter_markers()}}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]

@@ -41,7 +41,7 @@ def test_a_back_end_is_offered_only_with_all_that_it_needs(features):
     assert offered(features) in (real, [*real, "avx512ifma_emulated", "avx512_emulated", "avxifma_emulated"])
 
 
-@pytest.mark.skipif(not IS_X86, reason="only x86-64 has these back ends")
+@pytest.mark.x86
 @pytest.mark.parametrize(
     ("features", "default", "for_one_row"),
     [

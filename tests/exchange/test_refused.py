@@ -63,7 +63,7 @@ def test_single_calls(scheme, name, backend):
     assert_random([result.value for result in results], len(good))
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.posix
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_forked_process_repeats_no_bytes_of_its_parent(scheme, name):
     zeros = bytes(len(scheme.public_key(SECRET)))
