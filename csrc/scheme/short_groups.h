@@ -96,10 +96,13 @@ static unsigned short_group(void *scratch, const void *base, unsigned operation,
                             const uint8_t *a, size_t a_stride, const uint8_t *b, size_t b_stride,
                             const uint8_t *c, size_t c_stride, const uint8_t *d, size_t d_stride) {
     const lc_column in[4] = {{a, a_stride}, {b, b_stride}, {c, c_stride}, {d, d_stride}};
-    const bool done = short_operate(scratch, base, operation, out, count, in);
     /* Each kernel wipes its own frames, but the next function may push a register that still holds a secret.
-     */
+     * wipe_stack may too, so the result waits in the scratch. */
+    uint8_t *flag = ((short_scratch *)scratch)->keys;
+    *flag = short_operate(scratch, base, operation, out, count, in);
     wipe_stack();
+    const unsigned done = *flag;
+    wipe(flag, 1);
     return done;
 }
 
