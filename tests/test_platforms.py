@@ -115,6 +115,7 @@ def test_a_signal_in_the_middle_of_a_run_is_status_2_and_leaves_no_file(name):
     code = (
         "import os, signal, threading, time\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "signal.signal(signal.SIGTERM, signal.SIG_DFL)\n"  # coverage has a handler of its own
         "def fsync(descriptor):\n"
         f"    threading.Thread(target=signal.raise_signal, args=[{getattr(signal, name):d}]).start()\n"
         "    for _ in range(6000): time.sleep(0.01)\n"
