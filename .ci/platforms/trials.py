@@ -90,10 +90,9 @@ def install_test_libraries(trial: Trial, version: str, wheel: Path) -> Path:
     """What the tests compare with. uv can resolve them for another platform."""
     folder = CACHE / "libraries" / f"{trial.platform.name}-{trial.abi.tag}"
     if trial.abi is FREE_THREADED:  # not all of the test extra has such wheels
-        if not folder.exists():
-            pip = sys.executable, "-m", "pip", "install", "--no-compile", "--target", folder
-            wanted = "pytest", "colorama", "pynacl", "cryptography", "cryptography-vectors", "tqdm", "pyarrow"
-            run(*pip, *pip_options(trial, version), *wanted)
+        pip = sys.executable, "-m", "pip", "install", "--no-compile", "--upgrade", "--target", folder
+        wanted = "pytest", "colorama", "pynacl", "cryptography", "cryptography-vectors", "tqdm", "pyarrow"
+        run(*pip, *pip_options(trial, version), *wanted)
         return folder
     cpu = trial.platform.triple.partition("-")[0]
     linux = "unknown-linux-musl" if "musl" in trial.platform.name else "manylinux_2_28"
