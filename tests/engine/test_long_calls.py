@@ -131,15 +131,17 @@ def test_ctrl_c_stops_a_call_between_two_steps(threads, monkeypatch, ctrl_c_rais
     steps, call, before = [], _native.extension.invoke, threading.active_count()
 
     def counted(*arguments):
-        steps.append(1)
-        if len(steps) == 9:
+        steps.append(own := threading.current_thread())
+        # In a step of the calling thread, which by then has finished starting the other.
+        if own is threading.main_thread() and steps.count(own) == 9:
+            steps.clear()
             interrupt()
         return call(*arguments)
 
     monkeypatch.setattr(_native.extension, "invoke", counted)
     with lanecurve.options(threads=threads), pytest.raises(KeyboardInterrupt):
         ed25519.verify(*columns, method="each")
-    assert len(steps) < 30  # of about a thousand
+    assert len(steps) < 21  # further ones, of about a thousand
     assert threading.active_count() == before
 
 
