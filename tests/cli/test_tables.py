@@ -271,10 +271,10 @@ def test_the_options_and_the_keywords_are_the_same(run, function):
 
 
 @pytest.mark.posix
-def test_a_full_disk_is_status_2_and_leaves_no_file(run, monkeypatch):
+def test_a_full_disk_is_status_2_and_leaves_no_file(run, monkeypatch, tmp_path_factory):
     # The files of coverage would meet the limit too.
     monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)
-    monkeypatch.setenv("GCOV_PREFIX", os.devnull)
+    monkeypatch.setenv("GCOV_PREFIX", str(tmp_path_factory.mktemp("gcov")))
     monkeypatch.setenv("GCOV_ERROR_FILE", os.devnull)
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
     write("a.csv", csv_text(ROWS * 50))
