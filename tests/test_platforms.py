@@ -113,11 +113,12 @@ def test_a_file_that_is_opened_during_the_run_leaves_the_others_as_they_were(mon
 def test_a_signal_in_the_middle_of_a_run_is_status_2_and_leaves_no_file(name):
     """Windows runs the handler on a thread of its own, as this does."""
     code = (
-        "import os, signal, threading, time\n"
+        "import _thread, os, signal, time\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "signal.signal(signal.SIGTERM, signal.SIG_DFL)\n"  # coverage has a handler of its own
         "def fsync(descriptor):\n"
-        f"    threading.Thread(target=signal.raise_signal, args=[{getattr(signal, name):d}]).start()\n"
+        # Thread.start waits on a lock, which an interrupt at that moment can leave broken.
+        f"    _thread.start_new_thread(signal.raise_signal, ({getattr(signal, name):d},))\n"
         "    for _ in range(6000): time.sleep(0.01)\n"
         "os.fsync = fsync"
     )
