@@ -96,7 +96,7 @@ def _on_threads(work: _Work, tasks: Iterator[_Task]) -> Iterator[Step]:
 
 def _batch_tasks(
     blocks: Iterable[Block], meter: Meter | None, batcher: Batcher, settings: TableSettings
-) -> Iterator[_Task]:
+) -> Generator[_Task, None, None]:
     """A task for each batch. With the `meter` of a whole input, the last one also finishes that input."""
     sample: Block | None = None
 
@@ -160,8 +160,9 @@ def _check_file(source: Input, work: _Work) -> list[Step]:
 
 
 def _check_blocks(blocks: Iterable[Block], share: float, work: _Work) -> list[Step]:
-    done: Iterator[Any] = _on_threads(work, _batch_tasks(blocks, None, Batcher(), work.settings))
-    return [replace(step, share=share) for step in done]
+    with closing(_batch_tasks(blocks, None, Batcher(), work.settings)) as tasks:
+        done: Iterator[Any] = _on_threads(work, tasks)
+        return [replace(step, share=share) for step in done]
 
 
 def _check_sent(blocks: list[Block], share: float, ending: list[Step], work: _Work) -> list[Step]:
